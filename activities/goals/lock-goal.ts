@@ -1,0 +1,26 @@
+import type { Database, GoalRow, Transaction } from '@countersign/prisma/client';
+import { CountersignError } from '@countersign/workflows/protocol/errors';
+
+/**
+ * Runs `change` in a transaction that holds the Goal's row. Every write about a Goal goes through
+ * here, so each race (vote against expiry, cancel against effect, call against call) has one winner.
+ */
+export async function withGoal<T>(
+  db: Database,
+  goalId: string,
+  change: (tx: Transaction, goal: GoalRow) => Promise<T>,
+): Promise<T> {
+  return db.$transaction(async (tx) => {
+    await tx.$executeRaw`SELECT 1 FROM "Goal" WHERE id = ${goalId} FOR NO KEY UPDATE`;
+    return change(tx, await findGoal(tx, goalId));
+  });
+}
+
+export async function findGoal(db: Transaction, goalId: string): Promise<GoalRow> {
+  const goal = await db.goal.findUnique({ where: { id: goalId } });
+  if (goal) return goal;
+  throw new CountersignError(
+    'not_found',
+    `There is no Goal ${goalId}. See the ids with: countersign goal list`,
+  );
+}

@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import { Count, Digest, GitId, Version } from './primitives';
+
+/** One changed path. A rename is a deletion and an addition, so both ends are judged. */
+export const FileChange = z.object({
+  path: z.string(),
+  change: z.enum(['added', 'modified', 'deleted']),
+  binary: z.boolean(),
+  additions: Count,
+  deletions: Count,
+});
+export type FileChange = z.infer<typeof FileChange>;
+
+/** A base plus a tree, whether or not the agent committed. */
+export const Artifact = z.object({
+  version: Version,
+  /** `file` when the Goal has no repository. */
+  type: z.enum(['patch', 'file']),
+  agent: z.string(),
+  turn: Count,
+  /** The agent's own words. */
+  summary: z.string(),
+  baseTree: GitId,
+  tree: GitId,
+  files: z.array(FileChange),
+  /** A blob: a git pack of the objects that `tree` has and the base lacks. */
+  pack: Digest,
+  /** A blob: the unified diff, for showing. */
+  diff: Digest,
+  diffCut: z.boolean(),
+});
+export type Artifact = z.infer<typeof Artifact>;

@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { Count } from './primitives';
+
+export const MICRO_USD_PER_USD = 1_000_000;
+
+export const Dimension = z.enum(['usd', 'tokens', 'time', 'turns']);
+export type Dimension = z.infer<typeof Dimension>;
+
+/** What a Goal may spend. `null` sets no limit. */
+export const Budget = z.object({
+  microUsd: Count,
+  tokens: Count.nullable(),
+  timeMs: Count,
+  turns: Count.nullable(),
+});
+export type Budget = z.infer<typeof Budget>;
+
+export const Spend = z.object({
+  microUsd: Count,
+  tokens: Count,
+  /** Working time: turns, setup and checks. Waiting is free. */
+  timeMs: Count,
+  turns: Count,
+  modelCalls: Count,
+  /** The part of `microUsd` that was settled at its reservation, since no usage arrived. */
+  estimatedMicroUsd: Count,
+  /** The part of `microUsd` that providers billed above what was reserved. */
+  overrunMicroUsd: Count,
+  /** An agent worked on its owner's subscription, so the dollars and tokens leave it out. */
+  unmetered: z.boolean(),
+});
+export type Spend = z.infer<typeof Spend>;
+
+/** Which limit stopped the work, and how much the step that was refused needed of it. */
+export const Shortfall = z.object({ dimension: Dimension, needed: Count });
+export type Shortfall = z.infer<typeof Shortfall>;

@@ -1,0 +1,113 @@
+import { z } from 'zod';
+import { Duration } from './duration';
+import { DEFAULT_PROJECT, Name, Text, Version } from './primitives';
+
+const VariableName = z
+  .string()
+  .regex(/^[A-Za-z_][A-Za-z0-9_]*$/, 'Give the name of an environment variable, such as MY_KEY');
+
+/** Where the service finds a secret. The value itself is never stored. */
+export const SecretReference = z.union(
+  [z.strictObject({ env: VariableName }), z.strictObject({ file: Text.min(1) })],
+  { error: 'A secret is a reference, never the value: write { env: NAME } or { file: PATH }' },
+);
+export type SecretReference = z.infer<typeof SecretReference>;
+
+export const documentHeader = {
+  version: Version.default(1),
+  project: Name.default(DEFAULT_PROJECT),
+};
+
+const UsdPerMillionTokens = z.number().nonnegative().max(1_000_000);
+
+export const ModelPrice = z.strictObject({
+  input: UsdPerMillionTokens,
+  output: UsdPerMillionTokens,
+  cacheRead: UsdPerMillionTokens.optional(),
+  cacheWrite: UsdPerMillionTokens.optional(),
+  maxOutputTokens: z.int().positive().optional(),
+});
+export type ModelPrice = z.infer<typeof ModelPrice>;
+
+export const ModelApi = z.enum(['openai', 'anthropic', 'gemini']);
+export type ModelApi = z.infer<typeof ModelApi>;
+
+export const Provider = z.strictObject({
+  kind: z.literal('provider'),
+  ...documentHeader,
+  name: Name,
+  api: ModelApi,
+  url: z
+    .url({ protocol: /^https?$/, error: 'Give an http or https address' })
+    .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), 'Put the secret in `key`, not in the address')
+    .optional()
+    .describe("Left out: the API maker's own address"),
+  key: SecretReference.optional(),
+  models: z
+    .record(Text.min(1), ModelPrice)
+    .default({})
+    .describe('Dollars a million tokens. Well-known models need no entry'),
+});
+export type Provider = z.infer<typeof Provider>;
+
+export const Profile = z.enum(['claude', 'codex', 'gemini', 'opencode', 'qwen', 'copilot']);
+export type Profile = z.infer<typeof Profile>;
+
+export const Phase = z.enum(['propose', 'challenge', 'bid', 'execute', 'review']);
+export type Phase = z.infer<typeof Phase>;
+
+/** YAML reads `[sleep, 5]` and `CI: true` as a number and a boolean; a process takes text. */
+const Word = z.union([Text, z.number().transform(String), z.boolean().transform(String)]);
+
+export const Agent = z
+  .strictObject({
+    kind: z.literal('agent'),
+    ...documentHeader,
+    name: Name,
+    description: Text.max(500).optional(),
+    adapter: z.enum(['acp', 'command']),
+    profile: Profile.optional(),
+    command: z
+      .array(Word, { error: 'Give the program and its arguments as a list: [node, ./agent.js]' })
+      .min(1)
+      .optional(),
+    provider: Name.optional(),
+    login: z.literal('own').optional(),
+    model: Text.min(1).optional(),
+    env: z.record(VariableName, z.union([Word, SecretReference])).default({}),
+    mounts: z
+      .array(Text.min(1))
+      .default([])
+      .describe('More files and folders that the agent, its setup and its checks may read'),
+    phases: z.array(Phase).min(1).optional(),
+    timeout: Duration.optional().describe('One turn may take this long, and then fails'),
+    sandbox: z.literal('none').optional(),
+    example: z.boolean().optional().describe('An example agent works only on Goals that name it'),
+  })
+  .superRefine((agent, context) => {
+    const complain = (field: string, message: string): void =>
+      context.addIssue({ code: 'custom', path: [field], message });
+    if (agent.adapter === 'command') {
+      if (!agent.command)
+        complain('command', 'Add the program to run: command: [node, ./agent.js]');
+      if (agent.profile) complain('profile', 'A profile needs `adapter: acp`');
+    } else if (!agent.profile && !agent.command) {
+      complain('profile', `Add a profile (${Profile.options.join(', ')}) or a command`);
+    }
+    if (agent.provider && agent.login) complain('login', 'Keep either `provider` or `login: own`');
+    if (agent.login && !agent.profile) complain('login', '`login: own` needs a `profile`');
+    if (agent.profile && !agent.provider && !agent.login) {
+      complain('provider', 'Add a `provider`, or `login: own` to use your subscription');
+    }
+    if (agent.profile && agent.provider && !agent.model) {
+      complain('model', "Add the provider's model that this agent uses");
+    }
+  });
+export type Agent = z.infer<typeof Agent>;
+
+/** What `apply` takes. */
+export const Definition = z.discriminatedUnion('kind', [Provider, Agent]);
+export type Definition = z.infer<typeof Definition>;
+
+export const DefinitionKind = z.enum(['provider', 'agent']);
+export type DefinitionKind = z.infer<typeof DefinitionKind>;

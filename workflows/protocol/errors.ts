@@ -1,0 +1,30 @@
+export type ErrorCode =
+  /** A bad file or argument. */
+  | 'invalid'
+  | 'unauthenticated'
+  | 'forbidden'
+  | 'not_found'
+  /** Things have moved on since the caller looked: an old digest, a decided gate. */
+  | 'conflict'
+  /** Well-formed, but it cannot be done: an unknown agent, a missing key or repository. */
+  | 'refused'
+  | 'too_large'
+  /** Something that we need is down or missing, and trying again may help. */
+  | 'unavailable';
+
+/** An expected failure. Its message says what happened, to what, and what to do next. */
+export class CountersignError extends Error {
+  override readonly name = 'CountersignError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { Artifact } from './artifact';
+import { Capsule } from './capsule';
+import { Contract } from './contract';
+import { Effect, Step } from './effect';
+import { Evidence, Verification } from './evidence';
+import { Decision, Gate } from './gate';
+import { Ending, Goal, Submission } from './goal';
+import { Count, Digest, Person, Timestamp, Version } from './primitives';
+import { Fault, Turn } from './turn';
+
+const event = <Type extends string, Content extends z.ZodType>(type: Type, content: Content) =>
+  z.object({ type: z.literal(type), content });
+
+const Request = z.object({ version: Version, by: Person });
+
+/** Everything that a Goal's chain can record. The content is a blob, named by its digest. */
+export const GoalEvent = z.discriminatedUnion('type', [
+  event('goal.submitted', Request.extend({ submission: Submission })),
+  event('goal.frozen', Goal),
+  event('contract.signed', Contract),
+  event('capsule.sealed', Capsule),
+  event('turn.ended', Turn),
+  event('fault.recorded', Fault),
+  event('artifact.published', Artifact),
+  event('evidence.recorded', Evidence),
+  event('tree.verified', Verification),
+  event('gate.opened', Gate),
+  event('gate.decided', Decision),
+  event(
+    'effect.claimed',
+    z.object({ version: Version, gate: z.string(), index: Count, step: Step }),
+  ),
+  event('effect.ended', Effect),
+  event('cancel.requested', Request),
+  event('revert.requested', Request),
+  event('goal.closed', Ending.extend({ version: Version })),
+]);
+export type GoalEvent = z.infer<typeof GoalEvent>;
+
+/** One link of a chain. Its digest is the next link's `previous`. */
+export const Link = z.object({
+  version: Version,
+  chain: z.string(),
+  sequence: Count,
+  at: Timestamp,
+  type: z.string(),
+  /** A user's id, or `system`. */
+  actor: z.string(),
+  content: Digest,
+  previous: Digest.nullable(),
+});
+export type Link = z.infer<typeof Link>;

@@ -1,0 +1,19 @@
+const MB = 1024 * 1024;
+
+/** Past each of these there is a quick refusal that names the limit, or a stated cut. */
+export const limits = {
+  definitionFileBytes: MB,
+  definitionDepth: 64,
+  /** An Artifact's changed content; also an attachment, and the changes that `--dirty` sends. */
+  artifactBytes: 50 * MB,
+  answerBytes: MB,
+  /** Output of one turn or check that is kept: its start and its end. */
+  keptOutputBytes: MB,
+  /** Output after which a process counts as flooding, and is ended. */
+  floodBytes: 64 * MB,
+  /** The text of a diff that is kept for showing. The Artifact itself is never cut. */
+  shownDiffBytes: 5 * MB,
+  /** What a Capsule may hold beside the Goal itself. */
+  capsuleBytes: 64 * 1024,
+  commentCharacters: 10_000,
+} as const;

@@ -1,0 +1,175 @@
+import { z } from 'zod';
+import { Artifact } from './artifact';
+import { Budget, Spend } from './budget';
+import { Definition, DefinitionKind } from './definitions';
+import { Effect } from './effect';
+import { Evidence } from './evidence';
+import { Ask, GateKind, GateRequest, GateStatus, Verb, Vote } from './gate';
+import { Base, Ending, GoalStatus, Outcome, Stage, Submission } from './goal';
+import { Count, Digest, Person, Timestamp } from './primitives';
+import { Envelope, Receipt } from './receipt';
+import { SandboxKind, TurnStatus } from './turn';
+
+// What the API answers, and so what `--json` prints. A field is added, and never taken away.
+
+const SpendView = Spend.extend({ usd: z.number() });
+export type SpendView = z.infer<typeof SpendView>;
+
+const BudgetView = Budget.extend({ usd: z.number() });
+export type BudgetView = z.infer<typeof BudgetView>;
+
+const ArtifactView = Artifact.extend({ digest: Digest });
+export type ArtifactView = z.infer<typeof ArtifactView>;
+
+export const GateSummary = z.object({
+  id: z.string(),
+  kind: GateKind,
+  /** The Goal's id. */
+  goal: z.string(),
+  /** The Goal's title. */
+  title: z.string(),
+  project: z.string(),
+  digest: Digest,
+  status: GateStatus,
+  url: z.string(),
+  options: z.array(z.object({ id: z.string(), agent: z.string() })),
+  /** What approving does, or the question, in one sentence. */
+  headline: z.string(),
+  request: GateRequest,
+  requester: Person,
+  openedAt: Timestamp,
+  expiresAt: Timestamp,
+  closedAt: Timestamp.nullable(),
+  snoozedUntil: Timestamp.nullable(),
+});
+export type GateSummary = z.infer<typeof GateSummary>;
+
+export const GateView = GateSummary.extend({
+  brief: z.string(),
+  constraints: z.array(z.string()),
+  prefer: z.array(z.string()),
+  /** What setup and agents could reach. */
+  hosts: z.array(z.string()),
+  base: Base,
+  /** The votes that this kind of gate takes, each with a label that names its consequence. */
+  choices: z.array(z.object({ verb: Verb, label: z.string(), needsComment: z.boolean() })),
+  /** Why the viewer cannot vote; `null` if they can. */
+  cannotVote: z.string().nullable(),
+  /** What the approver should know first: no checks, edited tests, no sandbox and the like. */
+  warnings: z.array(z.string()),
+  asks: z.array(Ask),
+  votes: z.array(Vote),
+  supersedes: z.string().nullable(),
+  supersededBy: z.string().nullable(),
+  /** What is to be adopted or reverted; at other gates, the work so far. */
+  artifact: ArtifactView.nullable(),
+  /** About that Artifact and about the base. */
+  evidence: z.array(Evidence),
+  budget: BudgetView,
+  spent: SpendView,
+  /** What came of it. */
+  effects: z.array(Effect),
+  goalStatus: GoalStatus,
+  receipt: z.object({ number: Count, ...Ending.shape }).nullable(),
+});
+export type GateView = z.infer<typeof GateView>;
+
+export const GoalSummary = z.object({
+  id: z.string(),
+  project: z.string(),
+  title: z.string(),
+  url: z.string(),
+  status: GoalStatus,
+  stage: Stage,
+  outcome: Outcome.nullable(),
+  reason: z.string().nullable(),
+  reverted: z.boolean(),
+  requester: Person,
+  submittedAt: Timestamp,
+  closedAt: Timestamp.nullable(),
+  spent: SpendView,
+});
+export type GoalSummary = z.infer<typeof GoalSummary>;
+
+export const TurnView = z.object({
+  number: Count,
+  agent: z.string(),
+  status: z.enum(['queued', 'running', ...TurnStatus.options]),
+  attempts: Count,
+  sandbox: SandboxKind.nullable(),
+  startedAt: Timestamp.nullable(),
+  endedAt: Timestamp.nullable(),
+  /** The agent's own words. */
+  summary: z.string().nullable(),
+  problem: z.string().nullable(),
+  /** The latest lines of scrubbed activity, and how many there have been in all. */
+  activity: z.array(z.string()),
+  activityCount: Count,
+  output: Digest.nullable(),
+});
+export type TurnView = z.infer<typeof TurnView>;
+
+/** One line of a Goal's story. */
+export const TimelineEntry = z.object({
+  sequence: Count,
+  at: Timestamp,
+  type: z.string(),
+  text: z.string(),
+  tone: z.enum(['plain', 'good', 'bad', 'waiting']),
+});
+export type TimelineEntry = z.infer<typeof TimelineEntry>;
+
+export const GoalView = GoalSummary.extend({
+  submission: Submission,
+  base: Base.nullable(),
+  /** The first choice, then the fallbacks. */
+  agents: z.array(z.object({ name: z.string(), description: z.string().nullable() })),
+  deadlineAt: Timestamp.nullable(),
+  cancelRequested: z.boolean(),
+  canCancel: z.boolean(),
+  canRevert: z.boolean(),
+  budget: BudgetView,
+  /** The open ones. */
+  gates: z.array(GateSummary),
+  closedGates: z.array(GateSummary),
+  /** An arena's; a Goal for one agent has none. */
+  proposals: z.array(z.never()),
+  challenges: z.array(z.never()),
+  turns: z.array(TurnView),
+  artifact: ArtifactView.nullable(),
+  /** About the latest Artifact and about the base. */
+  evidence: z.array(Evidence),
+  effects: z.array(Effect),
+  timeline: z.array(TimelineEntry),
+  /** The Goal's Receipt, then its follow-ups. */
+  receipts: z.array(z.object({ number: Count, url: z.string(), ...Ending.shape })),
+});
+export type GoalView = z.infer<typeof GoalView>;
+
+export const ReceiptView = z.object({
+  digest: Digest,
+  envelope: Envelope,
+  /** Checked just now, against the installation's public key. */
+  signature: z.discriminatedUnion('valid', [
+    z.object({ valid: z.literal(true), keyId: z.string(), receipt: Receipt }),
+    z.object({ valid: z.literal(false), problem: z.string() }),
+  ]),
+});
+export type ReceiptView = z.infer<typeof ReceiptView>;
+
+export const DefinitionChange = z.object({
+  kind: DefinitionKind,
+  project: z.string(),
+  name: z.string(),
+  change: z.enum(['created', 'updated', 'unchanged', 'deleted']),
+  before: Definition.nullable(),
+  after: Definition.nullable(),
+});
+export type DefinitionChange = z.infer<typeof DefinitionChange>;
+
+export const Paging = z.object({
+  search: z.string().max(200).optional(),
+  offset: Count.default(0),
+  limit: z.int().min(1).max(500).default(50),
+});
+export type Paging = z.infer<typeof Paging>;

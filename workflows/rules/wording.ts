@@ -1,0 +1,60 @@
+import { type Budget, type Dimension, MICRO_USD_PER_USD, type Spend } from '../protocol/budget';
+
+// How amounts read, the same in the CLI, the console and Receipts.
+
+export function usdOf(microUsd: number): number {
+  return microUsd / MICRO_USD_PER_USD;
+}
+
+/** `$1.50`, or `$0.0042` where cents would hide it. */
+export function formatUsd(microUsd: number): string {
+  const digits = microUsd % 10_000 === 0 || microUsd >= MICRO_USD_PER_USD ? 2 : 4;
+  if (microUsd > 0 && microUsd < 50) return '<$0.0001';
+  return `$${usdOf(microUsd).toFixed(digits)}`;
+}
+
+/** The two largest units: `1h 30m`, `45s`, `0.4s`. */
+export function formatDuration(ms: number): string {
+  if (ms < 10_000) return `${Number((ms / 1000).toFixed(1))}s`;
+  const seconds = Math.round(ms / 1000);
+  const parts = [
+    { amount: Math.floor(seconds / 86_400), unit: 'd' },
+    { amount: Math.floor(seconds / 3600) % 24, unit: 'h' },
+    { amount: Math.floor(seconds / 60) % 60, unit: 'm' },
+    { amount: seconds % 60, unit: 's' },
+  ];
+  const first = parts.findIndex((part) => part.amount > 0);
+  return parts
+    .slice(first, first + 2)
+    .filter((part) => part.amount > 0)
+    .map((part) => `${part.amount}${part.unit}`)
+    .join(' ');
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** The cost, with what is uncertain about it. */
+export function formatCost(spent: Spend): string {
+  if (spent.unmetered && spent.microUsd === 0) return 'unmetered';
+  const notes = [
+    spent.estimatedMicroUsd > 0 && `${formatUsd(spent.estimatedMicroUsd)} estimated`,
+    spent.overrunMicroUsd > 0 && `${formatUsd(spent.overrunMicroUsd)} overrun`,
+    spent.unmetered && 'plus unmetered work',
+  ].filter(Boolean);
+  return formatUsd(spent.microUsd) + (notes.length > 0 ? ` (${notes.join(', ')})` : '');
+}
+
+export function formatLimit(budget: Budget, dimension: Dimension): string {
+  switch (dimension) {
+    case 'usd':
+      return formatUsd(budget.microUsd);
+    case 'time':
+      return `${formatDuration(budget.timeMs)} of working time`;
+    case 'tokens':
+      return budget.tokens === null ? 'any number of tokens' : plural(budget.tokens, 'token');
+    case 'turns':
+      return budget.turns === null ? 'any number of turns' : plural(budget.turns, 'turn');
+  }
+}
