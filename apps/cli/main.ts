@@ -1,0 +1,61 @@
+import { CountersignError } from '@countersign/workflows/protocol/errors';
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { unwrap } from './api/client';
+import { register as doctor } from './commands/doctor';
+import { register as down } from './commands/down';
+import { register as status } from './commands/status';
+import { register as up } from './commands/up';
+import { exitCodes, jsonText, printError, surviveClosedPipes } from './output';
+
+const groups = {
+  'The service:': [up, down, status, doctor],
+};
+
+const words = process.argv.slice(2);
+// Read before parsing, since bad usage must be answered in JSON too.
+const json = words
+  .slice(0, words.includes('--') ? words.indexOf('--') : undefined)
+  .includes('--json');
+let help = '';
+
+const program = new Command('countersign')
+  .description(
+    'Runs AI agents unattended. Nothing lands until someone signs for exactly that thing.',
+  )
+  .version(version)
+  .option('--json', 'print one JSON value, and nothing else, on standard output')
+  .configureHelp({ showGlobalOptions: true })
+  .configureOutput({
+    writeOut: (text) => {
+      help += text;
+    },
+    outputError: () => {},
+  })
+  .exitOverride();
+
+for (const [heading, commands] of Object.entries(groups)) {
+  program.commandsGroup(heading);
+  for (const register of commands) register(program);
+}
+
+function endWithoutCommand(error: CommanderError): void {
+  if (error.exitCode === exitCodes.done) {
+    const value = error.code === 'commander.version' ? { version } : { help };
+    process.stdout.write(json ? `${jsonText(value)}\n` : help);
+    return;
+  }
+  const problem =
+    error.code === 'commander.help'
+      ? 'Name one of the commands above.'
+      : `${error.message.replace(/^error: /, '')}\nAdd --help to see how the command is used.`;
+  printError(new CountersignError('invalid', problem), json);
+}
+
+surviveClosedPipes();
+try {
+  await program.parseAsync(words, { from: 'user' });
+} catch (error) {
+  if (error instanceof CommanderError) endWithoutCommand(error);
+  else printError(unwrap(error), json);
+}
