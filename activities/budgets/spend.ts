@@ -1,0 +1,65 @@
+import type { GoalRow, Transaction } from '@countersign/prisma/client';
+import type { Budget, Spend } from '@countersign/workflows/protocol/budget';
+
+export function budgetOf(goal: GoalRow): Budget {
+  return {
+    microUsd: Number(goal.limitMicroUsd),
+    tokens: goal.limitTokens === null ? null : Number(goal.limitTokens),
+    timeMs: Number(goal.limitTimeMs),
+    turns: goal.limitTurns,
+  };
+}
+
+/** What has been settled. A call under way counts once it ends, and a void one never. */
+export async function readSpend(db: Transaction, goal: GoalRow): Promise<Spend> {
+  const [totals] = await readTotals(db, [goal.id]);
+  return spendOf(goal, totals);
+}
+
+/** By Goal id, in one query. */
+export async function readSpends(db: Transaction, goals: GoalRow[]): Promise<Map<string, Spend>> {
+  const rows = await readTotals(
+    db,
+    goals.map((goal) => goal.id),
+  );
+  const totals = new Map(rows.map((row) => [row.id, row]));
+  return new Map(goals.map((goal) => [goal.id, spendOf(goal, totals.get(goal.id))]));
+}
+
+interface Totals {
+  id: string;
+  turns: bigint;
+  calls: bigint;
+  cost: bigint | null;
+  tokens: bigint | null;
+  estimated: bigint | null;
+  overrun: bigint | null;
+}
+
+function readTotals(db: Transaction, goalIds: string[]): Promise<Totals[]> {
+  return db.$queryRaw<Totals[]>`
+    SELECT g.id,
+      (SELECT count(*) FROM "Turn" t WHERE t."goalId" = g.id AND t.attempt > 0) AS turns,
+      count(r.id) AS calls,
+      sum(r."costMicroUsd")::bigint AS cost,
+      sum(r.tokens)::bigint AS tokens,
+      (sum(r."costMicroUsd") FILTER (WHERE r.status = 'estimated'))::bigint AS estimated,
+      sum(greatest(r."costMicroUsd" - r."reservedMicroUsd", 0))::bigint AS overrun
+    FROM "Goal" g
+    LEFT JOIN "Reservation" r ON r."goalId" = g.id AND r.status IN ('settled', 'estimated')
+    WHERE g.id = ANY(${goalIds}::text[])
+    GROUP BY g.id`;
+}
+
+function spendOf(goal: GoalRow, totals: Totals | undefined): Spend {
+  return {
+    microUsd: Number(totals?.cost ?? 0),
+    tokens: Number(totals?.tokens ?? 0),
+    timeMs: Number(goal.spentTimeMs),
+    turns: Number(totals?.turns ?? 0),
+    modelCalls: Number(totals?.calls ?? 0),
+    estimatedMicroUsd: Number(totals?.estimated ?? 0),
+    overrunMicroUsd: Number(totals?.overrun ?? 0),
+    unmetered: goal.unmetered,
+  };
+}
