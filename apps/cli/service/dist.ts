@@ -1,0 +1,6 @@
+import { fileURLToPath } from 'node:url';
+
+/** A file of the build. Every chunk of the CLI lies directly in `dist/`, this one included. */
+export function distFile(path: string): string {
+  return fileURLToPath(new URL(path, import.meta.url));
+}

@@ -1,0 +1,66 @@
+import { PrismaPg } from '@prisma/adapter-pg';
+import {
+  ColumnTypeEnum,
+  DriverAdapterError,
+  type SqlDriverAdapter,
+  type SqlMigrationAwareDriverAdapterFactory,
+} from '@prisma/driver-adapter-utils';
+import pg from 'pg';
+
+const charOid = 18;
+/** The stock adapter cannot read the catalog's `"char"` and `name[]`, so they pass as text. */
+const readableOids: Record<number, number> = { [charOid]: 25, 1003: 1009 };
+
+/** Prisma's PostgreSQL adapter, mended so that the schema engine can work through it. */
+export function engineAdapter(url: string): SqlMigrationAwareDriverAdapterFactory {
+  return {
+    provider: 'postgres',
+    adapterName: '@prisma/adapter-pg',
+    connect: () => connect(url),
+    // The engine's shadow database has been seen to run against the real one.
+    connectToShadowDb: () => Promise.reject(new Error('Use a scratch database, not a shadow.')),
+  };
+}
+
+async function connect(url: string): Promise<SqlDriverAdapter> {
+  // One connection, kept open: the engine's advisory lock belongs to it.
+  const pool = new pg.Pool({ connectionString: url, max: 1, idleTimeoutMillis: 0 });
+  const query = pool.query.bind(pool);
+  const charColumns = new WeakMap<object, boolean[]>();
+  Object.assign(pool, {
+    async query(config: pg.QueryConfig, values?: unknown[]): Promise<pg.QueryResult> {
+      const result = await query(config, values);
+      charColumns.set(
+        result.rows,
+        result.fields.map((field) => field.dataTypeID === charOid),
+      );
+      for (const field of result.fields) {
+        field.dataTypeID = readableOids[field.dataTypeID] ?? field.dataTypeID;
+      }
+      return result;
+    },
+  });
+
+  const adapter = await new PrismaPg(pool).connect();
+  const queryRaw = adapter.queryRaw.bind(adapter);
+  adapter.queryRaw = async (sql) => {
+    const result = await queryRaw(sql);
+    const isChar = charColumns.get(result.rows) ?? [];
+    const columnTypes = result.columnTypes.map((type, column) =>
+      isChar[column] ? ColumnTypeEnum.Character : type,
+    );
+    return { ...result, columnTypes };
+  };
+  // The stock one splits at every ";", even in a function's body. Whole, a script is also atomic.
+  adapter.executeScript = async (script) => {
+    await query(script).catch(rethrowForEngine);
+  };
+  return adapter;
+}
+
+/** Any other kind of error makes the engine panic. */
+function rethrowForEngine(error: unknown): never {
+  if (!(error instanceof pg.DatabaseError)) throw error;
+  const { code = '', severity = 'ERROR', message, detail, column, hint } = error;
+  throw new DriverAdapterError({ kind: 'postgres', code, severity, message, detail, column, hint });
+}

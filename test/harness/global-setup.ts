@@ -1,0 +1,25 @@
+import { provideBubblewrap } from '@countersign/cli/service/programs/bubblewrap';
+import { provideTemporal } from '@countersign/cli/service/programs/temporal';
+import { showProgress } from '@countersign/cli/service/progress';
+import { sourceMigrator } from '@countersign/prisma/source-migrator';
+import { startScratchPostgres } from './scratch-postgres';
+
+/** Settings that would point a test at the developer's own service or servers. */
+const outsideSettings = /^(DATABASE_URL|TEMPORAL_.*|COUNTERSIGN_(HOME|URL|TOKEN|PUBLIC_URL))$/;
+
+/** Once a run. Test processes inherit the environment that this leaves. */
+export default async function setUp(): Promise<() => Promise<void>> {
+  for (const name of Object.keys(process.env)) {
+    if (outsideSettings.test(name)) delete process.env[name];
+  }
+
+  // Fetched here, so that no test's time limit has to allow for a download.
+  await provideTemporal(showProgress);
+  const bubblewrap = await provideBubblewrap(showProgress);
+  if (bubblewrap) process.env.COUNTERSIGN_BWRAP = bubblewrap;
+
+  const postgres = await startScratchPostgres();
+  await sourceMigrator.migrate(postgres.url);
+  process.env.COUNTERSIGN_TEST_TEMPLATE_URL = postgres.url;
+  return postgres.stop;
+}
