@@ -30,6 +30,8 @@ export interface Sandbox {
   paths: { checkout: string; home: string; attachments: string };
   /** `http://127.0.0.1:PORT`, as processes inside reach the gateway. */
   gatewayUrl: string;
+  /** A loopback port that a process inside may listen on, even where it may open no other. */
+  sparePort: number;
   /** Starts a process in the checkout. Its environment is `PATH`, `HOME` and `env`, and no more. */
   start(launch: Launch): SandboxProcess;
   /** Resolves once no process that was started here is alive. */
@@ -49,6 +51,9 @@ export interface SandboxProcess {
   stdin: Writable;
   stdout: Readable;
   stderr: Readable;
-  /** Never rejects. Resolves once the whole tree is dead; `null` if it was ended by a signal. */
+  /**
+   * Never rejects. Resolves once the whole tree is dead. `null` if an abort or `close` ended it;
+   * as in a shell, 128 + N if signal N did, and 127 if there is no such program.
+   */
   exited: Promise<{ exitCode: number | null }>;
 }

@@ -1,0 +1,113 @@
+import { once } from 'node:events';
+import { Duplex, PassThrough, Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '@countersign/workflows/protocol/errors';
+import { execa } from 'execa';
+import type { SandboxProcess } from './sandbox';
+
+/** The program may write a short report to this descriptor, and reads its inputs from these on. */
+export const reportFd = 4;
+export const firstInputFd = 7;
+
+export interface Tethered {
+  /** It must take its whole tree with it when it exits or gets SIGTERM. */
+  program: string[];
+  /** Handed over on descriptors, which other processes cannot list as they can arguments. */
+  inputs: string[];
+  /** Where to find `cat` and `sleep`. */
+  path: string[];
+  /** Resolves once whatever the program left behind is dead. */
+  settle?(report: string): Promise<void>;
+  signal: AbortSignal;
+}
+
+/**
+ * The first line waits on descriptor 3, a lifeline that ends when we cut it or die, even by kill -9.
+ * The `cat`s give the program true pipes: Node's are sockets, on which opening /dev/stdin or
+ * /dev/stderr fails. The exit code comes back up the lifeline.
+ */
+const script = `
+trap : TERM
+{ trap '' TERM; read -r _; for _ in 1 2 3 4 5; do kill -TERM 0; sleep 1; done; kill -KILL 0; } <&3 >/dev/null 2>&1 &
+exec 5>&2 2>/dev/null
+cat | { { trap : TERM; (exec "$@" 2>&1 >&6 3>&- 5>&- 6>&-); echo $? >&3; } | cat >&5; } 6>&1 | cat
+`;
+
+const drainMs = 4000;
+const bufferBytes = 1024 * 1024;
+
+/** Starts a program that cannot outlive its signal, or this process. */
+export function startTethered(request: Tethered): SandboxProcess {
+  const [stdin, stdout, stderr] = [new PassThrough(), buffer(), buffer()];
+  const exited = run(request, { stdin, stdout, stderr }).catch((error: unknown) => {
+    stdout.end();
+    stderr.end(`The process could not be started: ${messageOf(error)}\n`);
+    return { exitCode: 126 };
+  });
+  return { stdin, stdout, stderr, exited };
+}
+
+type Streams = Record<'stdin' | 'stdout' | 'stderr', PassThrough>;
+
+async function run(request: Tethered, streams: Streams): SandboxProcess['exited'] {
+  const { program, inputs, path, signal } = request;
+  if (signal.aborted) {
+    streams.stdout.end();
+    streams.stderr.end();
+    return { exitCode: null };
+  }
+  const shell = execa('/bin/sh', ['-c', script, 'countersign-tether', ...program], {
+    stdio: ['pipe', 'pipe', 'pipe', 'pipe', 'pipe', 'ignore', 'ignore', ...inputs.map(toBytes)],
+    env: { PATH: ['/usr/bin', '/bin', ...path].join(':') },
+    extendEnv: false,
+    cwd: '/',
+    detached: true,
+    buffer: false,
+    reject: false,
+  });
+  const [lifeline, report]: unknown[] = shell.stdio.slice(3);
+  if (!shell.pid || !(lifeline instanceof Duplex) || !(report instanceof Readable)) {
+    throw new Error((await shell).shortMessage);
+  }
+  streams.stdin.pipe(shell.stdin);
+  shell.stdout.pipe(streams.stdout);
+  shell.stderr.pipe(streams.stderr);
+  let reported = '';
+  report.on('data', (chunk: Buffer) => {
+    reported = `${reported}${chunk}`.slice(0, 4096);
+  });
+
+  const cut = (): void => void lifeline.end();
+  signal.addEventListener('abort', cut);
+  const shellGone = once(shell, 'exit').catch(() => []);
+  const status = await Promise.race([firstLine(lifeline), shellGone.then(() => null)]);
+  signal.removeEventListener('abort', cut);
+  const exitCode = signal.aborted || status === null ? null : Number(status);
+
+  await request.settle?.(reported);
+  streams.stdin.unpipe().resume();
+  shell.stdin.destroy();
+  await Promise.race([shellGone, sleep(drainMs, null, { ref: false })]);
+  killQuietly(-shell.pid);
+  return { exitCode };
+}
+
+function firstLine(stream: Readable): Promise<string> {
+  return new Promise((resolve) => stream.once('data', (chunk) => resolve(String(chunk).trim())));
+}
+
+function buffer(): PassThrough {
+  return new PassThrough({ highWaterMark: bufferBytes });
+}
+
+function toBytes(text: string): Uint8Array {
+  return new TextEncoder().encode(text);
+}
+
+export function killQuietly(pid: number): void {
+  try {
+    process.kill(pid, 'SIGKILL');
+  } catch {
+    // It has gone already.
+  }
+}
