@@ -10,6 +10,7 @@ export type {
   Gate as GateRow,
   Goal as GoalRow,
   LedgerEntry as LedgerRow,
+  Prisma,
   Turn as TurnRow,
 } from './generated/client';
 

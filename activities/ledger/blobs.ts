@@ -15,19 +15,8 @@ export async function putObject(db: Transaction, value: object): Promise<Digest>
   return putBlob(db, canonicalJson(value));
 }
 
-/** In the order asked. Each is checked against its digest, so altered content is never used. */
-export async function getBlobs(db: Transaction, digests: Digest[]): Promise<Buffer[]> {
-  const rows = await db.blob.findMany({ where: { digest: { in: digests } } });
-  const stored = new Map(rows.map((row) => [digestOfBytes(row.bytes), row.bytes]));
-  return digests.map((digest) => {
-    const bytes = stored.get(digest);
-    if (bytes) return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-    throw new CountersignError('not_found', `The content ${digest} is missing or was altered.`);
-  });
-}
-
 export async function getBlob(db: Transaction, digest: Digest): Promise<Buffer> {
-  return Buffer.concat(await getBlobs(db, [digest]));
+  return (await fetchBlobs(db, [digest]))(digest);
 }
 
 export async function getObject<T>(
@@ -36,4 +25,26 @@ export async function getObject<T>(
   schema: z.ZodType<T>,
 ): Promise<T> {
   return schema.parse(JSON.parse((await getBlob(db, digest)).toString()));
+}
+
+/** Pairs each row with the object that it names, in one query. */
+export async function getObjects<Row, T>(
+  db: Transaction,
+  rows: Row[],
+  digestIn: (row: Row) => Digest,
+  schema: z.ZodType<T>,
+): Promise<[Row, T][]> {
+  const blob = await fetchBlobs(db, rows.map(digestIn));
+  return rows.map((row) => [row, schema.parse(JSON.parse(blob(digestIn(row)).toString()))]);
+}
+
+/** Content is looked up by what it hashes to now, so altered content is never used. */
+async function fetchBlobs(db: Transaction, digests: Digest[]): Promise<(digest: Digest) => Buffer> {
+  const rows = await db.blob.findMany({ where: { digest: { in: digests } } });
+  const stored = new Map(rows.map(({ bytes }) => [digestOfBytes(bytes), bytes]));
+  return (digest) => {
+    const bytes = stored.get(digest);
+    if (bytes) return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+    throw new CountersignError('not_found', `The content ${digest} is missing or was altered.`);
+  };
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Artifact } from './artifact';
 import { Capsule } from './capsule';
 import { Contract } from './contract';
-import { Effect, Step } from './effect';
+import { Effect } from './effect';
 import { Evidence, Verification } from './evidence';
 import { Decision, Gate } from './gate';
 import { Ending, Goal, Submission } from './goal';
@@ -27,10 +27,7 @@ export const GoalEvent = z.discriminatedUnion('type', [
   event('tree.verified', Verification),
   event('gate.opened', Gate),
   event('gate.decided', Decision),
-  event(
-    'effect.claimed',
-    z.object({ version: Version, gate: z.string(), index: Count, step: Step }),
-  ),
+  event('effect.claimed', Effect.omit({ status: true, detail: true, output: true })),
   event('effect.ended', Effect),
   event('cancel.requested', Request),
   event('revert.requested', Request),

@@ -43,3 +43,6 @@ export const Role = z.enum(['viewer', 'operator', 'approver', 'admin']);
 export type Role = z.infer<typeof Role>;
 
 export const DEFAULT_PROJECT = 'default';
+
+/** A Goal's or a gate's id, as a caller gives it. */
+export const Id = Text.min(1).max(100);

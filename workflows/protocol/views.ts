@@ -6,7 +6,7 @@ import { Effect } from './effect';
 import { Evidence } from './evidence';
 import { Ask, GateKind, GateRequest, GateStatus, Verb, Vote } from './gate';
 import { Base, Ending, GoalStatus, Outcome, Stage, Submission } from './goal';
-import { Count, Digest, Person, Timestamp } from './primitives';
+import { Count, Digest, Person, Text, Timestamp } from './primitives';
 import { Envelope, Receipt } from './receipt';
 import { SandboxKind, TurnStatus } from './turn';
 
@@ -168,7 +168,7 @@ export const DefinitionChange = z.object({
 export type DefinitionChange = z.infer<typeof DefinitionChange>;
 
 export const Paging = z.object({
-  search: z.string().max(200).optional(),
+  search: Text.max(200).optional(),
   offset: Count.default(0),
   limit: z.int().min(1).max(500).default(50),
 });

@@ -29,8 +29,10 @@ export function whyNot(actor: Actor, right: Right, project: string): string | nu
   return `You need the ${needed.role} role in the project "${project}" to ${needed.verb}. Ask an admin for it.`;
 }
 
-/** The projects that the actor may read; `undefined` for all of them. */
-export function readableProjects(actor: Actor): string[] | undefined {
-  const projects = actor.roles.map((held) => held.project);
+/** The projects in which the actor has the right; `undefined` for all of them. */
+export function projectsWith(actor: Actor, right: Right): string[] | undefined {
+  const projects = actor.roles
+    .map((held) => held.project)
+    .filter((project) => whyNot(actor, right, project) === null);
   return projects.includes(EVERY_PROJECT) ? undefined : projects;
 }

@@ -6,6 +6,11 @@ export function usdOf(microUsd: number): number {
   return microUsd / MICRO_USD_PER_USD;
 }
 
+/** A budget or a spend as the API answers it: in dollars too. */
+export function withUsd<T extends { microUsd: number }>(amounts: T): T & { usd: number } {
+  return { ...amounts, usd: usdOf(amounts.microUsd) };
+}
+
 /** `$1.50`, or `$0.0042` where cents would hide it. */
 export function formatUsd(microUsd: number): string {
   const digits = microUsd % 10_000 === 0 || microUsd >= MICRO_USD_PER_USD ? 2 : 4;
@@ -57,4 +62,10 @@ export function formatLimit(budget: Budget, dimension: Dimension): string {
     case 'turns':
       return budget.turns === null ? 'any number of turns' : plural(budget.turns, 'turn');
   }
+}
+
+/** `a, b, c and 4 others`. */
+export function listed(names: string[], most = 3): string {
+  const rest = names.length > most ? ` and ${plural(names.length - most, 'other')}` : '';
+  return names.slice(0, most).join(', ') + rest;
 }

@@ -1,0 +1,22 @@
+import type { Database, GateRow, GoalRow, Transaction } from '@countersign/prisma/client';
+import { CountersignError } from '@countersign/workflows/protocol/errors';
+import { withGoal } from '../goals/lock-goal';
+
+export async function findGate(db: Transaction, gateId: string): Promise<GateRow> {
+  const gate = await db.gate.findUnique({ where: { id: gateId } });
+  if (gate) return gate;
+  throw new CountersignError(
+    'not_found',
+    `There is no gate ${gateId}. See the open ones with: countersign gate list`,
+  );
+}
+
+/** Runs `change` under the lock of the gate's Goal, with the gate as it is once that is held. */
+export async function withGate<T>(
+  db: Database,
+  gateId: string,
+  change: (tx: Transaction, gate: GateRow, goal: GoalRow) => Promise<T>,
+): Promise<T> {
+  const { goalId } = await findGate(db, gateId);
+  return withGoal(db, goalId, async (tx, goal) => change(tx, await findGate(tx, gateId), goal));
+}

@@ -1,0 +1,61 @@
+import type { Database, GoalRow, Transaction } from '@countersign/prisma/client';
+import { Ending } from '@countersign/workflows/protocol/goal';
+import { endingOf } from '@countersign/workflows/rules/ending';
+import { effectsIn, eventsOf, latestRun } from '@countersign/workflows/rules/story';
+import { settleAbandoned } from '../budgets/reservations';
+import { closeOpenGates } from '../gates/close-gate';
+import { readStory, record } from '../ledger/chain';
+import { issueReceipt } from '../ledger/issue-receipt';
+import type { Signer } from '../ledger/signing-key';
+import { abandonTurns } from '../turns/lease';
+import { findGoal, withGoal } from './lock-goal';
+import { expireIfDue } from './stop-goal';
+
+/** The one way that a run ends: loose ends are tied and the Receipt signed, in one transaction. */
+export function closeRun(
+  { db, signer }: { db: Database; signer: Signer },
+  { goalId, run, ending: proposed }: { goalId: string; run: number; ending: Ending | null },
+): Promise<Ending> {
+  return withGoal(db, goalId, async (tx, before) => {
+    const issued = await tx.receipt.findUnique({ where: { goalId_run: { goalId, run } } });
+    if (issued) return Ending.parse(issued);
+
+    await expireIfDue(tx, before);
+    await closeOpenGates(tx, goalId, 'cancelled');
+    await abandonTurns(tx, goalId);
+    await settleAbandoned(tx, { goalId });
+    await recordDoubtfulEffects(tx, goalId, proposed);
+
+    const goal = await findGoal(tx, goalId);
+    const ending = endingOf(latestRun(await readStory(tx, goalId)), goal.stop, proposed);
+    await record(tx, goalId, run, { type: 'goal.closed', content: { version: 1, ...ending } });
+    await issueReceipt(tx, signer, goal, ending);
+    await tx.goal.update({ where: { id: goalId }, data: closed(goal, ending) });
+    return ending;
+  });
+}
+
+function closed(goal: GoalRow, ending: Ending): Partial<GoalRow> {
+  const state = { status: 'closed', stage: 'receipt' };
+  return goal.run === 0
+    ? { ...state, ...ending, closedAt: new Date() }
+    : { ...state, reverted: ending.outcome === 'reverted' };
+}
+
+/** A step that was claimed and never recorded may have landed. Nobody can say that it did not. */
+async function recordDoubtfulEffects(
+  tx: Transaction,
+  goalId: string,
+  proposed: Ending | null,
+): Promise<void> {
+  const story = await readStory(tx, goalId, ['effect.claimed', 'effect.ended']);
+  const ended = effectsIn(story);
+  for (const { content: claim } of eventsOf(story, 'effect.claimed')) {
+    if (ended.some(({ gate, index }) => gate === claim.gate && index === claim.index)) continue;
+    const detail = `Look at ${claim.step.target} yourself. ${proposed?.reason ?? ''}`.trim();
+    await record(tx, goalId, `${claim.gate}/${claim.index}`, {
+      type: 'effect.ended',
+      content: { ...claim, status: 'unknown', detail, output: {} },
+    });
+  }
+}

@@ -1,0 +1,61 @@
+import type { GoalRow, Prisma } from '@countersign/prisma/client';
+import type { Spend } from '@countersign/workflows/protocol/budget';
+import { GoalStatus, Outcome, Stage } from '@countersign/workflows/protocol/goal';
+import type { Person } from '@countersign/workflows/protocol/primitives';
+import type { GoalSummary, Paging } from '@countersign/workflows/protocol/views';
+import { projectsWith } from '@countersign/workflows/rules/rights';
+import { withUsd } from '@countersign/workflows/rules/wording';
+import { readSpends } from '../budgets/spend';
+import { type Caller, personOf } from '../people/actor';
+import { goalUrl } from '../service/links';
+
+/** Newest first. */
+export async function listGoals(
+  { db, actor, publicUrl }: Caller,
+  { status, search, offset, limit }: Paging & { status?: GoalStatus },
+): Promise<GoalSummary[]> {
+  const rows = await db.goal.findMany({
+    where: { status, ...goalsMatching(projectsWith(actor, 'read'), search) },
+    include: { requester: true },
+    orderBy: [{ submittedAt: 'desc' }, { id: 'asc' }],
+    skip: offset,
+    take: limit,
+  });
+  const spends = await readSpends(db, rows);
+  return rows.flatMap((row) => {
+    const spent = spends.get(row.id);
+    return spent ? [summaryOf(row, personOf(row.requester), spent, publicUrl)] : [];
+  });
+}
+
+export function goalsMatching(projects: string[] | undefined, search = ''): Prisma.GoalWhereInput {
+  // Prisma passes LIKE's wildcards through, and a search means them literally.
+  const contains = search.trim().replace(/[\\%_]/g, '\\$&');
+  return {
+    project: projects && { in: projects },
+    ...(contains && { OR: [{ title: { contains, mode: 'insensitive' } }, { id: { contains } }] }),
+  };
+}
+
+export function summaryOf(
+  row: GoalRow,
+  requester: Person,
+  spent: Spend,
+  publicUrl: string,
+): GoalSummary {
+  return {
+    id: row.id,
+    project: row.project,
+    title: row.title,
+    url: goalUrl(publicUrl, row.id),
+    status: GoalStatus.parse(row.status),
+    stage: Stage.parse(row.stage),
+    outcome: Outcome.nullable().parse(row.outcome),
+    reason: row.reason,
+    reverted: row.reverted,
+    requester,
+    submittedAt: row.submittedAt.toISOString(),
+    closedAt: row.closedAt?.toISOString() ?? null,
+    spent: withUsd(spent),
+  };
+}

@@ -1,0 +1,113 @@
+import type { TurnRow } from '@countersign/prisma/client';
+import { CountersignError } from '@countersign/workflows/protocol/errors';
+import { Ending } from '@countersign/workflows/protocol/goal';
+import type { Digest } from '@countersign/workflows/protocol/primitives';
+import type { GoalView, TurnView } from '@countersign/workflows/protocol/views';
+import { whatAgentSaid } from '@countersign/workflows/rules/capsule';
+import { whyNot } from '@countersign/workflows/rules/rights';
+import {
+  artifactIn,
+  effectsIn,
+  eventsOf,
+  evidenceAbout,
+  type Story,
+  submittedIn,
+  textsIn,
+  workAfter,
+} from '@countersign/workflows/rules/story';
+import { timelineOf } from '@countersign/workflows/rules/timeline';
+import { withUsd } from '@countersign/workflows/rules/wording';
+import { budgetOf, readSpend } from '../budgets/spend';
+import { findGateSummaries } from '../gates/list-gates';
+import { getBlob } from '../ledger/blobs';
+import { readStory } from '../ledger/chain';
+import { type Caller, inSnapshot, requireRight } from '../people/actor';
+import { receiptUrl } from '../service/links';
+import { leaseIsLive } from '../turns/lease';
+import { summaryOf } from './list-goals';
+import { findGoal } from './lock-goal';
+import { whyNoRevert } from './revert-goal';
+
+export function showGoal(caller: Caller, goalId: string): Promise<GoalView> {
+  return inSnapshot(caller, async (reader) => {
+    const { db, actor, publicUrl } = reader;
+    const goal = await findGoal(db, goalId);
+    requireRight(actor, 'read', goal.project);
+    const where = { goalId };
+    const story = await readStory(db, goalId);
+    const gates = await findGateSummaries(reader, { where, orderBy: { openedAt: 'asc' } });
+    const turns = await db.turn.findMany({ where, orderBy: { number: 'asc' } });
+    const receipts = await db.receipt.findMany({
+      where,
+      orderBy: { run: 'asc' },
+      omit: { envelope: true },
+    });
+
+    const { by, submission } = submittedIn(story).content;
+    const frozen = eventsOf(story, 'goal.frozen')[0]?.content;
+    const mayOperate = whyNot(actor, 'operate', goal.project) === null;
+    const open = goal.status !== 'closed';
+    const work = workAfter(story);
+    return {
+      ...summaryOf(goal, by, await readSpend(db, goal), publicUrl),
+      submission,
+      base: frozen?.base ?? null,
+      agents: (frozen?.roster ?? []).map(({ agent }) => ({
+        name: agent.name,
+        description: agent.description ?? null,
+      })),
+      deadlineAt: goal.deadlineAt?.toISOString() ?? null,
+      cancelRequested: open && goal.stop === 'cancelled',
+      canCancel: mayOperate && open && goal.stop === null,
+      canRevert: mayOperate && whyNoRevert(goal, story) === null,
+      budget: withUsd(budgetOf(goal)),
+      gates: gates.filter((gate) => gate.status === 'open'),
+      closedGates: gates.filter((gate) => gate.status !== 'open'),
+      proposals: [],
+      challenges: [],
+      turns: turns.map((turn) => turnView(turn, story)),
+      artifact: artifactIn(story, work),
+      evidence: evidenceAbout(story, work),
+      effects: effectsIn(story),
+      timeline: timelineOf(story),
+      receipts: receipts.map((receipt) => ({
+        number: receipt.number,
+        url: receiptUrl(publicUrl, receipt),
+        ...Ending.parse(receipt),
+      })),
+    };
+  });
+}
+
+/** A diff or kept output. Only what this Goal's own story names can be read through it. */
+export async function readGoalText(
+  { db, actor }: Caller,
+  goalId: string,
+  digest: Digest,
+): Promise<string> {
+  requireRight(actor, 'read', (await findGoal(db, goalId)).project);
+  if (!textsIn(await readStory(db, goalId)).includes(digest)) {
+    throw new CountersignError('not_found', `The Goal ${goalId} has no diff or output ${digest}.`);
+  }
+  return (await getBlob(db, digest)).toString();
+}
+
+function turnView(row: TurnRow, story: Story): TurnView {
+  const ended = eventsOf(story, 'turn.ended').find(({ content }) => content.number === row.number);
+  const turn = ended?.content;
+  return {
+    number: row.number,
+    agent: row.agent,
+    // A turn whose worker has gone silent is not running: it waits for another.
+    status: turn?.status ?? (leaseIsLive(row) ? 'running' : 'queued'),
+    attempts: row.attempt,
+    sandbox: turn?.sandbox ?? null,
+    startedAt: row.startedAt?.toISOString() ?? null,
+    endedAt: turn?.endedAt ?? null,
+    summary: turn ? whatAgentSaid(turn) : null,
+    problem: turn?.problem ?? null,
+    activity: row.activity,
+    activityCount: row.activityCount,
+    output: turn?.output ?? null,
+  };
+}

@@ -1,0 +1,104 @@
+import { isAbsolute } from 'node:path';
+import type { Transaction } from '@countersign/prisma/client';
+import { MICRO_USD_PER_USD } from '@countersign/workflows/protocol/budget';
+import { durationMs } from '@countersign/workflows/protocol/duration';
+import { CountersignError } from '@countersign/workflows/protocol/errors';
+import type { Submission } from '@countersign/workflows/protocol/goal';
+import { limits } from '@countersign/workflows/protocol/limits';
+import { submittedIn } from '@countersign/workflows/rules/story';
+import { chooseRoster } from '../definitions/roster';
+import { compilePattern } from '../expressions/pattern';
+import { readStory, record } from '../ledger/chain';
+import { enqueue } from '../outbox/outbox';
+import { type Caller, requireRight } from '../people/actor';
+import { newId } from '../service/ids';
+import { findGoal } from './lock-goal';
+
+/** Stores the Goal and answers its id. The same `key` in a project gives the same Goal. */
+export async function submitGoal(
+  { db, actor }: Caller,
+  submission: Submission,
+  key?: string,
+): Promise<string> {
+  const { project, title, budget, deadline, workspace } = submission;
+  requireRight(actor, 'operate', project);
+  // A Goal cannot grant itself rights: what it reaches must have an admin's word.
+  if (workspace?.git || workspace?.network.length || submission.adopt) {
+    requireRight(actor, 'administer', project);
+  }
+  const byKey = (tx: Transaction): Promise<{ id: string } | null> =>
+    tx.goal.findFirst({ where: { project, key: key ?? '' }, select: { id: true } });
+  const earlier = key === undefined ? null : await byKey(db);
+  if (earlier) return earlier.id;
+  await refuseWhatCannotWork(db, submission);
+
+  const id = newId('goal');
+  return db.$transaction(async (tx) => {
+    const { count } = await tx.goal.createMany({
+      skipDuplicates: true,
+      data: {
+        id,
+        project,
+        key,
+        title,
+        requesterId: actor.person.id,
+        local: isLocal(submission),
+        limitMicroUsd: Math.round(budget.usd * MICRO_USD_PER_USD),
+        limitTokens: budget.tokens,
+        limitTimeMs: durationMs(budget.time),
+        limitTurns: budget.turns,
+        deadlineAt: deadline ? new Date(Date.now() + durationMs(deadline)) : null,
+      },
+    });
+    const rival = count === 0 ? await byKey(tx) : null;
+    if (rival) return rival.id;
+    const content = { version: 1, by: actor.person, submission } as const;
+    await record(tx, id, 0, { type: 'goal.submitted', content }, actor.person.id);
+    await enqueue(tx, 'start', { id, run: 0 });
+    return id;
+  });
+}
+
+/** A new Goal from the same submission, on what its ref points to now. */
+export async function runAgain(caller: Caller, goalId: string): Promise<string> {
+  requireRight(caller.actor, 'read', (await findGoal(caller.db, goalId)).project);
+  const story = await readStory(caller.db, goalId, ['goal.submitted']);
+  return submitGoal(caller, submittedIn(story).content.submission);
+}
+
+/** The part of the preflight that needs no worker, and so can answer at once. */
+async function refuseWhatCannotWork(db: Transaction, submission: Submission): Promise<void> {
+  const { risk, workspace, dirty, done, attach } = submission;
+  if (Buffer.byteLength(JSON.stringify(submission)) > limits.definitionFileBytes) {
+    const message = 'A Goal may be 1 MB at most. Move long text into a file under `attach`.';
+    throw new CountersignError('too_large', message);
+  }
+  if (risk === 'high') {
+    const message =
+      '`risk: high` needs a reviewer, which this version does not have. Use low or medium.';
+    throw new CountersignError('refused', message);
+  }
+  if (!workspace?.git && (workspace?.ref || dirty)) {
+    const message = 'A `ref` or --dirty needs a repository. Add `workspace.git`.';
+    throw new CountersignError('invalid', message);
+  }
+  if (new Set(attach.map(({ name }) => name)).size < attach.length) {
+    throw new CountersignError('invalid', 'Two attachments have the same name. Rename one.');
+  }
+  for (const check of done.checks) if (check.expect) compilePattern(check.expect);
+  await chooseRoster(db, submission);
+
+  const uploads = [
+    ...new Set([...attach.map(({ digest }) => digest), ...(dirty ? [dirty.patch] : [])]),
+  ];
+  if ((await db.blob.count({ where: { digest: { in: uploads } } })) < uploads.length) {
+    const message = 'The Goal names content that was not uploaded. Upload each file first.';
+    throw new CountersignError('refused', message);
+  }
+}
+
+function isLocal({ workspace, adopt }: Submission): boolean {
+  const git = workspace?.git;
+  if (!git || isAbsolute(git) || git.startsWith('file:')) return true;
+  return adopt?.some(({ capability }) => capability === 'files.export') ?? false;
+}

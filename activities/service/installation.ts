@@ -1,0 +1,91 @@
+import { generateKeyPairSync } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { userInfo } from 'node:os';
+import type { Database, Transaction } from '@countersign/prisma/client';
+import { CountersignError } from '@countersign/workflows/protocol/errors';
+import { EVERY_PROJECT } from '@countersign/workflows/rules/rights';
+import { lockAdminChain, recordAdminAct } from '../ledger/chain';
+import { loadSigner } from '../ledger/signing-key';
+import { personOf } from '../people/actor';
+import { authenticate, issueCredential } from '../people/credentials';
+import type { Home } from './home';
+import { newId } from './ids';
+
+const OWNER_EMAIL = 'owner@localhost';
+
+/** Gives a migrated database and a data folder whatever they lack. `fresh`: it has no Goal yet. */
+export async function prepareInstallation(db: Database, home: Home): Promise<{ fresh: boolean }> {
+  await mkdir(home.root, { recursive: true, mode: 0o700 });
+  if (!existsSync(home.hostId)) await writePrivately(home.hostId, `${newId('host')}\n`);
+  return db.$transaction(async (tx) => {
+    await lockAdminChain(tx);
+    await tx.installation.createMany({ data: { id: newId('site') }, skipDuplicates: true });
+    await prepareSigningKey(tx, home);
+    await prepareOwner(tx, home);
+    return { fresh: (await tx.goal.findFirst({ select: { id: true } })) === null };
+  });
+}
+
+async function prepareSigningKey(tx: Transaction, home: Home): Promise<void> {
+  const known = await tx.signingKey.findFirst({ orderBy: { createdAt: 'desc' } });
+  if (!known && !existsSync(home.signingKey)) {
+    const { privateKey } = generateKeyPairSync('ed25519');
+    const pem = privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
+    await writePrivately(home.signingKey, pem);
+  }
+  const signer = existsSync(home.signingKey) ? await loadSigner(home.signingKey) : null;
+  if (!signer || (known && known.id !== signer.keyId)) {
+    throw new CountersignError(
+      'refused',
+      `This database's Receipts are signed with a key that ${home.signingKey} does not hold. ` +
+        'Copy signing-key.pem from the data folder that first used the database, or use an empty database.',
+    );
+  }
+  if (known) return;
+  const key = { id: signer.keyId, publicPem: signer.publicPem };
+  await tx.signingKey.create({ data: key });
+  await recordAdminAct(tx, {
+    type: 'key.created',
+    actor: 'system',
+    content: { version: 1, ...key },
+  });
+}
+
+/** Whoever can read the data folder is its owner, so a lost token is simply made again. */
+async function prepareOwner(tx: Transaction, home: Home): Promise<void> {
+  const token = await readFile(home.ownerToken, 'utf8').catch(() => '');
+  if (await authenticate(tx, 'token', token.trim())) return;
+  const owner = await tx.user.findUnique({ where: { email: OWNER_EMAIL } });
+  const ownerId = owner?.id ?? (await createOwner(tx));
+  await writePrivately(home.ownerToken, `${await issueCredential(tx, 'token', ownerId)}\n`);
+}
+
+async function createOwner(tx: Transaction): Promise<string> {
+  const membership = { project: EVERY_PROJECT, role: 'admin' };
+  const user = await tx.user.create({
+    data: {
+      id: newId('user'),
+      email: OWNER_EMAIL,
+      name: loginName(),
+      memberships: { create: membership },
+    },
+  });
+  const content = { version: 1, person: personOf(user), ...membership };
+  await recordAdminAct(tx, { type: 'user.added', actor: 'system', content });
+  return user.id;
+}
+
+function loginName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container's user often has no entry in the password file.
+    return 'owner';
+  }
+}
+
+async function writePrivately(path: string, text: string): Promise<void> {
+  await writeFile(`${path}.new`, text, { mode: 0o600, flush: true });
+  await rename(`${path}.new`, path);
+}

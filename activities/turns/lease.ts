@@ -1,0 +1,102 @@
+import type { Database, Transaction, TurnRow } from '@countersign/prisma/client';
+import type { Fault, Turn } from '@countersign/workflows/protocol/turn';
+import { workAfter } from '@countersign/workflows/rules/story';
+import { settleAbandoned } from '../budgets/reservations';
+import type { Lease } from '../gateway/gateway';
+import { withGoal } from '../goals/lock-goal';
+import { requireRunning } from '../goals/stop-goal';
+import { readStory, record } from '../ledger/chain';
+
+// A turn's row is its lease. Taking it raises `attempt`, which fences off every earlier holder.
+
+export const LEASE_MS = 10_000;
+
+export function leaseIsLive({ status, heartbeatAt }: TurnRow): boolean {
+  return status === 'running' && Date.now() - (heartbeatAt?.getTime() ?? 0) < LEASE_MS;
+}
+
+export function heldBy({
+  goalId,
+  turn,
+  attempt,
+}: Lease): Pick<TurnRow, 'goalId' | 'number' | 'attempt' | 'status'> {
+  return { goalId, number: turn, attempt, status: 'running' };
+}
+
+export function takeLease(
+  db: Database,
+  goalId: string,
+  number: number,
+): Promise<{ lease: Lease; startedAt: Date }> {
+  return withGoal(db, goalId, async (tx, goal) => {
+    requireRunning(goal);
+    const where = { goalId_number: { goalId, number } };
+    const row = await tx.turn.findUniqueOrThrow({ where });
+    if (row.status === 'ended') throw new Error(`Turn ${number} has ended`);
+    if (row.status === 'running') {
+      await failAttempt(
+        tx,
+        { goalId, turn: number, attempt: row.attempt },
+        {
+          blame: 'system',
+          message: `Turn ${number} was interrupted, and starts again.`,
+          output: null,
+        },
+      );
+    }
+    const now = new Date();
+    const attempt = row.attempt + 1;
+    const startedAt = row.startedAt ?? now;
+    await tx.turn.update({
+      where,
+      data: { status: 'running', attempt, startedAt, heartbeatAt: now },
+    });
+    return { lease: { goalId, turn: number, attempt }, startedAt };
+  });
+}
+
+/** Records the fault, settles what the attempt had reserved, and puts the turn back in line. */
+export async function failAttempt(
+  tx: Transaction,
+  lease: Lease,
+  fault: Pick<Fault, 'blame' | 'message' | 'output'>,
+): Promise<void> {
+  const { goalId, turn, attempt } = lease;
+  const content: Fault = { version: 1, turn, attempt, ...fault };
+  await record(tx, goalId, `${turn}/${attempt}`, { type: 'fault.recorded', content });
+  await settleAbandoned(tx, { goalId, turn });
+  await tx.turn.updateMany({ where: heldBy(lease), data: { status: 'queued' } });
+}
+
+export async function endTurn(tx: Transaction, goalId: string, turn: Turn): Promise<void> {
+  const { number } = turn;
+  await record(tx, goalId, number, { type: 'turn.ended', content: turn });
+  await settleAbandoned(tx, { goalId, turn: number });
+  await tx.turn.update({ where: { goalId_number: { goalId, number } }, data: { status: 'ended' } });
+}
+
+/** Ends the turns that no worker saw to their end, since the Goal is closing. */
+export async function abandonTurns(tx: Transaction, goalId: string): Promise<void> {
+  for (const row of await tx.turn.findMany({ where: { goalId, status: { not: 'ended' } } })) {
+    const now = new Date().toISOString();
+    await endTurn(tx, goalId, {
+      version: 1,
+      number: row.number,
+      agent: row.agent,
+      phase: 'execute',
+      status: 'cancelled',
+      attempts: row.attempt,
+      capsule: null,
+      sandbox: null,
+      program: null,
+      metered: true,
+      startedAt: row.startedAt?.toISOString() ?? now,
+      endedAt: now,
+      answer: null,
+      shortfall: null,
+      problem: null,
+      artifact: workAfter(await readStory(tx, goalId, ['turn.ended'])),
+      output: null,
+    });
+  }
+}

@@ -1,0 +1,15 @@
+import { listGates } from '@countersign/activities/gates/list-gates';
+import { GateSummary, Paging } from '@countersign/workflows/protocol/views';
+import { z } from 'zod';
+import { signedIn } from '../../trpc';
+
+export const gateList = signedIn
+  .input(
+    Paging.extend({
+      all: z.boolean().optional(),
+      mine: z.boolean().optional(),
+      snoozed: z.boolean().optional(),
+    }).prefault({}),
+  )
+  .output(z.array(GateSummary))
+  .query(({ ctx, input }) => listGates(ctx, input));

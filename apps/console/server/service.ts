@@ -1,0 +1,37 @@
+import { secretsOfService } from '@countersign/activities/secrets/service-secrets';
+import { createLog, type Log } from '@countersign/activities/service/log';
+import { type Database, openDatabase } from '@countersign/prisma/client';
+import { z } from 'zod';
+import { type Changes, followChanges } from './changes';
+
+const Environment = z.object({
+  DATABASE_URL: z.string().min(1),
+  COUNTERSIGN_PUBLIC_URL: z.url().transform((url) => url.replace(/\/+$/, '')),
+});
+
+export interface Service {
+  db: Database;
+  publicUrl: string;
+  changes: Changes;
+  log: Log;
+}
+
+declare global {
+  // Next loads this module once for each route. The process needs one pool and one listener.
+  var countersignService: Service | undefined;
+}
+
+export function service(): Service {
+  globalThis.countersignService ??= connect();
+  return globalThis.countersignService;
+}
+
+function connect(): Service {
+  const env = Environment.parse(process.env);
+  return {
+    db: openDatabase(env.DATABASE_URL),
+    publicUrl: env.COUNTERSIGN_PUBLIC_URL,
+    changes: followChanges(env.DATABASE_URL),
+    log: createLog('console', secretsOfService(process.env)),
+  };
+}

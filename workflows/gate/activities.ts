@@ -1,0 +1,16 @@
+import type { Shortfall } from '../protocol/budget';
+import type { GateStatus } from '../protocol/gate';
+import type { Digest } from '../protocol/primitives';
+
+/** What to ask about, by reference. The activity builds the exact request from the record. */
+export type Matter =
+  | { kind: 'adopt' | 'action'; plan: Digest }
+  | { kind: 'question'; turn: number }
+  | { kind: 'budget'; turn: number; shortfall: Shortfall };
+
+export interface GateActivities {
+  /** Stores the gate, once, and answers its id. */
+  openGate(input: { goalId: string; matter: Matter }): Promise<string>;
+  /** The gate's status, after expiring it if it is due. */
+  readGate(gateId: string): Promise<{ status: GateStatus; expiresInMs: number }>;
+}

@@ -1,0 +1,38 @@
+import type { Contract, Grant } from '../protocol/contract';
+import type { Goal } from '../protocol/goal';
+import type { Digest } from '../protocol/primitives';
+import { checkName } from './checks';
+
+export function grantOf(goal: Goal): Grant {
+  const { workspace } = goal.submission;
+  return { write: workspace?.write ?? null, hosts: workspace?.network ?? [] };
+}
+
+export function artifactTypeOf(goal: Goal): 'patch' | 'file' {
+  return goal.base.repository === null ? 'file' : 'patch';
+}
+
+/** A Goal for one agent needs no bidding: its Contract follows from the Goal itself. */
+export function contractFor(goal: Goal, digest: Digest): Contract {
+  const { submission } = goal;
+  const [writer = '', ...takeover] = goal.roster.map((entry) => entry.agent.name);
+  return {
+    version: 1,
+    goal: digest,
+    members: [
+      {
+        agent: writer,
+        role: 'writer',
+        inputs: submission.attach.map((attachment) => attachment.digest),
+        artifacts: [artifactTypeOf(goal)],
+        evidence: submission.done.checks.map(checkName),
+        grant: grantOf(goal),
+        budget: goal.budget,
+      },
+    ],
+    writer,
+    takeover,
+    gates: ['adopt'],
+    stop: { repairs: submission.repairs, deadlineAt: goal.deadlineAt },
+  };
+}

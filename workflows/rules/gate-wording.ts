@@ -1,0 +1,68 @@
+import type { Spend } from '../protocol/budget';
+import type { GateRequest, Verb } from '../protocol/gate';
+import type { GateView } from '../protocol/views';
+import { artifactIn, eventsOf, evidenceAbout, type Story } from './story';
+import { needsComment, verbsOf } from './tally';
+import { formatLimit, listed } from './wording';
+
+// What a gate says to the person who must decide it. None of it is the agent's prose but a question.
+
+export function headlineOf(request: GateRequest): string {
+  switch (request.kind) {
+    case 'adopt':
+    case 'action':
+      return request.plan.steps.map((step) => step.consequence).join(' ');
+    case 'question':
+      return request.question;
+    case 'budget': {
+      const { from, to, dimension } = request;
+      return `Raise the budget from ${formatLimit(from, dimension)} to ${formatLimit(to, dimension)}, and go on from the work so far.`;
+    }
+  }
+}
+
+export function choicesOf(request: GateRequest): GateView['choices'] {
+  return verbsOf[request.kind].map((verb) => ({
+    verb,
+    label: labelOf(request, verb),
+    needsComment: needsComment(verb),
+  }));
+}
+
+function labelOf(request: GateRequest, verb: Verb): string {
+  if (verb === 'revise') return 'Ask for changes';
+  if (verb === 'answer') return 'Send the answer';
+  if (verb === 'reject') {
+    return request.kind === 'action' ? 'Reject and change nothing' : 'Reject and end the Goal';
+  }
+  if (request.kind === 'budget') {
+    return `Approve and raise to ${formatLimit(request.to, request.dimension)}`;
+  }
+  const actions = 'plan' in request ? request.plan.steps.map((step) => step.action) : [];
+  return actions.length > 2
+    ? `Approve and take ${actions.length} steps`
+    : `Approve and ${actions.join(', then ')}`;
+}
+
+/** Reasons to trust the green marks less than they look. */
+export function warningsOf(request: GateRequest, story: Story, spent: Spend): string[] {
+  if (request.kind !== 'adopt') return [];
+  const { checks, editedTests, plan } = request;
+  const unconfined = eventsOf(story, 'turn.ended')
+    .filter(({ content }) => content.sandbox === 'none')
+    .map(({ content }) => content.agent);
+  const warnings = [
+    checks.length === 0 && 'Unverified: this Goal has no checks, so nothing was rerun.',
+    checks.length > 0 &&
+      checks.every((check) => check.before === 'passed') &&
+      'The checks passed before the change too, so they do not show that it works.',
+    editedTests.length > 0 && `It edits tests, or what a check runs: ${listed(editedTests)}.`,
+    unconfined.length > 0 && `${listed([...new Set(unconfined)])} ran with no sandbox.`,
+    evidenceAbout(story, plan.artifact).some((evidence) => evidence.run?.sandbox === 'none') &&
+      'The checks ran with no sandbox.',
+    artifactIn(story, plan.artifact)?.diffCut &&
+      'The diff is too long to show whole. The list of files is complete.',
+    spent.unmetered && "An agent used its owner's subscription, so its cost is unmetered.",
+  ];
+  return warnings.filter((warning) => typeof warning === 'string');
+}

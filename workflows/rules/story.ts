@@ -1,0 +1,112 @@
+import type { Artifact } from '../protocol/artifact';
+import type { Effect } from '../protocol/effect';
+import type { Evidence, Verification } from '../protocol/evidence';
+import type { Gate, Vote } from '../protocol/gate';
+import type { GoalEvent, Link } from '../protocol/ledger';
+import type { Digest } from '../protocol/primitives';
+
+/** An event with its place in the chain. `link.content` is the digest of its content. */
+export type Recorded = GoalEvent & { link: Link };
+
+/** A Goal's events, oldest first. */
+export type Story = Recorded[];
+
+export type EventOf<Type extends GoalEvent['type']> = Extract<Recorded, { type: Type }>;
+
+export function eventsOf<Type extends GoalEvent['type']>(
+  story: Story,
+  type: Type,
+): EventOf<Type>[] {
+  return story.filter((event): event is EventOf<Type> => event.type === type);
+}
+
+export function artifactIn(
+  story: Story,
+  digest: Digest | null,
+): (Artifact & { digest: Digest }) | null {
+  const event = eventsOf(story, 'artifact.published').find(({ link }) => link.content === digest);
+  return event ? { ...event.content, digest: event.link.content } : null;
+}
+
+/** The Artifact that stood when that turn ended, or after the last turn. */
+export function workAfter(story: Story, turn = Number.POSITIVE_INFINITY): Digest | null {
+  const ended = eventsOf(story, 'turn.ended').findLast(({ content }) => content.number <= turn);
+  return ended?.content.artifact ?? null;
+}
+
+/** `null` asks for the base's. */
+export function verificationOf(story: Story, artifact: Digest | null): Verification | null {
+  const found = eventsOf(story, 'tree.verified').find(
+    ({ content }) => content.artifact === artifact,
+  );
+  return found?.content ?? null;
+}
+
+/** What is known about an Artifact, then about the base that it is compared with. */
+export function evidenceAbout(story: Story, artifact: Digest | null): Evidence[] {
+  const all = eventsOf(story, 'evidence.recorded').map(({ content }) => content);
+  const aboutBase = all.filter((evidence) => evidence.artifact === null);
+  if (artifact === null) return aboutBase;
+  return [...all.filter((evidence) => evidence.artifact === artifact), ...aboutBase];
+}
+
+export function effectsIn(story: Story): Effect[] {
+  return eventsOf(story, 'effect.ended').map(({ content }) => content);
+}
+
+export function landed(effect: Effect): boolean {
+  return effect.status === 'confirmed' || effect.status === 'acknowledged';
+}
+
+/** The steps that landed and were not undone, latest first: what a revert takes back. */
+export function standingEffects(story: Story): Effect[] {
+  const effects = effectsIn(story).filter(landed);
+  const sameTarget = (a: Effect, b: Effect): boolean =>
+    a.step.capability === b.step.capability &&
+    JSON.stringify(a.step.input) === JSON.stringify(b.step.input);
+  return effects
+    .filter((effect) => !effect.step.undo)
+    .filter((effect) => !effects.some((other) => other.step.undo && sameTarget(effect, other)))
+    .reverse();
+}
+
+/** The events of the latest run: the Goal itself, or the last request to revert it. */
+export function latestRun(story: Story): Story {
+  return story.slice(
+    Math.max(
+      story.findLastIndex(({ type }) => type === 'revert.requested'),
+      0,
+    ),
+  );
+}
+
+/** For steps that come after the freeze. */
+export function frozenIn(story: Story): EventOf<'goal.frozen'> {
+  const [frozen] = eventsOf(story, 'goal.frozen');
+  if (!frozen) throw new Error('The Goal has not been frozen');
+  return frozen;
+}
+
+/** The gate, if the ledger holds a Decision that approves exactly its digest. */
+export function approvedGate(story: Story, gateId: string): { gate: Gate; votes: Vote[] } | null {
+  const gate = eventsOf(story, 'gate.opened').find(({ content }) => content.id === gateId)?.content;
+  const decision = eventsOf(story, 'gate.decided').find(({ content }) => content.gate === gateId);
+  if (!gate || decision?.content.status !== 'approved') return null;
+  return decision.content.digest === gate.digest ? { gate, votes: decision.content.votes } : null;
+}
+
+export function submittedIn(story: Story): EventOf<'goal.submitted'> {
+  const [submitted] = eventsOf(story, 'goal.submitted');
+  if (!submitted) throw new Error('A story starts with its submission');
+  return submitted;
+}
+
+/** The digests of the diffs and the kept output that the story names. */
+export function textsIn(story: Story): Digest[] {
+  return [
+    ...eventsOf(story, 'artifact.published').map(({ content }) => content.diff),
+    ...eventsOf(story, 'turn.ended').map(({ content }) => content.output),
+    ...eventsOf(story, 'fault.recorded').map(({ content }) => content.output),
+    ...eventsOf(story, 'evidence.recorded').map(({ content }) => content.run?.output),
+  ].filter((digest) => typeof digest === 'string');
+}

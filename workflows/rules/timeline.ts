@@ -1,0 +1,114 @@
+import type { Evidence } from '../protocol/evidence';
+import type { Decision } from '../protocol/gate';
+import type { Base } from '../protocol/goal';
+import type { Turn } from '../protocol/turn';
+import type { TimelineEntry } from '../protocol/views';
+import { eventsOf, landed, type Recorded, type Story } from './story';
+import { visibleLine } from './visible-text';
+import { formatDuration, plural } from './wording';
+
+type Line = [text: string, tone: TimelineEntry['tone']];
+
+/** A Goal's story in short lines, for the CLI's progress and the Goal page. */
+export function timelineOf(story: Story): TimelineEntry[] {
+  return story.flatMap((event) => {
+    const line = lineOf(event, story);
+    if (!line) return [];
+    const { sequence, at, type } = event.link;
+    return [{ sequence, at, type, text: visibleLine(line[0], 600), tone: line[1] }];
+  });
+}
+
+function lineOf(event: Recorded, story: Story): Line | null {
+  switch (event.type) {
+    case 'goal.submitted':
+      return [`Submitted by ${event.content.by.name}`, 'plain'];
+    case 'goal.frozen':
+      return [`Frozen on ${baseOf(event.content.base)}`, 'plain'];
+    case 'contract.signed': {
+      const { writer, takeover } = event.content;
+      const rest = takeover.length > 0 ? `, then ${takeover.join(', then ')} if that fails` : '';
+      return [`Contract: ${writer} does the work${rest}`, 'plain'];
+    }
+    case 'turn.ended':
+      return turnLine(event.content);
+    case 'fault.recorded':
+      return [event.content.message, 'bad'];
+    case 'artifact.published': {
+      const { agent, files } = event.content;
+      const added = files.reduce((sum, file) => sum + file.additions, 0);
+      const deleted = files.reduce((sum, file) => sum + file.deletions, 0);
+      return [
+        `${agent}'s work changes ${plural(files.length, 'file')} (+${added} −${deleted})`,
+        'plain',
+      ];
+    }
+    case 'evidence.recorded':
+      return evidenceLine(event.content);
+    case 'gate.opened':
+      return [`Opened the ${event.content.request.kind} gate`, 'waiting'];
+    case 'gate.decided':
+      return decisionLine(event.content);
+    case 'effect.ended': {
+      const { step, status, detail } = event.content;
+      return [`${step.capability} ${status}: ${detail}`, landed(event.content) ? 'good' : 'bad'];
+    }
+    case 'cancel.requested':
+      return [`${event.content.by.name} asked to cancel`, 'plain'];
+    case 'revert.requested':
+      return [`${event.content.by.name} asked to revert`, 'plain'];
+    case 'goal.closed': {
+      const { outcome } = event.content;
+      const first = eventsOf(story, 'goal.closed')[0] === event;
+      const good = outcome === 'adopted' || outcome === 'unchanged' || outcome === 'reverted';
+      return [`${first ? 'Closed' : 'Follow-up'}: ${outcome}`, good ? 'good' : 'bad'];
+    }
+    case 'capsule.sealed':
+    case 'tree.verified':
+    case 'effect.claimed':
+      return null;
+  }
+}
+
+function baseOf({ commit, ref, dirtyPatch }: Base): string {
+  if (!commit) return 'an empty folder';
+  const name = ref && ref !== commit ? `${ref} at ${commit.slice(0, 7)}` : commit.slice(0, 7);
+  return dirtyPatch ? `${name}, with the uncommitted changes` : name;
+}
+
+function turnLine(turn: Turn): Line {
+  const took = formatDuration(Date.parse(turn.endedAt) - Date.parse(turn.startedAt));
+  const who = `Turn ${turn.number}: ${turn.agent}`;
+  switch (turn.status) {
+    case 'completed':
+      return turn.problem
+        ? [`${who} finished, but its files were refused. ${turn.problem}`, 'bad']
+        : [`${who} finished in ${took}`, 'plain'];
+    case 'needs_input':
+      return [`${who} has a question`, 'waiting'];
+    case 'cannot_proceed':
+      return [`${who} cannot proceed`, 'bad'];
+    case 'exhausted':
+      return [`${who} ran out of budget after ${took}`, 'waiting'];
+    case 'cancelled':
+      return [`${who} was stopped`, 'plain'];
+    case 'failed':
+      return [`${who} failed after ${plural(turn.attempts, 'attempt')}`, 'bad'];
+  }
+}
+
+function evidenceLine({ kind, name, artifact, passed, detail }: Evidence): Line | null {
+  const when = artifact ? 'after the change' : 'before the change';
+  if (kind === 'scope') return passed ? null : [detail, 'bad'];
+  if (kind !== 'check' && kind !== 'setup') return null;
+  const subject = kind === 'setup' ? 'Setup' : `Check "${name}"`;
+  if (passed) return [`${subject} passed ${when}`, artifact && kind === 'check' ? 'good' : 'plain'];
+  return [`${subject} failed ${when}: ${detail}`, artifact ? 'bad' : 'plain'];
+}
+
+function decisionLine({ kind, status, votes }: Decision): Line {
+  const by = votes.map((vote) => vote.by.name).join(', ');
+  if (by === '') return [`The ${kind} gate closed: ${status}`, 'plain'];
+  if (status === 'revised') return [`${by} asked for changes`, 'plain'];
+  return [`${by} ${status} at the ${kind} gate`, status === 'rejected' ? 'bad' : 'good'];
+}

@@ -1,0 +1,2 @@
+// The entry point of the bundle that the worker loads.
+export { revertGoal, runGoal } from './goal/workflow';
