@@ -1,0 +1,54 @@
+import * as acp from '@agentclientprotocol/sdk';
+import type { Transcript } from './acp-transcript';
+
+export interface Conversation {
+  stream: acp.Stream;
+  cwd: string;
+  prompt: string;
+  transcript: Transcript;
+  /** The program has answered the greeting, with its name and version if it gave them. */
+  onGreeting(program: string | null): void;
+}
+
+/** One prompt in a new session. Rejects if the program answers with an error, or goes away. */
+export function converse(conversation: Conversation): Promise<acp.StopReason> {
+  const { stream, cwd, prompt, transcript } = conversation;
+  return acp
+    .client({ name: 'countersign' })
+    .onRequest(acp.methods.client.session.requestPermission, ({ params }) => {
+      transcript.addToolCall(params.toolCall);
+      return grant(params.options);
+    })
+    .connectWith(stream, async (agent) => {
+      // We offer no files and no terminal, so that all it does happens inside the sandbox.
+      const { protocolVersion, agentInfo } = await agent.request(acp.methods.agent.initialize, {
+        protocolVersion: acp.PROTOCOL_VERSION,
+        clientCapabilities: {},
+      });
+      if (protocolVersion !== acp.PROTOCOL_VERSION) {
+        throw new Error(`it speaks version ${protocolVersion}, and we ${acp.PROTOCOL_VERSION}`);
+      }
+      conversation.onGreeting(agentInfo ? `${agentInfo.name} ${agentInfo.version}` : null);
+
+      return agent.buildSession(cwd).withSession(async (session) => {
+        // The reply, or its failure, also comes in order after the updates.
+        session.prompt(prompt).catch(() => {});
+        // The flood limit bounds this loop.
+        for (;;) {
+          const message = await session.nextUpdate();
+          if (message.kind === 'stop') return message.stopReason;
+          transcript.add(message.update);
+        }
+      });
+    });
+}
+
+/** The sandbox is the boundary. "Always" comes second, as some programs note it in the checkout. */
+function grant(options: acp.PermissionOption[]): acp.RequestPermissionResponse {
+  const option =
+    options.find(({ kind }) => kind === 'allow_once') ??
+    options.find(({ kind }) => kind === 'allow_always');
+  return {
+    outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' },
+  };
+}
