@@ -46,9 +46,12 @@ test('a database made by a migration that has since changed is refused', async (
   );
 });
 
-test('a migration that fails gives the reason and changes nothing', async () => {
+test('a migration that fails gives the reason and leaves nothing to mend', async () => {
   const url = await urlOf(emptyDatabase);
   const broken = [{ name: '0001_broken', sql: 'CREATE TABLE half (id int); DROP TABLE absent;' }];
-  await expect(migrator.migrate(url, broken)).rejects.toThrow(/No such table: absent/);
+  await expect(migrator.migrate(url, broken)).rejects.toThrow(/"absent" does not exist/);
   expect(await runSql(url, `SELECT to_regclass('half') AS half`)).toEqual([{ half: null }]);
+
+  await migrator.migrate(url);
+  expect(await runSql(url, 'SELECT id FROM "Goal"')).toEqual([]);
 });

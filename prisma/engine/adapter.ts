@@ -1,30 +1,28 @@
 import { PrismaPg } from '@prisma/adapter-pg';
 import {
   ColumnTypeEnum,
-  DriverAdapterError,
   type SqlDriverAdapter,
   type SqlMigrationAwareDriverAdapterFactory,
 } from '@prisma/driver-adapter-utils';
-import pg from 'pg';
+import type pg from 'pg';
+import { fail } from './fail';
 
 const charOid = 18;
 /** The stock adapter cannot read the catalog's `"char"` and `name[]`, so they pass as text. */
 const readableOids: Record<number, number> = { [charOid]: 25, 1003: 1009 };
 
 /** Prisma's PostgreSQL adapter, mended so that the schema engine can work through it. */
-export function engineAdapter(url: string): SqlMigrationAwareDriverAdapterFactory {
+export function engineAdapter(pool: pg.Pool): SqlMigrationAwareDriverAdapterFactory {
   return {
     provider: 'postgres',
     adapterName: '@prisma/adapter-pg',
-    connect: () => connect(url),
+    connect: () => connect(pool),
     // The engine's shadow database has been seen to run against the real one.
     connectToShadowDb: () => Promise.reject(new Error('Use a scratch database, not a shadow.')),
   };
 }
 
-async function connect(url: string): Promise<SqlDriverAdapter> {
-  // One connection, kept open: the engine's advisory lock belongs to it.
-  const pool = new pg.Pool({ connectionString: url, max: 1, idleTimeoutMillis: 0 });
+async function connect(pool: pg.Pool): Promise<SqlDriverAdapter> {
   const query = pool.query.bind(pool);
   const charColumns = new WeakMap<object, boolean[]>();
   Object.assign(pool, {
@@ -51,16 +49,9 @@ async function connect(url: string): Promise<SqlDriverAdapter> {
     );
     return { ...result, columnTypes };
   };
-  // The stock one splits at every ";", even in a function's body. Whole, a script is also atomic.
+  // The stock one splits at every ";", even in a function's body.
   adapter.executeScript = async (script) => {
-    await query(script).catch(rethrowForEngine);
+    await query(script).catch((error: Error) => fail(`A migration failed: ${error.message}`));
   };
   return adapter;
-}
-
-/** Any other kind of error makes the engine panic. */
-function rethrowForEngine(error: unknown): never {
-  if (!(error instanceof pg.DatabaseError)) throw error;
-  const { code = '', severity = 'ERROR', message, detail, column, hint } = error;
-  throw new DriverAdapterError({ kind: 'postgres', code, severity, message, detail, column, hint });
 }

@@ -4,17 +4,14 @@ import { createRequire } from 'node:module';
 import { text } from 'node:stream/consumers';
 import { bindMigrationAwareSqlAdapterFactory } from '@prisma/driver-adapter-utils';
 import * as bindings from '@prisma/schema-engine-wasm/schema_engine_bg';
+import pg from 'pg';
 import { engineAdapter } from './adapter';
+import { fail } from './fail';
 import type { EngineRequest, Migration } from './request';
 
 const filters = { externalTables: [], externalEnums: [] };
 
-function fail(error: unknown): never {
-  console.error(error instanceof Error ? error.message : String(error));
-  process.exit(1);
-}
-
-async function loadEngine({ url, schema }: EngineRequest): Promise<bindings.SchemaEngine> {
+async function loadEngine(pool: pg.Pool, schema: string): Promise<bindings.SchemaEngine> {
   const bindingsFile = createRequire(import.meta.url).resolve(
     '@prisma/schema-engine-wasm/schema_engine_bg',
   );
@@ -29,7 +26,7 @@ async function loadEngine({ url, schema }: EngineRequest): Promise<bindings.Sche
   return bindings.SchemaEngine.new(
     { datamodels: [['schema.prisma', schema]] },
     () => {},
-    bindMigrationAwareSqlAdapterFactory(engineAdapter(url)),
+    bindMigrationAwareSqlAdapterFactory(engineAdapter(pool)),
   );
 }
 
@@ -64,10 +61,17 @@ async function diff(engine: bindings.SchemaEngine, schema: string): Promise<stri
 }
 
 async function answer(request: EngineRequest): Promise<string> {
-  const engine = await loadEngine(request);
-  return request.action === 'apply'
-    ? apply(engine, request.migrations)
-    : diff(engine, request.schema);
+  // One connection, kept open: the engine's advisory lock and our transaction belong to it.
+  const pool = new pg.Pool({ connectionString: request.url, max: 1, idleTimeoutMillis: 0 });
+  pool.on('error', fail);
+  const engine = await loadEngine(pool, request.schema);
+  if (request.action === 'diff') return diff(engine, request.schema);
+
+  // Outside a transaction, a crash would leave a migration marked as failed, to be mended by hand.
+  await pool.query('BEGIN');
+  const applied = await apply(engine, request.migrations);
+  await pool.query('COMMIT');
+  return applied;
 }
 
 const output = await answer(JSON.parse(await text(process.stdin))).catch(fail);

@@ -14,6 +14,7 @@ export interface ChildSpec {
   /** The whole environment. */
   env: NodeJS.ProcessEnv;
   cwd: string;
+  port?: number;
   user?: { uid: number; gid: number };
   /** Before each start: clears what a crash may have left. */
   prepare?(): Promise<void>;

@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
-import { createServer } from 'node:net';
-import { CountersignError } from '@countersign/workflows/protocol/errors';
+import { once } from 'node:events';
+import { createServer, Socket } from 'node:net';
+import { CountersignError, messageOf } from '@countersign/workflows/protocol/errors';
 
 export const loopback = '127.0.0.1';
 export const defaultPort = 4717;
@@ -39,4 +40,17 @@ export async function choosePort(asked: number | undefined, last: number | null)
     `Port ${port} is taken by another program, or closed to this user. Stop that program, or ` +
       'choose another port with `countersign up --port N` (0 picks a free one).',
   );
+}
+
+/** Why no connection can be made, or `null` if one can. */
+export async function connectionProblem(host: string, port: number): Promise<string | null> {
+  const socket = new Socket();
+  try {
+    await once(socket.connect(port, host), 'connect', { signal: AbortSignal.timeout(10_000) });
+    return null;
+  } catch (error) {
+    return messageOf(error) || 'no connection';
+  } finally {
+    socket.destroy();
+  }
 }

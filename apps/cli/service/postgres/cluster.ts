@@ -113,6 +113,7 @@ export function postgresChild(
     ],
     env,
     cwd: cluster.folder,
+    port,
     user: postgresUser,
     prepare: () => clearAfterCrash(cluster),
     isReady: () =>

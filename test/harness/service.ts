@@ -1,0 +1,152 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { homeAt } from '@countersign/activities/service/home';
+import type { ChildName } from '@countersign/cli/service/child';
+import { clusterUrl } from '@countersign/cli/service/postgres/cluster';
+import { readHomeCluster } from '@countersign/cli/service/postgres/home-cluster';
+import { endProcess, isAlive, sendSignal } from '@countersign/cli/service/processes';
+import { readState, urlAt } from '@countersign/cli/service/state';
+import { localStatus } from '@countersign/cli/service/status';
+import { execa } from 'execa';
+import { until } from './until';
+
+export const cliPath = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
+
+export interface CliOptions {
+  cwd?: string;
+  env?: NodeJS.ProcessEnv;
+  input?: string;
+}
+
+export interface ServiceOptions {
+  /** For the service and for every command. */
+  env?: NodeJS.ProcessEnv;
+  /** More arguments for `up`, such as `--example`. */
+  args?: string[];
+}
+
+export type TestService = Awaited<ReturnType<typeof prepareService>>;
+
+/** The real `up` from `dist/`, in a home of its own, ready for use. Call `stop` when done. */
+export async function startService(options: ServiceOptions = {}): Promise<TestService> {
+  const service = await prepareService(options);
+  try {
+    await service.start();
+  } catch (error) {
+    await service.stop();
+    throw error;
+  }
+  return service;
+}
+
+/** The same, not yet started. `stop` also ends a service that one of its commands started. */
+export async function prepareService(options: ServiceOptions = {}) {
+  const home = homeAt(await mkdtemp(join(tmpdir(), 'countersign-home-')));
+  const env: NodeJS.ProcessEnv = {
+    ...process.env,
+    FORCE_COLOR: undefined,
+    COUNTERSIGN_HOME: home.root,
+    ...options.env,
+  };
+  let output = '';
+
+  function state() {
+    const current = readState(home);
+    if (!current) throw new Error('The service has never been started.');
+    return current;
+  }
+  const child = (name: ChildName) => state().processes.find((other) => other.name === name);
+
+  function spawn(args: string[], { cwd = tmpdir(), input = '', env: more }: CliOptions = {}) {
+    const settings = { cwd, input, env: { ...env, ...more }, extendEnv: false };
+    return execa(process.execPath, [cliPath, ...args], { ...settings, reject: false });
+  }
+
+  async function cli(args: string[], cliOptions?: CliOptions) {
+    const { exitCode, stdout, stderr } = await spawn(args, cliOptions);
+    return { exitCode, stdout, stderr };
+  }
+
+  return {
+    /** The data folder's path. */
+    home: home.root,
+    /** The whole environment of a command that talks to this service. */
+    env,
+    cli,
+    /** Starts a command without waiting for it. */
+    spawn,
+    /** All that `up` has printed. */
+    output: () => output,
+
+    get url() {
+      return urlAt(state().port ?? 0);
+    },
+    /** The two servers get new ports at each `start`, so read these again after one. */
+    get databaseUrl() {
+      const cluster = readHomeCluster(home);
+      return cluster ? clusterUrl(cluster, child('postgres')?.port ?? 0) : `${env.DATABASE_URL}`;
+    },
+    get temporalAddress() {
+      return env.TEMPORAL_ADDRESS ?? `127.0.0.1:${child('temporal')?.port}`;
+    },
+
+    /** The `--json` answer of a command that must succeed. */
+    async json(args: string[], cliOptions?: CliOptions) {
+      const { exitCode, stdout, stderr } = await cli(['--json', ...args], cliOptions);
+      if (exitCode === 0) return JSON.parse(stdout);
+      throw new Error(`countersign ${args.join(' ')} exited with ${exitCode}:\n${stderr}`);
+    },
+
+    /** By name: `supervisor`, and each child. */
+    pids(): Record<string, number> {
+      const { supervisor, processes } = state();
+      const children = processes.map(({ name, pid }) => [name, pid]);
+      return { supervisor: supervisor.pid, ...Object.fromEntries(children) };
+    },
+
+    /** Runs `up`, and waits until it has said that it is ready. */
+    async start(): Promise<void> {
+      const up = spawn(['up', '--port', '0', ...(options.args ?? [])]);
+      const from = output.length;
+      for (const stream of [up.stdout, up.stderr]) {
+        stream.on('data', (chunk) => {
+          output += chunk;
+        });
+      }
+      let hasEnded = false;
+      void up.then(() => {
+        hasEnded = true;
+      });
+      const isReady = () => output.includes('Countersign is ready', from);
+      await until('`up` to be ready', () => hasEnded || isReady(), 170_000);
+      if (hasEnded) throw new Error(`\`up\` ended:\n${output.slice(from)}`);
+    },
+
+    /** Kills one child with SIGKILL, and waits until another has taken its place and is ready. */
+    async kill(name: ChildName): Promise<void> {
+      const victim = child(name);
+      if (!victim) throw new Error(`The service runs no ${name}.`);
+      await endProcess(victim, 'SIGKILL', 10_000);
+      await until(`${name} to be back`, async () => (await localStatus(home)).ready, 120_000);
+    },
+
+    /** Kills the supervisor and all its children with SIGKILL, as a power cut would. */
+    async killAll(): Promise<void> {
+      const { supervisor, processes } = state();
+      const all = [supervisor, ...processes];
+      for (const { pid } of all.filter(isAlive)) sendSignal(pid, 'SIGKILL');
+      await until('the service to die', () => !all.some(isAlive));
+    },
+
+    /** Runs `down`, and removes the home and its database. */
+    async stop(): Promise<void> {
+      const { exitCode, stderr } = await cli(['down']);
+      if (exitCode !== 0) throw new Error(`\`down\` failed:\n${stderr}`);
+      for (const folder of [readHomeCluster(home)?.folder, home.root]) {
+        if (folder) await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+      }
+    },
+  };
+}
