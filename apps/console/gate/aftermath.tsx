@@ -1,0 +1,58 @@
+import type { GateView } from '@countersign/workflows/protocol/views';
+import type { ReactNode } from 'react';
+import { ButtonLink } from '../ui/button';
+import { Notice } from '../ui/notice';
+import { gateStates, outcomeStates } from '../ui/states';
+import { Paragraph } from '../ui/untrusted';
+
+function whatIsHappening({ status, kind, goalStatus }: GateView): string {
+  if (goalStatus === 'waiting') return 'The Goal now waits at another gate.';
+  if (status === 'revised') return 'The agent is working on a new version.';
+  if (status === 'approved' && kind !== 'budget') return 'Countersign is carrying it out.';
+  if (status === 'approved' || status === 'answered') return 'The work goes on.';
+  return 'The Receipt is being written.';
+}
+
+/** What came of a gate that has closed. */
+export function Aftermath({ gate }: { gate: GateView }): ReactNode {
+  const { status, supersededBy, receipt } = gate;
+  if (status === 'open') return null;
+  if (supersededBy) {
+    const onward = (
+      <ButtonLink variant="primary" href={`/gates/${supersededBy}`}>
+        Go to the newer gate
+      </ButtonLink>
+    );
+    return (
+      <Notice tone="waiting" role="status" action={onward}>
+        <p className="font-semibold">Superseded</p>
+        <p>There is a newer version. Nothing on this page can be approved any more.</p>
+      </Notice>
+    );
+  }
+  if (receipt) {
+    const { tone, label } = outcomeStates[receipt.outcome];
+    const onward = (
+      <ButtonLink href={`/goals/${gate.goal}/receipt?number=${receipt.number}`}>
+        See the Receipt
+      </ButtonLink>
+    );
+    return (
+      <Notice tone={tone} role="status" action={onward}>
+        <p className="font-semibold">{label}</p>
+        <Paragraph>{receipt.reason}</Paragraph>
+      </Notice>
+    );
+  }
+  const onward = <ButtonLink href={`/goals/${gate.goal}`}>Follow the Goal</ButtonLink>;
+  return (
+    <Notice
+      tone={gate.goalStatus === 'waiting' ? 'waiting' : 'active'}
+      role="status"
+      action={onward}
+    >
+      <p className="font-semibold">{gateStates[status].label}</p>
+      <p>{whatIsHappening(gate)}</p>
+    </Notice>
+  );
+}

@@ -1,0 +1,108 @@
+'use client';
+
+import type { GateView } from '@countersign/workflows/protocol/views';
+import { useQuery } from '@tanstack/react-query';
+import { ChevronRight } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { useApi } from '../client/api';
+import { Diff } from '../diff/diff';
+import { EffectList } from '../evidence/effect-list';
+import { EvidenceList } from '../evidence/evidence-list';
+import { Brief } from '../goal/brief';
+import { AgentWord } from '../ui/agent-word';
+import { Heading, Page, Section } from '../ui/page';
+import { PendingPage } from '../ui/pending';
+import { gateKindLabels, gateStates } from '../ui/states';
+import { Badge } from '../ui/tone';
+import { Untrusted } from '../ui/untrusted';
+import { Aftermath } from './aftermath';
+import { Decision } from './decision';
+import { Particulars } from './particulars';
+import { Request } from './request';
+import { SinceEarlier } from './since-earlier';
+
+const diffTitles = {
+  adopt: 'The change',
+  action: 'The change in question',
+  question: 'The work so far',
+  budget: 'The work so far',
+};
+
+function Header({ gate }: { gate: GateView }): ReactNode {
+  return (
+    <header className="mb-2.5 space-y-1 sm:mb-5 sm:space-y-2">
+      <div className="flex items-center gap-1 text-muted text-sm">
+        <Link href={`/goals/${gate.goal}`} className="link">
+          Goal
+        </Link>
+        <ChevronRight className="size-3.5" />
+        <span className="mr-1.5">{gateKindLabels[gate.kind]} gate</span>
+        <span role="status" className="flex">
+          <Badge {...gateStates[gate.status]} />
+        </span>
+      </div>
+      <Heading className="line-clamp-2">
+        <Untrusted>{gate.title}</Untrusted>
+      </Heading>
+    </header>
+  );
+}
+
+function Grounds({ gate }: { gate: GateView }): ReactNode {
+  const { artifact } = gate;
+  return (
+    <>
+      <EffectList effects={gate.effects} />
+      {gate.supersedes && <SinceEarlier gate={gate} earlierId={gate.supersedes} />}
+      {artifact && artifact.files.length > 0 && (
+        <Diff
+          key={artifact.digest}
+          title={diffTitles[gate.kind]}
+          goalId={gate.goal}
+          artifact={artifact}
+        />
+      )}
+      <EvidenceList
+        goalId={gate.goal}
+        evidence={gate.evidence.filter(({ kind }) => kind !== 'summary')}
+        latest={artifact?.digest}
+      />
+      {artifact?.summary.trim() && (
+        <Section title="The agent’s summary">
+          <AgentWord agent={artifact.agent}>{artifact.summary}</AgentWord>
+        </Section>
+      )}
+      <Brief
+        title={gate.title}
+        brief={gate.brief}
+        constraints={gate.constraints}
+        prefer={gate.prefer}
+      />
+    </>
+  );
+}
+
+export function GatePage({ id }: { id: string }): ReactNode {
+  const { data: gate, error, refetch } = useQuery(useApi().gate.show.queryOptions({ id }));
+  if (!gate) return <PendingPage what="the gate" error={error} retry={refetch} />;
+  // On a phone this is one column, and the decision sticks to the foot of the screen.
+  return (
+    <Page title={gate.title} className="lg:pb-16">
+      <Header gate={gate} />
+      <div className="flex flex-col gap-7 max-sm:min-h-[calc(100dvh-7rem)] lg:grid lg:grid-cols-[minmax(0,1fr)_19rem] lg:gap-x-8">
+        <div className="space-y-3">
+          <Aftermath gate={gate} />
+          <Request gate={gate} />
+        </div>
+        <div className="max-lg:contents lg:sticky lg:top-4 lg:row-span-2 lg:-m-1 lg:max-h-[calc(100dvh-2rem)] lg:space-y-6 lg:self-start lg:overflow-y-auto lg:p-1">
+          <Decision gate={gate} className="max-lg:order-2" />
+          <Particulars gate={gate} className="max-lg:order-1 max-lg:pb-6" />
+        </div>
+        <div className="min-w-0 space-y-7">
+          <Grounds gate={gate} />
+        </div>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,78 @@
+import type { GoalView } from '@countersign/workflows/protocol/views';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { Fact, Facts } from '../ui/facts';
+import { Section } from '../ui/page';
+import { gateKindLabels, gateStates } from '../ui/states';
+import { Time } from '../ui/time';
+import { Badge } from '../ui/tone';
+import { Code, Untrusted } from '../ui/untrusted';
+import { BaseFacts, ListFact } from './scope-facts';
+import { SpendMeters } from './spend';
+
+export function Particulars({ goal }: { goal: GoalView }): ReactNode {
+  const { workspace, done, attach, risk } = goal.submission;
+  const gates = [...goal.closedGates, ...goal.gates];
+  return (
+    <div className="space-y-6">
+      <Section title="Spend">
+        <SpendMeters spent={goal.spent} budget={goal.budget} />
+      </Section>
+      <Section title="Agents">
+        <ol className="space-y-2 text-sm">
+          {goal.agents.map(({ name, description }, index) => (
+            <li key={name}>
+              <span className="font-medium">{name}</span>{' '}
+              {index > 0 && <span className="text-muted">as fallback</span>}
+              {description && (
+                <p className="text-muted">
+                  <Untrusted>{description}</Untrusted>
+                </p>
+              )}
+            </li>
+          ))}
+        </ol>
+      </Section>
+      {gates.length > 0 && (
+        <Section title="Gates">
+          <ul className="space-y-1.5 text-sm">
+            {gates.map(({ id, kind, status }) => (
+              <li key={id} className="flex items-center justify-between gap-3">
+                <Link href={`/gates/${id}`} prefetch={false} className="link">
+                  {gateKindLabels[kind]} gate
+                </Link>
+                <Badge {...gateStates[status]} />
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
+      <Section title="Details">
+        <Facts>
+          <Fact label="Goal">
+            <Code>{goal.id}</Code>
+          </Fact>
+          <Fact label="Project">{goal.project}</Fact>
+          <Fact label="Risk">{risk}</Fact>
+          {goal.deadlineAt && (
+            <Fact label="Deadline">
+              <Time at={goal.deadlineAt} format="short" />
+            </Fact>
+          )}
+          <BaseFacts base={goal.base} />
+          {workspace?.setup && (
+            <Fact label="Setup">
+              <Code>{workspace.setup}</Code>
+            </Fact>
+          )}
+          <ListFact label="Checks" items={done.checks.map(({ run }) => run)} none="None" />
+          <ListFact label="May write" items={workspace?.write ?? []} none="Any path" />
+          <ListFact label="Hosts" items={workspace?.network ?? []} none="None listed" />
+          {attach.length > 0 && (
+            <ListFact label="Attached" items={attach.map(({ name }) => name)} none="" />
+          )}
+        </Facts>
+      </Section>
+    </div>
+  );
+}

@@ -1,0 +1,85 @@
+import type { TurnView } from '@countersign/workflows/protocol/views';
+import { formatDuration, plural } from '@countersign/workflows/rules/wording';
+import type { ReactNode } from 'react';
+import { AgentWord } from '../ui/agent-word';
+import { Disclosure } from '../ui/disclosure';
+import { KeptOutput, Output } from '../ui/output';
+import { Section } from '../ui/page';
+import { turnStates } from '../ui/states';
+import { Elapsed } from '../ui/time';
+import { Badge } from '../ui/tone';
+import { Paragraph } from '../ui/untrusted';
+
+type Outline = Pick<
+  TurnView,
+  'number' | 'agent' | 'status' | 'attempts' | 'sandbox' | 'startedAt' | 'endedAt' | 'problem'
+>;
+
+/** What is known of any turn, whether it is live or in a Receipt. */
+export function TurnItem({ turn, children }: { turn: Outline; children?: ReactNode }): ReactNode {
+  const { startedAt, endedAt, attempts, sandbox } = turn;
+  return (
+    <li className="break-inside-avoid space-y-2 px-3 py-2.5 text-sm">
+      <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1">
+        <h3 className="font-medium">
+          <span className="mr-1 font-normal text-muted">Turn {turn.number}</span> {turn.agent}
+        </h3>
+        <Badge {...turnStates[turn.status]} />
+        <p className="ml-auto text-muted text-xs tabular-nums">
+          {startedAt &&
+            (endedAt ? (
+              formatDuration(Date.parse(endedAt) - Date.parse(startedAt))
+            ) : (
+              <Elapsed since={startedAt} />
+            ))}
+          {attempts > 1 && ` · ${plural(attempts, 'attempt')}`}
+          {sandbox === 'none' ? (
+            <span className="text-waiting"> · no sandbox</span>
+          ) : (
+            sandbox && ` · ${sandbox}`
+          )}
+        </p>
+      </div>
+      {turn.problem && <Paragraph className="text-bad">{turn.problem}</Paragraph>}
+      {children}
+    </li>
+  );
+}
+
+function Activity({ turn }: { turn: TurnView }): ReactNode {
+  const { activity, activityCount, status } = turn;
+  if (status === 'queued')
+    return (
+      <p className="text-muted">It starts as soon as a worker has room. Waiting costs nothing.</p>
+    );
+  if (activity.length === 0) return null;
+  const lines = <Output label={`Activity of turn ${turn.number}`}>{activity.join('\n')}</Output>;
+  if (status === 'running') return lines;
+  const extent = activityCount > activity.length ? `the last ${activity.length} of ` : '';
+  return (
+    <Disclosure label={`Activity (${extent}${plural(activityCount, 'line')})`}>{lines}</Disclosure>
+  );
+}
+
+export function Turns({ goalId, turns }: { goalId: string; turns: TurnView[] }): ReactNode {
+  if (turns.length === 0) return null;
+  return (
+    <Section title="Turns">
+      <ol className="panel divide-y">
+        {turns.map((turn) => (
+          <TurnItem key={turn.number} turn={turn}>
+            {turn.summary?.trim() && (
+              <AgentWord agent={turn.agent} verb={turn.status === 'needs_input' ? 'asks' : 'says'}>
+                {turn.summary}
+              </AgentWord>
+            )}
+            <div className="empty:hidden">
+              <Activity turn={turn} />
+              {turn.output && <KeptOutput goalId={goalId} digest={turn.output} />}
+            </div>
+          </TurnItem>
+        ))}
+      </ol>
+    </Section>
+  );
+}

@@ -1,0 +1,75 @@
+import type { GateKind } from '@countersign/workflows/protocol/gate';
+import type { GateSummary } from '@countersign/workflows/protocol/views';
+import { visibleLine } from '@countersign/workflows/rules/visible-text';
+import {
+  Coins,
+  GitPullRequestArrow,
+  type LucideIcon,
+  MessageCircleQuestionMark,
+  Zap,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import { RowLink } from '../ui/rows';
+import { gateKindLabels, gateStates } from '../ui/states';
+import { Ago, Time, TimeLeft } from '../ui/time';
+import { Badge } from '../ui/tone';
+
+const icons: Record<GateKind, LucideIcon> = {
+  adopt: GitPullRequestArrow,
+  action: Zap,
+  question: MessageCircleQuestionMark,
+  budget: Coins,
+};
+
+function ChecksNote({ request }: Pick<GateSummary, 'request'>): ReactNode {
+  if (request.kind !== 'adopt') return null;
+  const { checks, editedTests } = request;
+  if (checks.length === 0) return <span className="text-waiting"> · No checks</span>;
+  const passed = checks.filter((check) => check.after === 'passed').length;
+  return (
+    <>
+      {' · '}
+      <span className={passed === checks.length ? 'text-good' : 'text-bad'}>
+        {passed} of {checks.length} {checks.length === 1 ? 'check' : 'checks'} passed
+      </span>
+      {editedTests.length > 0 && <span className="text-waiting"> · Edits tests</span>}
+    </>
+  );
+}
+
+export function GateRow({ gate }: { gate: GateSummary }): ReactNode {
+  const Icon = icons[gate.kind];
+  const { request } = gate;
+  return (
+    <RowLink href={`/gates/${gate.id}`}>
+      <Icon className="mt-0.75 size-4 shrink-0 text-muted" />
+      <div className="min-w-0 flex-1">
+        <div className="flex justify-between gap-3">
+          <p className="truncate font-medium">{visibleLine(gate.title)}</p>
+          <span className="flex shrink-0 items-center text-muted text-xs">
+            {gate.status === 'open' ? (
+              <TimeLeft until={gate.expiresAt} />
+            ) : (
+              <Badge {...gateStates[gate.status]} />
+            )}
+          </span>
+        </div>
+        <p className="truncate text-muted text-sm">
+          {request.kind === 'question' && `${request.agent} asks: `}
+          {visibleLine(gate.headline)}
+        </p>
+        <p className="mt-0.5 text-muted text-xs">
+          {gateKindLabels[gate.kind]} · {visibleLine(gate.requester.name)} ·{' '}
+          <Ago at={gate.openedAt} />
+          <ChecksNote request={request} />
+          {gate.snoozedUntil && gate.status === 'open' && (
+            <>
+              {' '}
+              · Snoozed until <Time at={gate.snoozedUntil} format="short" />
+            </>
+          )}
+        </p>
+      </div>
+    </RowLink>
+  );
+}

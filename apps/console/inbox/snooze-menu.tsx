@@ -1,0 +1,49 @@
+import type { GateSummary } from '@countersign/workflows/protocol/views';
+import { visibleLine } from '@countersign/workflows/rules/visible-text';
+import { AlarmClock } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '../ui/button';
+import { Menu, MenuItem, MenuLabel } from '../ui/menu';
+import { formatTime } from '../ui/time';
+import { snoozeTimes } from './snooze-times';
+
+interface Props {
+  gate: GateSummary;
+  open: boolean;
+  onOpenChange(open: boolean): void;
+  onClosed(): void;
+  onSnooze(until: string | null): void;
+}
+
+export function SnoozeMenu({ gate, onSnooze, onClosed, ...state }: Props): ReactNode {
+  const times = snoozeTimes(new Date(), gate.expiresAt);
+  return (
+    <Menu
+      {...state}
+      onCloseAutoFocus={(event) => {
+        event.preventDefault();
+        onClosed();
+      }}
+      trigger={
+        <Button
+          variant="quiet"
+          className="size-8 px-0!"
+          title="Snooze"
+          aria-label={`Snooze: ${visibleLine(gate.title, 80)}`}
+        >
+          <AlarmClock />
+        </Button>
+      }
+    >
+      <MenuLabel>
+        {times.length > 0 ? 'Snooze, for you alone' : 'Too close to its deadline to snooze'}
+      </MenuLabel>
+      {gate.snoozedUntil && <MenuItem onSelect={() => onSnooze(null)}>Bring it back now</MenuItem>}
+      {times.map(({ label, until }) => (
+        <MenuItem key={label} onSelect={() => onSnooze(until)}>
+          {label} <span className="text-muted">{formatTime(until, 'short')}</span>
+        </MenuItem>
+      ))}
+    </Menu>
+  );
+}

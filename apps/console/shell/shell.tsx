@@ -1,0 +1,60 @@
+'use client';
+
+import type { Person } from '@countersign/workflows/protocol/primitives';
+import { WifiOff } from 'lucide-react';
+import Link from 'next/link';
+import { usePathname } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { useLive } from '../client/use-live';
+import { AccountMenu } from './account-menu';
+import { Logo } from './logo';
+
+const places = [
+  { href: '/', label: 'Inbox', holds: /^\/(?:$|gates\/)/ },
+  { href: '/goals', label: 'Goals', holds: /^\/goals/ },
+];
+
+export function Shell({ person, children }: { person: Person; children: ReactNode }): ReactNode {
+  const path = usePathname();
+  const { connected } = useLive();
+  return (
+    <>
+      <a
+        href="#content"
+        className="panel fixed -top-20 left-2 z-50 px-3 py-2 focus:top-2 print:hidden"
+      >
+        Skip to the content
+      </a>
+      <header className="border-b bg-panel print:hidden">
+        <div className="mx-auto flex h-11 max-w-6xl items-center gap-3 px-4 sm:h-12 sm:gap-6 sm:px-6">
+          <span className="flex items-center gap-2 font-semibold tracking-tight">
+            <Logo className="size-5" />
+            <span className="max-sm:sr-only">Countersign</span>
+          </span>
+          <nav aria-label="Main" className="flex grow gap-1">
+            {places.map(({ href, label, holds }) => (
+              <Link
+                key={href}
+                href={href}
+                aria-current={holds.test(path)}
+                className="rounded-md px-2.5 py-1 font-medium text-muted text-sm hover:text-ink aria-[current=true]:bg-sunken aria-[current=true]:text-ink"
+              >
+                {label}
+              </Link>
+            ))}
+          </nav>
+          <AccountMenu person={person} />
+        </div>
+      </header>
+      <div role="status" className="sticky top-0 z-30 print:hidden">
+        {!connected && (
+          <p className="flex items-center justify-center gap-2 border-b bg-waiting-wash px-4 py-1.5 text-sm text-waiting">
+            <WifiOff className="size-4 shrink-0" />
+            Reconnecting. This page may be out of date.
+          </p>
+        )}
+      </div>
+      {children}
+    </>
+  );
+}

@@ -1,0 +1,130 @@
+import { Search, SearchX } from 'lucide-react';
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { type ListState, LONGEST_SEARCH, PAGE_SIZE } from '../client/use-list-state';
+import { useShortcuts } from '../client/use-shortcuts';
+import { Button } from './button';
+import { Empty } from './empty';
+import { Heading } from './page';
+import { KeyHints } from './rows';
+import { Segments } from './segments';
+
+const TYPING_PAUSE_MS = 200;
+
+function SearchField({
+  label,
+  value,
+  onChange,
+}: {
+  label: string;
+  value: string;
+  onChange(text: string): void;
+}): ReactNode {
+  // What was typed but is not yet in the address.
+  const [typed, setTyped] = useState<string | null>(null);
+  const input = useRef<HTMLInputElement>(null);
+  const commit = useEffectEvent(onChange);
+  useShortcuts({ '/': () => input.current?.select() });
+  if (typed === value) setTyped(null);
+  useEffect(() => {
+    if (typed === null) return;
+    const timer = setTimeout(() => commit(typed), TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  return (
+    <div className="relative w-full sm:w-60">
+      <Search className="pointer-events-none absolute top-2.25 left-2.5 size-3.5 text-muted" />
+      <input
+        ref={input}
+        type="search"
+        aria-label={label}
+        placeholder={label}
+        maxLength={LONGEST_SEARCH}
+        value={typed ?? value}
+        onChange={(event) => setTyped(event.target.value)}
+        onKeyDown={(event) => {
+          if (event.key !== 'Enter' && event.key !== 'Escape') return;
+          // Hands the keyboard back to the list, which must not see this same key.
+          event.preventDefault();
+          event.currentTarget.blur();
+        }}
+        className="field h-8 pl-8"
+      />
+    </div>
+  );
+}
+
+interface HeaderProps<Filter extends string> {
+  title: string;
+  searchLabel: string;
+  filters: readonly { id: Filter; label: string }[];
+  list: ListState<Filter>;
+}
+
+export function ListHeader<Filter extends string>({
+  title,
+  searchLabel,
+  filters,
+  list,
+}: HeaderProps<Filter>): ReactNode {
+  return (
+    <div className="mb-4 flex flex-wrap items-center gap-3">
+      <Heading className="grow">{title}</Heading>
+      <Segments
+        label="Show"
+        options={filters}
+        value={list.filter}
+        onChange={(filter) => list.update({ filter })}
+      />
+      <SearchField
+        label={searchLabel}
+        value={list.search}
+        onChange={(search) => list.update({ search })}
+      />
+    </div>
+  );
+}
+
+export function NoMatch({ list }: { list: ListState<string> }): ReactNode {
+  return (
+    <Empty icon={SearchX} title={list.page > 1 ? 'Nothing on this page' : 'Nothing matches'}>
+      <Button onClick={() => list.update(list.page > 1 ? {} : { search: '' })}>
+        {list.page > 1 ? 'Go to the first page' : 'Clear the search'}
+      </Button>
+    </Empty>
+  );
+}
+
+type Hint = [keys: string[], meaning: string];
+
+const commonHints: Hint[] = [
+  [['j', 'k'], 'move'],
+  [['Enter'], 'open'],
+  [['/'], 'search'],
+];
+
+interface FooterProps {
+  list: ListState<string>;
+  /** How many rows came, which is one more than a page if there is a next. */
+  fetched: number;
+  hints?: Hint[];
+}
+
+export function ListFooter({ list, fetched, hints = [] }: FooterProps): ReactNode {
+  const more = fetched > PAGE_SIZE;
+  return (
+    <div className="mt-3 flex items-center text-muted">
+      <KeyHints hints={[...commonHints, ...hints]} />
+      {(list.page > 1 || more) && (
+        <nav aria-label="Pages" className="ml-auto flex items-center gap-2 text-sm">
+          <span className="mr-1">Page {list.page}</span>
+          <Button disabled={list.page === 1} onClick={() => list.update({ page: list.page - 1 })}>
+            Previous
+          </Button>
+          <Button disabled={!more} onClick={() => list.update({ page: list.page + 1 })}>
+            Next
+          </Button>
+        </nav>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,78 @@
+import type { EffectStatus } from '@countersign/workflows/protocol/effect';
+import type { GateKind, GateStatus, Verb } from '@countersign/workflows/protocol/gate';
+import type { Ending, Stage } from '@countersign/workflows/protocol/goal';
+import type { GoalSummary, TurnView } from '@countersign/workflows/protocol/views';
+import type { State } from './tone';
+
+// How each of the protocol's states is worded and coloured, on every page.
+
+export const gateKindLabels: Record<GateKind, string> = {
+  adopt: 'Adoption',
+  action: 'Action',
+  question: 'Question',
+  budget: 'Budget',
+};
+
+export const gateStates: Record<GateStatus, State> = {
+  open: { tone: 'waiting', label: 'Open' },
+  approved: { tone: 'good', label: 'Approved' },
+  answered: { tone: 'good', label: 'Answered' },
+  rejected: { tone: 'bad', label: 'Rejected' },
+  revised: { tone: 'plain', label: 'Sent back' },
+  expired: { tone: 'plain', label: 'Expired' },
+  cancelled: { tone: 'plain', label: 'Cancelled' },
+};
+
+export const voteStates: Record<Verb, State> = {
+  approve: { tone: 'good', label: 'approved' },
+  answer: { tone: 'good', label: 'answered' },
+  reject: { tone: 'bad', label: 'rejected' },
+  revise: { tone: 'plain', label: 'sent it back' },
+};
+
+export const outcomeStates: Record<Ending['outcome'], State> = {
+  adopted: { tone: 'good', label: 'Adopted' },
+  partial: { tone: 'waiting', label: 'Partly adopted' },
+  unchanged: { tone: 'plain', label: 'Unchanged' },
+  rejected: { tone: 'bad', label: 'Rejected' },
+  failed: { tone: 'bad', label: 'Failed' },
+  abstained: { tone: 'plain', label: 'Abstained' },
+  expired: { tone: 'plain', label: 'Expired' },
+  cancelled: { tone: 'plain', label: 'Cancelled' },
+  reverted: { tone: 'plain', label: 'Reverted' },
+};
+
+export const turnStates: Record<TurnView['status'], State> = {
+  queued: { tone: 'waiting', label: 'Queued' },
+  running: { tone: 'active', label: 'Working' },
+  // Finishing proves nothing, so it earns no colour. The checks do.
+  completed: { tone: 'plain', label: 'Completed' },
+  needs_input: { tone: 'plain', label: 'Asked a question' },
+  cannot_proceed: { tone: 'bad', label: 'Could not proceed' },
+  exhausted: { tone: 'plain', label: 'Ran out of budget' },
+  cancelled: { tone: 'plain', label: 'Cancelled' },
+  failed: { tone: 'bad', label: 'Failed' },
+};
+
+export const effectStates: Record<EffectStatus, State> = {
+  confirmed: { tone: 'good', label: 'Confirmed' },
+  acknowledged: { tone: 'good', label: 'Acknowledged' },
+  failed: { tone: 'bad', label: 'Failed' },
+  unknown: { tone: 'waiting', label: 'Outcome unknown' },
+};
+
+const stageActivities: Record<Stage, string> = {
+  freeze: 'Starting',
+  execute: 'Working',
+  verify: 'Verifying',
+  adopt: 'Planning',
+  effect: 'Adopting',
+  receipt: 'Closing',
+};
+
+export function goalState(goal: GoalSummary): State {
+  if (goal.reverted) return outcomeStates.reverted;
+  if (goal.outcome) return outcomeStates[goal.outcome];
+  if (goal.status === 'waiting') return { tone: 'waiting', label: 'At a gate' };
+  return { tone: 'active', label: stageActivities[goal.stage] };
+}
