@@ -1,6 +1,8 @@
 import type { Artifact } from '@countersign/workflows/protocol/artifact';
 import type { Descriptor, JsonObject, Step } from '@countersign/workflows/protocol/effect';
 import type { Goal } from '@countersign/workflows/protocol/goal';
+import type { Home } from '../service/home';
+import type { Workspaces } from '../workspaces/workspaces';
 
 /** Something that Countersign can do to the outside world. Only the effect path calls it. */
 export interface Capability {
@@ -32,3 +34,9 @@ export type ReadBack =
 
 /** The capabilities, by id. */
 export type Catalog = ReadonlyMap<string, Capability>;
+
+export interface PackDependencies {
+  workspaces: Pick<Workspaces, 'open'>;
+  home: Home;
+  env: NodeJS.ProcessEnv;
+}

@@ -1,5 +1,7 @@
 import type { FileChange } from '@countersign/workflows/protocol/artifact';
 import type { Base, Dirty } from '@countersign/workflows/protocol/goal';
+import type { Mirror } from './mirror';
+import type { RawPath } from './raw-path';
 
 /**
  * Git, on the worker's disk. All that it keeps there is a cache, rebuilt from a Goal's base and
@@ -12,6 +14,8 @@ export interface Workspaces {
   checkout(revision: Revision, folder: string): Promise<Checkout>;
   /** Every path of a revision, with the id of its content. */
   listFiles(revision: Revision): Promise<{ path: string; id: string }[]>;
+  /** The mirror, once it holds the revision, and the commit whose tree is the base's. */
+  open(revision: Revision): Promise<Opened>;
   /** Lets go of a closed Goal's base. */
   release(goalId: string, base: Base): Promise<void>;
 }
@@ -23,9 +27,16 @@ export interface Revision {
   artifact: { tree: string; pack: string } | null;
 }
 
+export interface Opened {
+  mirror: Mirror;
+  baseCommit: string;
+}
+
 export interface Checkout {
   /** Call when setup has run: what it left in the folder is then no part of a snapshot. */
   markSetup(): Promise<void>;
+  /** What `markSetup` found created, changed or deleted. A dependency folder is one path. */
+  setupPaths(): RawPath[];
   /** Call once the sandbox is dead. Stores the pack and the diff as blobs, unless it refuses. */
   snapshot(): Promise<Snapshot>;
   /** Removes the folder, and what was kept beside it. */

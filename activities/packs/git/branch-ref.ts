@@ -1,0 +1,119 @@
+import { CountersignError } from '@countersign/workflows/protocol/errors';
+import { complaintOf, type GitResult } from '../../workspaces/git';
+import { fetchHistory, type Mirror } from '../../workspaces/mirror';
+import { listRefs, type Repository, transferError } from '../../workspaces/repository';
+import { shortId } from './repository-of';
+
+/** A branch of the user's repository, whether or not it exists. */
+export interface Branch {
+  repository: Repository;
+  name: string;
+}
+
+export async function readBranch({ repository, name }: Branch): Promise<string | null> {
+  const ref = `refs/heads/${name}`;
+  return (await listRefs(repository, [ref])).get(ref) ?? null;
+}
+
+/** Passes if the branch can be created, or already points at `ours`. */
+export async function checkFree(branch: Branch, ours: string | null): Promise<void> {
+  const { repository, name } = branch;
+  const ref = `refs/heads/${name}`;
+  const wellFormed = await repository.transport.attempt(['check-ref-format', ref]);
+  if (!wellFormed.ok || /^(?:-|refs\/|HEAD$|@$)/.test(name)) {
+    throw new CountersignError(
+      'invalid',
+      `${JSON.stringify(name)} is not a name for a branch. Give one such as fix/empty-index.`,
+    );
+  }
+  const refs = await listRefs(repository, ['refs/heads/*']);
+  if (refs.get(ref) === ours) return;
+  const taken = [...refs.keys()].find(
+    (other) => other === ref || other.startsWith(`${ref}/`) || ref.startsWith(`${other}/`),
+  );
+  if (taken) {
+    const clash = taken === ref ? '' : `, so git cannot hold one called ${name}`;
+    throw new CountersignError(
+      'conflict',
+      `The branch ${taken.slice('refs/heads/'.length)} already exists in ${repository.address}${clash}. ` +
+        'Countersign never overwrites a branch: rename that one, or give another name in with.branch.',
+    );
+  }
+  await checkNotCheckedOut(branch);
+}
+
+/** Passes if the branch still points at `ours`, and nobody is working on it. */
+export async function checkRemovable(branch: Branch, ours: string): Promise<void> {
+  const { repository, name } = branch;
+  const now = await readBranch(branch);
+  if (now !== ours) {
+    throw new CountersignError(
+      'conflict',
+      now
+        ? `The branch ${name} in ${repository.address} has moved to ${shortId(now)}, so it holds work that is not ours. Delete it yourself if that work can go.`
+        : `The branch ${name} is no longer in ${repository.address}. If it was merged, undo it there with git revert ${shortId(ours)}.`,
+    );
+  }
+  await checkNotCheckedOut(branch);
+}
+
+/** At a URL this cannot be seen, and the server's own git refuses. */
+async function checkNotCheckedOut({ repository, name }: Branch): Promise<void> {
+  if (!repository.path) return;
+  const list = await repository.transport
+    .in(repository.path)
+    .text(['worktree', 'list', '--porcelain']);
+  if (!list.split('\n').includes(`branch refs/heads/${name}`)) return;
+  throw new CountersignError(
+    'conflict',
+    `The branch ${name} is checked out in ${repository.address}. Switch to another branch first.`,
+  );
+}
+
+/** Moves the branch only if it is at `from`. `null` stands for no branch. */
+export async function swapBranch(
+  mirror: Mirror,
+  branch: Branch,
+  swap: { from: string | null; to: string | null; base: string },
+): Promise<void> {
+  const { repository, name } = branch;
+  let result = await push(mirror, branch, swap);
+  if (result.stdout.includes('shallow update not allowed')) {
+    // No branch leads to the base any more, as after an amend, so git wants to see its history.
+    await mirror.locked(() => fetchHistory(mirror, repository, swap.base));
+    result = await push(mirror, branch, swap);
+  }
+  if (result.ok) return;
+  const rejection = /^!\t.*\t(.*)$/m.exec(result.stdout.toString())?.[1];
+  if (!rejection) throw transferError(repository, result);
+  const now = await readBranch(branch);
+  if (now === swap.to) return;
+  if (now !== swap.from) {
+    throw new CountersignError(
+      'conflict',
+      `The branch ${name} in ${repository.address} changed just now, and was left as it is.`,
+    );
+  }
+  throw new CountersignError(
+    'refused',
+    `${repository.address} refused the change to the branch ${name}: ${rejection}. ` +
+      `${complaintOf(result)}. Look at the repository's hooks and permissions.`,
+  );
+}
+
+function push(
+  mirror: Mirror,
+  { repository, name }: Branch,
+  { from, to }: { from: string | null; to: string | null },
+): Promise<GitResult> {
+  const ref = `refs/heads/${name}`;
+  const options = [
+    ...['--porcelain', '--no-follow-tags', '--no-signed', '--recurse-submodules=no'],
+    `--force-with-lease=${ref}:${from ?? ''}`,
+    ...repository.pushOptions,
+  ];
+  return repository.transport.attempt(
+    ['push', ...options, '--', repository.path ?? repository.address, `${to ?? ''}:${ref}`],
+    { env: { GIT_DIR: mirror.folder } },
+  );
+}

@@ -1,0 +1,57 @@
+import { appendFile, mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { removeFolder } from './folders';
+import { isolatedGit } from './git';
+import { author, borrowing, formatOf, initGitDirectory, readTree } from './objects';
+import { noSetup, readSetupMark } from './setup-mark';
+import { type SnapshotDependencies, takeSnapshot } from './snapshot';
+import type { Checkout, Opened, Revision } from './workspaces';
+
+export async function createCheckout(
+  dependencies: SnapshotDependencies,
+  revision: Revision,
+  folder: string,
+): Promise<Checkout> {
+  const opened = await dependencies.open(revision);
+  await layOut(opened, revision, folder, dependencies.env);
+  const start = await readTree(opened.mirror.git, (revision.artifact ?? revision.base).tree);
+  const base = revision.artifact ? await readTree(opened.mirror.git, revision.base.tree) : start;
+  const tracked = new Set([...base.keys(), ...start.keys()]);
+  const site = { folder, start, tracked, format: formatOf(revision.base.tree) };
+  let setup = noSetup;
+  return {
+    async markSetup() {
+      setup = await readSetupMark(site);
+    },
+    setupPaths: () => [...setup.created, ...setup.changed.keys()],
+    snapshot: () => takeSnapshot(dependencies, revision, site, setup),
+    remove: () => removeFolder(folder),
+  };
+}
+
+/** The only time that git runs with this `.git`: nothing but we have touched it yet. */
+async function layOut(
+  { mirror, baseCommit }: Opened,
+  { base, artifact }: Revision,
+  folder: string,
+  env: NodeJS.ProcessEnv,
+): Promise<void> {
+  const directory = join(folder, '.git');
+  await mkdir(folder, { recursive: true });
+  const own = await initGitDirectory(isolatedGit(env), directory, formatOf(base.tree));
+  await appendFile(
+    join(directory, 'config'),
+    `[user]\n\tname = ${author.name}\n\temail = ${author.email}\n`,
+  );
+  await own.bytes(['config', 'core.bare', 'false']);
+  if (base.commit) await writeFile(join(directory, 'shallow'), `${base.commit}\n`);
+  const git = own.in(folder).with(borrowing(join(mirror.folder, 'objects')));
+  const pack = join(directory, 'objects', 'pack', 'pack');
+  await git.bytes(['pack-objects', '--quiet', '--revs', '--window=0', pack], {
+    input: `${baseCommit}\n`,
+  });
+  await writeFile(join(directory, 'refs', 'heads', 'main'), `${baseCommit}\n`);
+  await git.bytes(['read-tree', '--reset', '-u', (artifact ?? base).tree]);
+  // Earlier work then shows as uncommitted changes, which the agent may keep or discard.
+  if (artifact) await git.bytes(['read-tree', '--reset', base.tree]);
+}

@@ -1,0 +1,122 @@
+import type { Transaction } from '@countersign/prisma/client';
+import { CountersignError } from '@countersign/workflows/protocol/errors';
+import type { Base } from '@countersign/workflows/protocol/goal';
+import { getBlob } from '../ledger/blobs';
+import type { Secrets } from '../secrets/secrets';
+import type { Home } from '../service/home';
+import { writeDirtyCommit, writeEmptyCommit } from './base-commit';
+import { createCheckout } from './checkout';
+import { deleteRefs, exists, fetchCommit, type Mirror, mirrorFolder, openMirror } from './mirror';
+import { formatOf, readTree } from './objects';
+import { textOf } from './raw-path';
+import { findCommit, repositoryAt } from './repository';
+import { resolveRef } from './resolve-ref';
+import type { Opened, Revision, Workspaces } from './workspaces';
+
+export interface WorkspacesDependencies {
+  home: Home;
+  db: Transaction;
+  secrets: Pick<Secrets, 'scrub' | 'foundIn'>;
+  env: NodeJS.ProcessEnv;
+}
+
+/** What a base is made from. */
+type Origin = Omit<Base, 'tree'>;
+
+export function createWorkspaces(dependencies: WorkspacesDependencies): Workspaces {
+  const { home, db, env } = dependencies;
+
+  function mirrorOf({ repository, commit }: Origin): Promise<Mirror> {
+    return openMirror(home.mirrors, repository, formatOf(commit ?? ''), env);
+  }
+
+  async function buildBase(mirror: Mirror, origin: Origin): Promise<string> {
+    if (!origin.repository || !origin.commit) return writeEmptyCommit(mirror);
+    await fetchCommit(mirror, repositoryAt(origin.repository, env), origin.commit);
+    if (!origin.dirtyPatch) return origin.commit;
+    return writeDirtyCommit(mirror, origin.commit, await getBlob(db, origin.dirtyPatch));
+  }
+
+  function holdBase(mirror: Mirror, goalId: string, origin: Origin): Promise<string> {
+    return mirror.locked(async () => {
+      const commit = await buildBase(mirror, origin);
+      await mirror.git.bytes(['update-ref', baseRef(goalId, origin), commit]);
+      return commit;
+    });
+  }
+
+  async function open({ goalId, base, artifact }: Revision): Promise<Opened> {
+    const mirror = await mirrorOf(base);
+    const baseCommit =
+      (await findCommit(mirror.git, baseRef(goalId, base))) ??
+      (await holdBase(mirror, goalId, base));
+    if (!artifact) return { mirror, baseCommit };
+    const ref = `${refsOf(goalId)}tree-${artifact.tree}`;
+    if (!(await mirror.git.attempt(['show-ref', '--quiet', '--verify', ref])).ok) {
+      const pack = await getBlob(db, artifact.pack);
+      await mirror.locked(async () => {
+        await mirror.git.bytes(['index-pack', '--stdin'], { input: pack });
+        await mirror.git.bytes(['update-ref', ref, artifact.tree]);
+      });
+    }
+    return { mirror, baseCommit };
+  }
+
+  return {
+    open,
+    async freeze(goalId, source) {
+      const origin = await readOrigin(source, env);
+      const mirror = await mirrorOf(origin);
+      const commit = await holdBase(mirror, goalId, origin);
+      return { ...origin, tree: await mirror.git.text(['rev-parse', `${commit}^{tree}`]) };
+    },
+    checkout: (revision, folder) => createCheckout({ ...dependencies, open }, revision, folder),
+    async listFiles(revision) {
+      const { mirror } = await open(revision);
+      const tree = await readTree(mirror.git, (revision.artifact ?? revision.base).tree);
+      return [...tree].map(([path, { id }]) => ({ path: textOf(path), id }));
+    },
+    async release(goalId, base) {
+      if (!(await exists(mirrorFolder(home.mirrors, base.repository, formatOf(base.tree))))) return;
+      const mirror = await mirrorOf(base);
+      await mirror.locked(async () => {
+        await deleteRefs(mirror, refsOf(goalId));
+        await mirror.git.attempt(['-c', 'gc.cruftPacks=true', 'gc', '--auto', '--quiet']);
+      });
+    },
+  };
+}
+
+function refsOf(goalId: string): string {
+  return `refs/goals/${goalId}/`;
+}
+
+/** Names the commit, since a freeze that is tried twice may read two different ones. */
+function baseRef(goalId: string, origin: Origin): string {
+  return `${refsOf(goalId)}base-${origin.commit ?? 'empty'}`;
+}
+
+async function readOrigin(
+  { git, ref, dirty }: Parameters<Workspaces['freeze']>[1],
+  env: NodeJS.ProcessEnv,
+): Promise<Origin> {
+  if (!git) {
+    if (!ref && !dirty) return { repository: null, ref: null, commit: null, dirtyPatch: null };
+    throw new CountersignError(
+      'invalid',
+      `${ref ? 'workspace.ref' : '--dirty'} needs a repository. Name one in workspace.git.`,
+    );
+  }
+  const resolved = await resolveRef(repositoryAt(git, env), ref);
+  if (!dirty) return { repository: git, ...resolved, dirtyPatch: null };
+  const moved = dirty.commit !== resolved.commit;
+  if (moved && ref) {
+    throw new CountersignError(
+      'refused',
+      `The uncommitted changes were made on ${dirty.commit.slice(0, 12)}, but "${ref}" is at ` +
+        `${resolved.commit.slice(0, 12)}. Check out "${ref}", or leave out workspace.ref or --dirty.`,
+    );
+  }
+  const { commit, patch } = dirty;
+  return { repository: git, ref: moved ? null : resolved.ref, commit, dirtyPatch: patch };
+}

@@ -1,0 +1,131 @@
+import { realpath, stat } from 'node:fs/promises';
+import { isAbsolute } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { CountersignError } from '@countersign/workflows/protocol/errors';
+import { complaintOf, type Git, type GitResult, isolatedGit, usersGit } from './git';
+
+/** The user's repository, at a path or a URL. */
+export interface Repository {
+  address: string;
+  /** Its folder, if it is on this machine. */
+  path: string | null;
+  /** For `fetch`, `push` and `ls-remote`. Only a URL gets the user's configuration. */
+  transport: Git;
+  /** The options that start the far side of a fetch, and of a push. */
+  fetchOptions: string[];
+  pushOptions: string[];
+}
+
+const listTimeoutMs = 60_000;
+const url = /^(?:https?|ssh|git):\/\/[^\s\-/][^\s]*$/;
+const sshShorthand = /^(?:\w[\w.-]*@)?\w[\w.-]*:(?![-:]|\/\/)[^\s]+$/;
+
+// Git clears `-c` settings before it starts the far side of a local transfer.
+const farSide = 'git -c "safe.directory=*" -c core.fsmonitor=false';
+const receiveSettings = '-c receive.denyCurrentBranch=refuse -c receive.autogc=false';
+
+export function repositoryAt(address: string, env: NodeJS.ProcessEnv): Repository {
+  const path = address.startsWith('file:///') ? fileURLToPath(address) : address;
+  if (isAbsolute(path)) {
+    return {
+      address,
+      path,
+      transport: isolatedGit(env),
+      fetchOptions: [`--upload-pack=${farSide} upload-pack`],
+      pushOptions: [`--receive-pack=${farSide} ${receiveSettings} receive-pack`],
+    };
+  }
+  if (url.test(address) || sshShorthand.test(address)) {
+    const transport = usersGit({
+      GIT_HTTP_LOW_SPEED_LIMIT: '1',
+      GIT_HTTP_LOW_SPEED_TIME: '120',
+      ...env,
+    });
+    return { address, path: null, transport, fetchOptions: [], pushOptions: [] };
+  }
+  throw new CountersignError(
+    'invalid',
+    `${JSON.stringify(address)} is not a repository's address. ` +
+      'Give an absolute path, an https, ssh or git URL, or USER@HOST:PATH.',
+  );
+}
+
+/** Checks that `path` is the top of a repository, and answers git bound to it. */
+export async function enterRepository(
+  git: Git,
+  path: string,
+): Promise<{ git: Git; hasWorkingTree: boolean }> {
+  if (!(await stat(path).catch(() => null))?.isDirectory()) {
+    throw new CountersignError(
+      'refused',
+      `The repository ${path} does not exist, or is not a folder that Countersign can read. ` +
+        'Correct workspace.git, or give a URL if the service runs on another machine.',
+    );
+  }
+  const inside = git.in(path);
+  const found = await inside.attempt(['rev-parse', '--is-inside-work-tree']);
+  if (!found.ok) {
+    throw new CountersignError(
+      'refused',
+      found.stderr.includes('not a git repository')
+        ? `${path} is not a git repository. Run git init there and commit its files, or name another folder.`
+        : `git cannot read ${path}: ${complaintOf(found)}. Mend that and try again.`,
+    );
+  }
+  const hasWorkingTree = found.stdout.toString().trim() === 'true';
+  const top = await inside.text([
+    'rev-parse',
+    hasWorkingTree ? '--show-toplevel' : '--absolute-git-dir',
+  ]);
+  if ((await realpath(top)) !== (await realpath(path))) {
+    throw new CountersignError(
+      'refused',
+      `${path} is a folder inside the repository ${top}. ` +
+        `Set workspace.git to ${top}, and keep the agent to that folder with workspace.write.`,
+    );
+  }
+  return { git: inside, hasWorkingTree };
+}
+
+/** The commit that `name` stands for, or `null`. */
+export async function findCommit(git: Git, name: string): Promise<string | null> {
+  const args = ['rev-parse', '--quiet', '--verify', '--end-of-options', `${name}^{commit}`];
+  const result = await git.attempt(args);
+  const id = result.stdout.toString().trim();
+  return result.ok && /^[0-9a-f]+$/.test(id) ? id : null;
+}
+
+/** Ids by full ref name, as the repository has them now. */
+export async function listRefs(
+  repository: Repository,
+  patterns: string[],
+): Promise<Map<string, string>> {
+  const { transport, fetchOptions, address, path } = repository;
+  if (path) await enterRepository(transport, path);
+  const result = await transport.attempt(
+    ['ls-remote', ...fetchOptions, '--', path ?? address, ...patterns],
+    { timeoutMs: listTimeoutMs },
+  );
+  if (!result.ok) throw transferError(repository, result);
+  const lines = result.stdout.toString().split('\n').slice(0, -1);
+  return new Map(
+    lines.map((line) => {
+      const [id = '', name = ''] = line.split('\t');
+      return [name, id];
+    }),
+  );
+}
+
+const lastingTrouble =
+  /authentication failed|could not read (?:username|password)|permission denied|access denied|not found|not exported|does not appear to be a git repo|host key verification|certificate|error: 40[134]/i;
+
+export function transferError(repository: Repository, result: GitResult): CountersignError {
+  const said = `The repository ${repository.address} could not be reached: ${complaintOf(result)}.`;
+  if (repository.path || lastingTrouble.test(result.stderr)) {
+    return new CountersignError(
+      'refused',
+      `${said} Check the address, and that git can use it with no prompt as the service's user.`,
+    );
+  }
+  return new CountersignError('unavailable', `${said} Check the address and the network.`);
+}
