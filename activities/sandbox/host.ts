@@ -1,5 +1,5 @@
 import { homedir, tmpdir } from 'node:os';
-import { dirname, isAbsolute, resolve } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import type { Home } from '../service/home';
 import { isFolder, isWithin, trace } from './host-paths';
 
@@ -43,16 +43,20 @@ export function describeHost(home: Home, env: NodeJS.ProcessEnv): Host {
 }
 
 /**
- * `npm run` and `npx` put the `node_modules/.bin` of the working folder and of all its parents in
- * front of a `node-gyp-bin`. A check that found its tools there would pass by accident.
+ * `npm run` and `npx` put the `node_modules/.bin` of the working folder, and of each folder above
+ * it, in front of a `node-gyp-bin`. A check that found its tools there would pass by accident.
  */
 function withoutProjectFolders(path: string[], env: NodeJS.ProcessEnv): string[] {
-  const isPackageBin = (folder: string): boolean => folder.endsWith('/node_modules/.bin');
-  const isGypBin = (folder = ''): boolean => folder.endsWith('/node-gyp-bin');
+  const added = new Set(path.filter((folder) => folder.endsWith('/node-gyp-bin')));
   const projects = [env.INIT_CWD, env.npm_config_local_prefix];
-  return path.filter((folder, index) => {
-    if (!isPackageBin(folder)) return !isGypBin(folder);
-    if (isGypBin(path.slice(index).find((later) => !isPackageBin(later)))) return false;
-    return !projects.some((project) => project && isWithin(project, dirname(dirname(folder))));
-  });
+  for (const [index, folder] of [...path.entries()].reverse()) {
+    if (!folder.endsWith('/node_modules/.bin')) continue;
+    const project = dirname(dirname(folder));
+    const next = path[index + 1] ?? '';
+    const leadsOn =
+      next.endsWith('/node-gyp-bin') || next === join(project, '../node_modules/.bin');
+    const isCurrent = projects.some((current) => current && isWithin(current, project));
+    if ((leadsOn && added.has(next)) || isCurrent || project.includes('/_npx/')) added.add(folder);
+  }
+  return path.filter((folder) => !added.has(folder));
 }
