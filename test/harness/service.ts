@@ -14,15 +14,17 @@ import { until } from './until';
 
 export const cliPath = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 
+type Environment = Record<string, string | undefined>;
+
 export interface CliOptions {
   cwd?: string;
-  env?: NodeJS.ProcessEnv;
+  env?: Environment;
   input?: string;
 }
 
 export interface ServiceOptions {
   /** For the service and for every command. */
-  env?: NodeJS.ProcessEnv;
+  env?: Environment;
   /** More arguments for `up`, such as `--example`. */
   args?: string[];
 }
@@ -44,7 +46,7 @@ export async function startService(options: ServiceOptions = {}): Promise<TestSe
 /** The same, not yet started. `stop` also ends a service that one of its commands started. */
 export async function prepareService(options: ServiceOptions = {}) {
   const home = homeAt(await mkdtemp(join(tmpdir(), 'countersign-home-')));
-  const env: NodeJS.ProcessEnv = {
+  const env: Environment = {
     ...process.env,
     FORCE_COLOR: undefined,
     COUNTERSIGN_HOME: home.root,

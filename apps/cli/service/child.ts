@@ -12,7 +12,7 @@ export interface ChildSpec {
   program: string;
   arguments: string[];
   /** The whole environment. */
-  env: NodeJS.ProcessEnv;
+  env: Record<string, string | undefined>;
   cwd: string;
   port?: number;
   user?: { uid: number; gid: number };

@@ -7,7 +7,7 @@ import { isHealthy } from './health';
 import { connectionProblem, loopback } from './ports';
 import { urlAt } from './state';
 
-function envWhere(isWanted: (name: string) => boolean): NodeJS.ProcessEnv {
+function envWhere(isWanted: (name: string) => boolean): ChildSpec['env'] {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => isWanted(name)));
 }
 

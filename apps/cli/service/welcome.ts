@@ -21,7 +21,8 @@ export async function welcome(
   wanted: { example: boolean; link: boolean },
 ): Promise<Welcome> {
   // As this home's owner, whatever other service COUNTERSIGN_URL and COUNTERSIGN_TOKEN name.
-  const api = apiAt(await findEndpoint({ COUNTERSIGN_HOME: home.root }));
+  const env = { ...process.env, COUNTERSIGN_URL: undefined, COUNTERSIGN_TOKEN: undefined };
+  const api = apiAt(await findEndpoint(env));
   const example = wanted.example ? await runExample(api, home) : null;
   const next = example?.gateUrl ? new URL(example.gateUrl, url).pathname : undefined;
   const link = wanted.link ? (await api.auth.link.mutate({ next })).link : null;
