@@ -18,7 +18,9 @@ export const callLimits = {
   leastThinkingOutputTokens: 2048,
   /** Every model takes an output limit this high. */
   safeOutputTokens: 4096,
+  mostOutputTokens: 1_000_000,
   replies: 128,
+  storedReplies: 10_000,
   tries: 10,
   rateLimitWaitMs: 5 * 60_000,
   reservationWaitMs: 30 * 60_000,

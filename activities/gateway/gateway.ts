@@ -14,14 +14,29 @@ export interface Lease {
   attempt: number;
 }
 
+export interface ModelAccess {
+  lease: Lease;
+  agent: string;
+  provider: Provider;
+  model: string | null;
+  /**
+   * The agent program makes side calls, as for a title, under model names of its own choosing. One
+   * that names a model with no known price is then sent to `model` instead of being refused.
+   */
+  sideCalls?: boolean;
+}
+
 export interface SessionRequest {
   /** HOST or HOST:PORT. */
   hosts: string[];
   /** Left out for setup, and for an agent with no provider. */
-  models?: { lease: Lease; agent: string; provider: Provider; model: string | null };
+  models?: ModelAccess;
   /** A line for people: a model call and its cost, a host that was refused. */
   onActivity(line: string): void;
-  /** A call was refused because the budget cannot pay for it, and those under way have settled. */
+  /**
+   * The budget could not pay for a call, or for the rest of its reply, and those under way have
+   * settled. Called at most once, and before the agent learns of it.
+   */
   onExhausted?(shortfall: Shortfall): void;
 }
 
