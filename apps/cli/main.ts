@@ -2,14 +2,28 @@ import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { unwrap } from './api/client';
+import { register as apply } from './commands/apply';
+import { register as remove } from './commands/delete';
 import { register as doctor } from './commands/doctor';
 import { register as down } from './commands/down';
+import { register as gate } from './commands/gate';
+import { register as get } from './commands/get';
+import { register as goal } from './commands/goal';
+import { register as init } from './commands/init';
+import { register as link } from './commands/link';
+import { register as login } from './commands/login';
+import { register as receipt } from './commands/receipt';
+import { register as run } from './commands/run';
+import { register as schema } from './commands/schema';
 import { register as status } from './commands/status';
 import { register as up } from './commands/up';
 import { exitCodes, jsonText, printError, surviveClosedPipes } from './output';
 
 const groups = {
-  'The service:': [up, down, status, doctor],
+  'Start here:': [init, run],
+  'Work:': [goal, gate, receipt],
+  'Definitions:': [apply, get, remove, schema],
+  'The service:': [up, down, status, doctor, link, login],
 };
 
 const words = process.argv.slice(2);

@@ -86,12 +86,13 @@ async function exchange(
   url: RequestInfo | URL,
   request: RequestInit | undefined,
 ): Promise<{ status: number; body: unknown }> {
+  const timeout = AbortSignal.timeout(requestTimeoutMs);
   try {
     const response = await fetch(url, {
       ...request,
       // A redirect would carry a vote or a sign-in code to a place that nobody named.
       redirect: 'manual',
-      signal: AbortSignal.timeout(requestTimeoutMs),
+      signal: request?.signal ? AbortSignal.any([request.signal, timeout]) : timeout,
     });
     return { status: response.status, body: await response.json().catch(() => null) };
   } catch (error) {

@@ -1,0 +1,33 @@
+import type { Command } from 'commander';
+import { connect } from '../api/client';
+import { describeProblem } from '../files/problem';
+import { readDocuments } from '../files/read-documents';
+import { note, print } from '../output';
+import { colorsFor } from '../render/colors';
+import { renderChanges } from '../render/definitions';
+import { applyDefinitions, noteMissingScripts } from '../submit/apply-definitions';
+
+export function register(program: Command): void {
+  program
+    .command('apply')
+    .description('store the agents and providers in these files: all of them, or none')
+    .argument('<file...>', 'YAML or JSON; - for standard input')
+    .option('--dry-run', 'show what would change, and change nothing')
+    .action(async (files: string[], options: { dryRun?: boolean }, command: Command) => {
+      const dryRun = options.dryRun === true;
+      const { definitions, goals } = await readDocuments(files);
+      for (const goal of goals) {
+        const message =
+          'skipped the Goal, which is not a definition. `countersign run` submits one';
+        note(`Note: ${describeProblem({ ...goal.place([]), message })}`);
+      }
+      noteMissingScripts(definitions);
+      const changes =
+        definitions.length > 0 ? await applyDefinitions(await connect(), definitions, dryRun) : [];
+      print(
+        command,
+        changes,
+        () => renderChanges(changes, dryRun, colorsFor(process.stdout)) || 'Nothing to apply.',
+      );
+    });
+}

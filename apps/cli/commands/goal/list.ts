@@ -1,0 +1,35 @@
+import { GoalStatus } from '@countersign/workflows/protocol/goal';
+import { type Command, Option } from 'commander';
+import { connect } from '../../api/client';
+import { readPages } from '../../api/paging';
+import { positiveInteger } from '../../arguments';
+import { print } from '../../output';
+import { colorsFor } from '../../render/colors';
+import { renderGoalList } from '../../render/goal';
+
+interface Options {
+  status?: (typeof GoalStatus.options)[number];
+  search?: string;
+  limit?: number;
+}
+
+export function register(parent: Command): void {
+  parent
+    .command('list')
+    .description('list Goals, newest first')
+    .addOption(new Option('--status <status>', 'only these').choices(GoalStatus.options))
+    .option('--search <text>', 'only those whose title holds this')
+    .option('--limit <count>', 'at most this many', positiveInteger)
+    .action(async ({ limit, ...filter }: Options, command: Command) => {
+      const api = await connect();
+      const goals = await readPages(
+        (paging) => api.goal.list.query({ ...filter, ...paging }),
+        limit,
+      );
+      print(command, goals, () =>
+        goals.length > 0
+          ? renderGoalList(goals, colorsFor(process.stdout))
+          : 'No Goals. Start one with: countersign run',
+      );
+    });
+}

@@ -1,0 +1,47 @@
+import { visibleLine } from '@countersign/workflows/rules/visible-text';
+import type { Command } from 'commander';
+import { connect } from '../../api/client';
+import { nonEmpty } from '../../arguments';
+import { onlyGoal, readDocuments } from '../../files/read-documents';
+import { isClosed, waitForGoal } from '../../follow/wait-for-goal';
+import { exitCodes, note, print, wantsJson } from '../../output';
+import { colorsFor } from '../../render/colors';
+import { renderStanding } from '../../render/goal';
+import { prepareGoal } from '../../submit/prepare-goal';
+import { sendGoal } from '../../submit/send-goal';
+
+/** Long enough for the preflight. With no worker, the Goal is stored and starts when one comes. */
+const freezeWaitMs = 8000;
+
+export function register(parent: Command): void {
+  parent
+    .command('submit')
+    .description('submit the Goal in a file, and return once it has passed its preflight')
+    .argument('<file>', 'YAML or JSON; - for standard input')
+    .option('--key <key>', 'the same key gives the same Goal, so a retry is safe', nonEmpty)
+    .option('--dirty', 'include your uncommitted changes in the base')
+    .action(async (file: string, options: { key?: string; dirty?: boolean }, command: Command) => {
+      const documents = await readDocuments([file]);
+      const prepared = await prepareGoal(onlyGoal(file, documents), options.dirty === true);
+      if (documents.definitions.length > 0) {
+        note(
+          `Note: only the Goal is submitted. For the definitions: countersign apply ${visibleLine(file)}`,
+        );
+      }
+      const submitted = await sendGoal(await connect(), prepared, options.key);
+      const goal = await waitForGoal(submitted, {
+        // A refusal is at the `receipt` stage for a moment before it is closed.
+        until: (now) => now.base !== null || isClosed(now),
+        timeoutMs: freezeWaitMs,
+      });
+      if (isClosed(goal) && goal.base === null) {
+        process.exitCode = exitCodes.failed;
+        if (wantsJson(command)) note(`Refused: ${visibleLine(goal.reason ?? '', 2000)}`);
+      }
+      print(
+        command,
+        goal,
+        () => `${visibleLine(goal.id)}\n${renderStanding(goal, colorsFor(process.stdout))}`,
+      );
+    });
+}

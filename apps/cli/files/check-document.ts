@@ -1,0 +1,78 @@
+import type { Definition } from '@countersign/workflows/protocol/definitions';
+import type { GoalFile } from '@countersign/workflows/protocol/goal';
+import { limits } from '@countersign/workflows/protocol/limits';
+import { type Document, isMap, isNode, isScalar, isSeq, type YAMLMap } from 'yaml';
+import { explainIssue, wordIssue } from './explain-issue';
+import { type JsonSchema, jsonSchemaOf, Kind, schemaAt, schemas, unknownKind } from './kinds';
+import { tooDeep } from './parse-yaml';
+import type { Problem } from './problem';
+
+type Finding = Omit<Problem, 'file' | 'line'>;
+export type Checked = { value: GoalFile | Definition } | { findings: Finding[] };
+
+const jsonSchemas = new Map<Kind, JsonSchema>();
+const kindAdvice = `Each document needs a kind: ${Kind.options.join(', ')}. Start it with, say, \`kind: goal\``;
+
+/** Checks one document against the schema of its kind. */
+export function checkDocument(node: unknown, document: Document): Checked {
+  if (!isMap(node))
+    return { findings: [{ message: `This is not a set of fields. ${kindAdvice}` }] };
+  const word = node.get('kind');
+  const kind = Kind.safeParse(word).data;
+  if (!kind) {
+    const message = word == null ? kindAdvice : unknownKind(String(word));
+    return { findings: [{ field: ['kind'], message }] };
+  }
+  const root = jsonSchemas.get(kind) ?? jsonSchemaOf(schemas[kind]);
+  jsonSchemas.set(kind, root);
+  // Editors find a JSON file's schema by this field.
+  node.delete('$schema');
+  keepTextAsWritten(node, root);
+  const expanded = expand(node, document);
+  if ('excess' in expanded) return { findings: [{ message: expanded.excess, code: 'too_large' }] };
+  const result = schemas[kind].safeParse(expanded.value, { error: wordIssue });
+  if (result.success) return { value: result.data };
+  return { findings: result.error.issues.flatMap((issue) => explainIssue(issue, kind, root)) };
+}
+
+/** Where text is wanted, `1.10`, `0012e45` and `true` stay as they were typed. */
+function keepTextAsWritten(node: unknown, schema: JsonSchema | undefined): void {
+  if (!schema || !isNode(node)) return;
+  if (isMap(node)) {
+    for (const { key, value } of node.items)
+      keepTextAsWritten(value, schemaAt(schema, [String(key)]));
+  } else if (isSeq(node)) {
+    for (const item of node.items) keepTextAsWritten(item, schemaAt(schema, [0]));
+  } else if (isScalar(node) && node.value !== null && takesText(schema)) {
+    node.value = node.source ?? node.value;
+  }
+}
+
+function takesText(schema: JsonSchema): boolean {
+  return [schema.type].flat().includes('string') || (schema.anyOf ?? []).some(takesText);
+}
+
+const tooManyAliases =
+  'With its aliases written out, this is larger than the limit of 1 MB. Use fewer aliases';
+
+/** The plain value, unless aliases make it deeper or larger than a file may be. */
+function expand(node: YAMLMap, document: Document): { value: unknown } | { excess: string } {
+  let value: unknown;
+  try {
+    value = node.toJS(document, { maxAliasCount: 1000 });
+  } catch (error) {
+    if (error instanceof ReferenceError) return { excess: tooManyAliases };
+    return { excess: 'A merge (<<) here does not name a set of fields. Write the fields out' };
+  }
+  const pending = [{ value, depth: 1 }];
+  let size = 0;
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    size += typeof next.value === 'string' ? next.value.length + 1 : 1;
+    if (size > limits.definitionFileBytes) return { excess: tooManyAliases };
+    if (typeof next.value !== 'object' || next.value === null) continue;
+    if (next.depth > limits.definitionDepth) return { excess: tooDeep };
+    for (const inner of Object.values(next.value))
+      pending.push({ value: inner, depth: next.depth + 1 });
+  }
+  return { value };
+}

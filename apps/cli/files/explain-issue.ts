@@ -1,0 +1,108 @@
+import type { z } from 'zod';
+import { didYouMean } from './did-you-mean';
+import {
+  fieldsOf,
+  type JsonSchema,
+  type Kind,
+  laterAdapters,
+  laterFields,
+  schemaAt,
+} from './kinds';
+import type { FieldPath } from './problem';
+
+export interface Complaint {
+  field: FieldPath;
+  message: string;
+}
+
+const typeNames: Record<string, string> = {
+  string: 'text',
+  number: 'a number',
+  int: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'fields with values',
+  record: 'names with values',
+};
+
+/**
+ * Plain words for the issues whose schema gives none. Only a keyword is ever quoted back, since a
+ * value in the wrong place may be a secret.
+ */
+export function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
+  switch (issue.code) {
+    case 'invalid_type':
+      return wordWrongType(issue.expected, issue.input);
+    case 'invalid_value':
+      return wordWrongChoice(issue.values.map(String), issue.input, issue.path?.at(-1));
+    case 'too_small':
+      if (issue.origin === 'string' || issue.origin === 'array') {
+        return 'This is empty. Fill it in, or remove it';
+      }
+      return `Give ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}`;
+    case 'too_big': {
+      const unit = { string: ' characters', array: ' items' }[String(issue.origin)] ?? '';
+      return `This is over the limit. Give at most ${issue.maximum}${unit}`;
+    }
+    case 'invalid_key':
+      return issue.issues[0]?.message;
+    case 'invalid_union':
+      return 'Give text here, or for a secret in `env`, { env: NAME } or { file: PATH }';
+    default:
+      return undefined;
+  }
+}
+
+function wordWrongType(expected: string, input: unknown): string {
+  const wanted = typeNames[expected] ?? expected;
+  if (input === undefined) return `This field is required. Add it, with ${wanted}`;
+  if (input === null) return `This has no value. Give it ${wanted}, or remove the line`;
+  if (expected === 'array') return 'Give a list, even of one: [first, second]';
+  if (expected === 'number') return 'Give a plain number, such as 2, with no quotes, unit or comma';
+  if (expected === 'string')
+    return 'Give text. Put it in quotes if it holds ": " or starts with [ or {';
+  return `Give ${wanted}`;
+}
+
+function wordWrongChoice(
+  choices: string[],
+  input: unknown,
+  field: PropertyKey | undefined,
+): string {
+  const use = `Use ${choices.join(' or ')}`;
+  if (input === undefined) return `This field is required. ${use}`;
+  if (field === 'version')
+    return 'This Countersign reads only version 1. Write `version: 1`, or upgrade';
+  if (field === 'adapter' && laterAdapters.includes(String(input))) {
+    return `This version does not support the adapter "${input}". ${use}`;
+  }
+  return `That is not one of the choices. ${didYouMean(String(input), choices)}${use}`;
+}
+
+/** A complaint for each field that an issue is about, with what the schema can add. */
+export function explainIssue(issue: z.core.$ZodIssue, kind: Kind, root: JsonSchema): Complaint[] {
+  const fields = fieldsOf(schemaAt(root, issue.path));
+  if (issue.code === 'unrecognized_keys') {
+    return issue.keys.map((key) => ({
+      field: [...issue.path, key],
+      message: unknownField(key, issue.path, kind, root),
+    }));
+  }
+  const listFields = issue.code === 'invalid_type' && fields.length > 0;
+  const message = listFields
+    ? `${issue.message}. Its fields are ${fields.join(', ')}`
+    : issue.message;
+  return [{ field: issue.path, message }];
+}
+
+function unknownField(key: string, path: FieldPath, kind: Kind, root: JsonSchema): string {
+  if (path.length === 0 && laterFields[kind]?.includes(key)) {
+    return `This version does not support "${key}". Remove it`;
+  }
+  const fields = fieldsOf(schemaAt(root, path));
+  const parent = fieldsOf(root).find((name) => fieldsOf(schemaAt(root, [name])).includes(key));
+  if (parent) return `Unknown field here. It belongs under "${parent}"`;
+  if (fieldsOf(root).includes(key)) return 'Unknown field here. It belongs at the top level';
+  const advice = didYouMean(key, fields).trim() || `The fields here are ${fields.join(', ')}`;
+  return `Unknown field. ${advice}`;
+}

@@ -1,0 +1,56 @@
+import { Agent, Provider } from '@countersign/workflows/protocol/definitions';
+import { GoalFile } from '@countersign/workflows/protocol/goal';
+import { z } from 'zod';
+import { didYouMean } from './did-you-mean';
+import type { FieldPath } from './problem';
+
+export const schemas = { goal: GoalFile, agent: Agent, provider: Provider };
+export const Kind = z.enum(['goal', 'agent', 'provider']);
+export type Kind = z.infer<typeof Kind>;
+
+// Names from Countersign's design that this version lacks. They deserve better than "unknown".
+const laterKinds = [
+  'policy',
+  'budget',
+  'connection',
+  'channel',
+  'settings',
+  'pack',
+  'playbook',
+  'watch',
+];
+export const laterFields: Partial<Record<Kind, string[]>> = {
+  goal: ['arena', 'reviewer', 'connections', 'capabilities'],
+};
+export const laterAdapters = ['model', 'a2a'];
+
+export function unknownKind(word: string, known: readonly string[] = Kind.options): string {
+  const choices = `The kinds are ${known.join(', ')}`;
+  return laterKinds.includes(word)
+    ? `This version does not support the kind "${word}". ${choices}`
+    : `Unknown kind "${word}". ${didYouMean(word, known)}${choices}`;
+}
+
+export type JsonSchema = z.core.JSONSchema.JSONSchema;
+
+/** What people may write, for editors and for explaining a mistake. */
+export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
+  return z.toJSONSchema(schema, { io: 'input', target: 'draft-7' });
+}
+
+export function schemaAt(root: JsonSchema | undefined, path: FieldPath): JsonSchema | undefined {
+  return path.reduce<JsonSchema | undefined>((schema, step) => {
+    const named = Object.hasOwn(schema?.properties ?? {}, step);
+    const inner =
+      typeof step === 'number'
+        ? schema?.items
+        : named
+          ? schema?.properties?.[String(step)]
+          : schema?.additionalProperties;
+    return typeof inner === 'object' && !Array.isArray(inner) ? inner : undefined;
+  }, root);
+}
+
+export function fieldsOf(schema: JsonSchema | undefined): string[] {
+  return Object.keys(schema?.properties ?? {});
+}

@@ -1,0 +1,93 @@
+import { statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, isAbsolute, join, resolve } from 'node:path';
+import type {
+  Agent,
+  Definition,
+  SecretReference,
+} from '@countersign/workflows/protocol/definitions';
+import type { GoalFile } from '@countersign/workflows/protocol/goal';
+
+export function resolvePath(folder: string, path: string): string {
+  if (path === '~' || path.startsWith('~/')) return join(homedir(), path.slice(1));
+  return resolve(folder, path);
+}
+
+export function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** As git has it: a scheme, or a colon before any slash, as in `git@host:team/app`. */
+export function isGitUrl(git: string): boolean {
+  return /^[^/~.][^/]*:/.test(git);
+}
+
+/** The service stands in another folder, so it is given absolute paths. */
+export function resolveDefinition(definition: Definition, folder: string): Definition {
+  if (definition.kind === 'agent') return resolveAgent(definition, folder);
+  return definition.key
+    ? { ...definition, key: resolveSecret(definition.key, folder) }
+    : definition;
+}
+
+export function resolveGoal(goal: GoalFile, folder: string): GoalFile {
+  const { workspace, adopt } = goal;
+  const resolved = { ...goal, attach: goal.attach.map((path) => resolvePath(folder, path)) };
+  if (workspace?.git && !isGitUrl(workspace.git)) {
+    resolved.workspace = { ...workspace, git: resolvePath(folder, workspace.git) };
+  }
+  if (adopt) {
+    resolved.adopt = adopt.map((step) =>
+      step.capability === 'files.export' && typeof step.with.to === 'string'
+        ? { ...step, with: { ...step.with, to: resolveTemplate(folder, step.with.to) } }
+        : step,
+    );
+  }
+  return resolved;
+}
+
+/** The part from the first `${{` on is the service's to evaluate, and is left as it is. */
+function resolveTemplate(folder: string, path: string): string {
+  const start = path.indexOf('${{');
+  if (start === -1) return resolvePath(folder, path);
+  return resolvePath(folder, `${path.slice(0, start)}_`).slice(0, -1) + path.slice(start);
+}
+
+function resolveSecret(secret: SecretReference, folder: string): SecretReference {
+  return 'file' in secret ? { file: resolvePath(folder, secret.file) } : secret;
+}
+
+function resolveAgent(agent: Agent, folder: string): Agent {
+  const env = Object.entries(agent.env).map(([name, value]) => [
+    name,
+    typeof value === 'string' ? value : resolveSecret(value, folder),
+  ]);
+  return {
+    ...agent,
+    ...(agent.command && { command: resolveCommand(agent.command, folder) }),
+    env: Object.fromEntries(env),
+    mounts: agent.mounts.map((path) => resolvePath(folder, path)),
+  };
+}
+
+const interpreter = /^(node|tsx|deno|bun|python[\d.]*|uv|(ba|z|da)?sh|ruby|perl|php)$/;
+export const scriptName = /\.([cm]?[jt]s|py|sh|bash|rb|pl|php)$/;
+
+/**
+ * A bare name is taken from beside the file only where it is the script being run. In
+ * `[prettier, index.js]` it means the checkout's file, even if the user's own lies here too.
+ */
+function resolveCommand(words: string[], folder: string): string[] {
+  const first = words.findIndex((word) => scriptName.test(word));
+  const isRun =
+    first === 0 || words.slice(0, first).some((word) => interpreter.test(basename(word)));
+  return words.map((word, index) => {
+    const isScript = (index === first && isRun) || (index === 0 && word.includes('/'));
+    const mayBeHere = /^(\.\.?|~)\//.test(word) || (isScript && !isAbsolute(word));
+    return mayBeHere && isFile(resolvePath(folder, word)) ? resolvePath(folder, word) : word;
+  });
+}

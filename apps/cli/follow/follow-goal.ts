@@ -1,0 +1,108 @@
+import { CountersignError } from '@countersign/workflows/protocol/errors';
+import type { GoalView } from '@countersign/workflows/protocol/views';
+import { visibleLine } from '@countersign/workflows/rules/visible-text';
+import type { Command } from 'commander';
+import { connect, unwrap } from '../api/client';
+import { exitCodes, note, print, wantsJson } from '../output';
+import { colorsFor } from '../render/colors';
+import { renderGate, renderVoteCommands } from '../render/gate';
+import { lastEnding, renderStanding } from '../render/goal';
+import { paragraphs } from '../render/layout';
+import { askForBallot, type Ballot, hasTerminal } from './prompts';
+import { type GateWithDiff, readGate } from './read-gate';
+import { showProgress } from './show-progress';
+import { createStory, type Story } from './story';
+import { isAtRest, waitForGoal } from './wait-for-goal';
+
+/** Where following stopped: at the Goal's end, at a gate that stays open, or at Ctrl-C. */
+interface Stop {
+  goal: GoalView;
+  open?: GateWithDiff & { shown: boolean };
+}
+
+const interruptedExitCode = 130;
+
+/** Follows a Goal to its end, asking its gates on a terminal. It prints the command's answer. */
+export async function followGoal(
+  command: Command,
+  known: GoalView,
+  story = createStory(colorsFor(process.stderr)),
+): Promise<void> {
+  const { goal, open } = await followUntilStop(known, story);
+  const colors = colorsFor(process.stdout);
+  if (!wantsJson(command)) note('');
+  if (open) {
+    process.exitCode = exitCodes.atGate;
+    print(command, goal, () =>
+      paragraphs(
+        !open.shown && renderGate(open.gate, open.diff, colors),
+        renderVoteCommands(open.gate, colors),
+        `The gate stays open. To be asked again: countersign goal follow ${visibleLine(goal.id)}`,
+      ),
+    );
+    return;
+  }
+  process.exitCode = goal.status === 'closed' ? exitCodeOf(goal) : interruptedExitCode;
+  print(command, goal, () => renderStanding(goal, colors));
+}
+
+export function exitCodeOf(closed: GoalView): number {
+  const good = ['adopted', 'unchanged', 'reverted'].includes(lastEnding(closed)?.outcome ?? '');
+  return good ? exitCodes.done : exitCodes.failed;
+}
+
+async function followUntilStop(known: GoalView, story: Story): Promise<Stop> {
+  let goal = known;
+  // Each round is one gate, and a Goal's budget bounds how many it can open.
+  for (;;) {
+    goal = await untilRestOrInterrupt(goal, story);
+    const [summary] = goal.gates;
+    if (!summary) return { goal };
+    const open = await readGate(await connect(), summary.id);
+    if (open.gate.status === 'open') {
+      if (!hasTerminal() || open.gate.cannotVote) return { goal, open: { ...open, shown: false } };
+      if (!(await decide(goal, open))) return { goal, open: { ...open, shown: true } };
+    }
+    goal = { ...goal, gates: [] };
+  }
+}
+
+async function untilRestOrInterrupt(goal: GoalView, story: Story): Promise<GoalView> {
+  const interrupt = new AbortController();
+  const onInterrupt = (): void => interrupt.abort();
+  process.once('SIGINT', onInterrupt);
+  try {
+    return await showProgress(goal, story, { until: isAtRest, signal: interrupt.signal });
+  } finally {
+    process.off('SIGINT', onInterrupt);
+  }
+}
+
+/** Shows the gate and asks. Whether it got a vote, here or elsewhere. */
+async function decide(goal: GoalView, open: GateWithDiff): Promise<boolean> {
+  note(`\n${renderGate(open.gate, open.diff, colorsFor(process.stderr))}\n`);
+  const over = new AbortController();
+  const isGone = ({ gates }: GoalView): boolean => !gates.some(({ id }) => id === open.gate.id);
+  // If the service stays away, the prompt stays too: the vote will say what is wrong.
+  const elsewhere = waitForGoal(goal, { until: isGone, signal: over.signal }).then(
+    () => over.abort(),
+    () => {},
+  );
+  const ballot = await askForBallot(open, over.signal);
+  const wasDecided = over.signal.aborted;
+  over.abort();
+  await elsewhere;
+  if (ballot) await cast(open, ballot);
+  else if (wasDecided) note('The gate was closed from somewhere else.');
+  return ballot !== null || wasDecided;
+}
+
+async function cast({ gate }: GateWithDiff, ballot: Ballot): Promise<void> {
+  try {
+    await (await connect()).gate.vote.mutate({ id: gate.id, digest: gate.digest, ...ballot });
+  } catch (thrown) {
+    const error = unwrap(thrown);
+    if (!(error instanceof CountersignError) || error.code !== 'conflict') throw error;
+    note(`Your vote did not count. ${visibleLine(error.message, 1000)}`);
+  }
+}

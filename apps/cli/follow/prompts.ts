@@ -1,0 +1,108 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { confirm, select, text } from '@clack/prompts';
+import type { Verb } from '@countersign/workflows/protocol/gate';
+import { limits } from '@countersign/workflows/protocol/limits';
+import { visibleLine } from '@countersign/workflows/rules/visible-text';
+import { colorsFor } from '../render/colors';
+import { renderDiff, startOfDiff } from '../render/diff';
+import { page } from '../render/pager';
+import type { GateWithDiff } from './read-gate';
+
+export interface Ballot {
+  verb: Verb;
+  comment: string;
+}
+
+const output = process.stderr;
+
+/** Whether a person can be shown a gate and asked. Both happen on standard error. */
+export function hasTerminal(): boolean {
+  return process.stdin.isTTY && output.isTTY;
+}
+
+/** `null` if the person backed out, closed the input, or `outer` aborted. */
+async function ask<Answer extends string | boolean>(
+  prompt: (signal: AbortSignal) => Promise<Answer | symbol>,
+  outer?: AbortSignal,
+): Promise<Answer | null> {
+  if (outer?.aborted) return null;
+  const ending = new AbortController();
+  const end = (): void => ending.abort();
+  // After Ctrl-D the prompt would wait for ever on an input that is closed.
+  const onKey = (sequence: unknown): void => {
+    if (sequence === '\u0004') end();
+  };
+  outer?.addEventListener('abort', end);
+  process.stdin.on('keypress', onKey).on('end', end);
+  try {
+    const answer = await prompt(ending.signal);
+    return typeof answer === 'symbol' ? null : answer;
+  } finally {
+    outer?.removeEventListener('abort', end);
+    process.stdin.off('keypress', onKey).off('end', end);
+  }
+}
+
+export async function askToConfirm(label: string): Promise<boolean> {
+  const message = `${visibleLine(label)}?`;
+  return (
+    (await ask((signal) => confirm({ message, initialValue: false, output, signal }))) === true
+  );
+}
+
+const commentQuestions: Record<Verb, string> = {
+  approve: 'Why?',
+  reject: 'Why?',
+  revise: 'What should the agent change?',
+  answer: 'Your answer',
+};
+
+export function askForComment(verb: Verb, outer?: AbortSignal): Promise<string | null> {
+  const validate = (comment = ''): string | undefined => {
+    if (comment.trim() === '') return 'Write something, or press Esc to go back';
+    if (comment.length <= limits.commentCharacters) return undefined;
+    return `Keep it to ${limits.commentCharacters} characters`;
+  };
+  return ask<string>(
+    (signal) => text({ message: commentQuestions[verb], validate, output, signal }),
+    outer,
+  );
+}
+
+/** The person's vote, or `null` if they leave it for later. */
+export async function askForBallot(
+  { gate, diff }: GateWithDiff,
+  outer: AbortSignal,
+): Promise<Ballot | null> {
+  const isCut = diff !== null && startOfDiff(diff).linesLeft > 0;
+  const options: { value: Verb | 'diff' | 'later'; label: string }[] = [
+    ...gate.choices.map(({ verb, label }) => ({ value: verb, label: visibleLine(label) })),
+    ...(isCut ? [{ value: 'diff' as const, label: 'Read the whole diff' }] : []),
+    { value: 'later', label: 'Decide later' },
+  ];
+  await dropTypeahead();
+  while (!outer.aborted) {
+    // It starts on the one choice that signs nothing, so that a stray Enter is harmless.
+    const choice = await ask<Verb | 'diff' | 'later'>(
+      (signal) =>
+        select({ message: 'Your decision', options, initialValue: 'later', output, signal }),
+      outer,
+    );
+    if (choice === null || choice === 'later') break;
+    if (choice === 'diff') {
+      await page(renderDiff(diff ?? '', colorsFor(output)), output);
+      continue;
+    }
+    const needsComment = gate.choices.some((it) => it.verb === choice && it.needsComment);
+    const comment = needsComment ? await askForComment(choice, outer) : '';
+    if (comment !== null) return { verb: choice, comment };
+  }
+  return null;
+}
+
+/** Keys pressed while the agent worked were not meant for a gate that nobody had seen. */
+async function dropTypeahead(): Promise<void> {
+  process.stdin.setRawMode(true).resume();
+  await sleep(50);
+  process.stdin.pause().setRawMode(false);
+}

@@ -1,0 +1,177 @@
+import type { Step } from '@countersign/workflows/protocol/effect';
+import type { CheckVerdict } from '@countersign/workflows/protocol/evidence';
+import type { GateSummary, GateView } from '@countersign/workflows/protocol/views';
+import { visibleLine } from '@countersign/workflows/rules/visible-text';
+import { formatLimit, plural } from '@countersign/workflows/rules/wording';
+import type { Colors } from './colors';
+import { describeFiles, renderDiff, renderFiles, startOfDiff } from './diff';
+import { describeBase, describeSpend, renderEffects } from './goal';
+import {
+  exact,
+  facts,
+  fromNow,
+  indent,
+  lines,
+  type Part,
+  paragraphs,
+  quote,
+  section,
+  table,
+} from './layout';
+
+/** The diff comes first and the consequence last, so that what is signed for is next to the prompt. */
+export function renderGate(gate: GateView, diff: string | null, colors: Colors): string {
+  const { artifact } = gate;
+  const summary = artifact?.summary.trim();
+  const reverts = 'plan' in gate.request && gate.request.plan.steps.some((step) => step.undo);
+  const filesTitle = reverts ? 'Changes to take back' : 'Changes';
+  return paragraphs(
+    lines(
+      colors.bold(visibleLine(gate.title, 500)),
+      colors.dim(`${gate.kind} gate ${exact(gate.id)} of ${exact(gate.goal)}, ${gate.status}`),
+    ),
+    section('Brief', gate.brief.trim() && quote(gate.brief, colors, 12), colors),
+    section('Constraints', bullets(gate.constraints), colors),
+    section('Preferences', bullets(gate.prefer), colors),
+    diff && shownDiff(gate, diff, colors),
+    artifact &&
+      section(
+        `${filesTitle}: ${describeFiles(artifact.files)}`,
+        renderFiles(artifact.files, colors),
+        colors,
+      ),
+    artifact &&
+      section(
+        `What ${visibleLine(artifact.agent)} says (its own word, not verified)`,
+        summary && quote(summary, colors),
+        colors,
+      ),
+    section('Checks, rerun by Countersign', renderChecks(gate, colors), colors),
+    gateFacts(gate, colors),
+    lines(...gate.warnings.map((warning) => colors.yellow(`! ${visibleLine(warning, 1000)}`))),
+    renderAsk(gate, colors),
+    section('Votes', renderVotes(gate, colors), colors),
+    section('What came of it', renderEffects(gate.effects, colors), colors),
+  );
+}
+
+function bullets(items: string[]): string {
+  return lines(...items.map((item) => `  - ${visibleLine(item, 1000)}`));
+}
+
+function shownDiff(gate: GateView, diff: string, colors: Colors): string {
+  const { start, linesLeft } = startOfDiff(diff);
+  return lines(
+    renderDiff(start, colors),
+    linesLeft > 0 &&
+      colors.yellow(
+        `… ${plural(linesLeft, 'more line')}. Read them all: countersign gate diff ${exact(gate.id)}`,
+      ),
+    gate.artifact?.diffCut &&
+      colors.yellow('The diff is too long to keep whole. The change is not cut.'),
+  );
+}
+
+function renderChecks({ request }: GateView, colors: Colors): Part {
+  if (request.kind !== 'adopt' || request.checks.length === 0) return null;
+  const words: Record<CheckVerdict, string> = {
+    passed: colors.green('passed'),
+    failed: colors.red('failed'),
+    not_run: colors.yellow('not run'),
+  };
+  const rows = request.checks.map(({ name, run, before, after }) => [
+    words[before],
+    words[after],
+    name === run ? exact(run) : `${visibleLine(name)} ${colors.dim(`(${exact(run)})`)}`,
+  ]);
+  return indent(
+    table([['before', 'after', ''].map((title) => title && colors.dim(title)), ...rows]),
+  );
+}
+
+function gateFacts(gate: GateView, colors: Colors): string {
+  return facts(
+    {
+      Base: describeBase(gate.base),
+      Network: gate.hosts.map(exact).join(', '),
+      Cost: describeSpend(gate),
+      Replaces: gate.supersedes && exact(gate.supersedes),
+      'Replaced by': gate.supersededBy && exact(gate.supersededBy),
+      Expires: gate.status === 'open' && fromNow(gate.expiresAt),
+      Digest: gate.digest,
+      Console: exact(gate.url),
+    },
+    colors,
+  );
+}
+
+function renderAsk({ request, status }: GateView, colors: Colors): Part {
+  const title = status === 'open' ? 'If you approve' : 'What was asked';
+  switch (request.kind) {
+    case 'adopt':
+    case 'action':
+      return section(
+        title,
+        lines(...request.plan.steps.map((step) => renderStep(step, colors))),
+        colors,
+      );
+    case 'question':
+      return section(
+        `${visibleLine(request.agent)} asks`,
+        quote(request.question, colors, 200),
+        colors,
+      );
+    case 'budget': {
+      const [from, to] = [request.from, request.to].map((budget) =>
+        formatLimit(budget, request.dimension),
+      );
+      return section(
+        title,
+        `  The budget rises from ${from} to ${to}, and the work goes on.`,
+        colors,
+      );
+    }
+  }
+}
+
+function renderStep(step: Step, colors: Colors): string {
+  const undo = step.reversible
+    ? colors.dim('It can be undone, with: countersign goal revert')
+    : colors.yellow('Countersign cannot undo this.');
+  return indent(lines(exact(step.consequence), undo));
+}
+
+function renderVotes({ votes }: GateView, colors: Colors): string {
+  return lines(
+    ...votes.flatMap((vote) => [
+      `  ${visibleLine(vote.by.email)}: ${vote.verb}, ${fromNow(vote.at)}`,
+      vote.comment && quote(vote.comment, colors),
+    ]),
+  );
+}
+
+/** The exact commands that decide an open gate. */
+export function renderVoteCommands(gate: GateView, colors: Colors): Part {
+  if (gate.status !== 'open') return null;
+  if (gate.cannotVote) return `You cannot vote here. ${visibleLine(gate.cannotVote)}`;
+  return lines(
+    ...gate.choices.flatMap(({ verb, label, needsComment }) => [
+      colors.dim(`${visibleLine(label)}:`),
+      `  countersign gate ${verb} ${exact(gate.id)} --digest ${gate.digest}${needsComment ? ' --comment "…"' : ''}`,
+    ]),
+  );
+}
+
+export function renderGateList(gates: GateSummary[], colors: Colors): string {
+  return table([
+    ['GATE', 'KIND', 'STATUS', 'OPENED', 'GOAL', 'TITLE'].map(colors.dim),
+    ...gates.map((gate) => [
+      exact(gate.id),
+      gate.kind,
+      gate.status,
+      fromNow(gate.openedAt),
+      exact(gate.goal),
+      visibleLine(gate.title, 70),
+    ]),
+  ]);
+}

@@ -1,0 +1,181 @@
+import type { Effect } from '@countersign/workflows/protocol/effect';
+import type { Base, Ending } from '@countersign/workflows/protocol/goal';
+import type { GoalSummary, GoalView, TimelineEntry } from '@countersign/workflows/protocol/views';
+import { visibleLine } from '@countersign/workflows/rules/visible-text';
+import {
+  formatCost,
+  formatDuration,
+  formatUsd,
+  plural,
+} from '@countersign/workflows/rules/wording';
+import type { Colors } from './colors';
+import { describeFiles, renderFiles } from './diff';
+import {
+  exact,
+  facts,
+  fromNow,
+  indent,
+  lines,
+  type Part,
+  paragraphs,
+  quote,
+  section,
+  table,
+} from './layout';
+
+export function renderGoal(goal: GoalView, colors: Colors): string {
+  const { artifact } = goal;
+  return paragraphs(
+    lines(colors.bold(visibleLine(goal.title, 500)), goalFacts(goal, colors)),
+    section(
+      'Timeline',
+      indent(lines(...goal.timeline.map((entry) => renderEntry(entry, colors)))),
+      colors,
+    ),
+    artifact &&
+      section(
+        `Changes: ${describeFiles(artifact.files)}`,
+        renderFiles(artifact.files, colors),
+        colors,
+      ),
+    renderStanding(goal, colors),
+  );
+}
+
+function goalFacts(goal: GoalView, colors: Colors): string {
+  return facts(
+    {
+      Goal: exact(goal.id),
+      Status: describeStatus(goal, colors),
+      Submitted: `${fromNow(goal.submittedAt)} by ${visibleLine(goal.requester.email)}`,
+      Agents: goal.agents.map(({ name }) => visibleLine(name)).join(', then '),
+      Base: goal.base && describeBase(goal.base),
+      Deadline: goal.status !== 'closed' && goal.deadlineAt && fromNow(goal.deadlineAt),
+      Cost: describeSpend(goal),
+      Console: exact(goal.url),
+    },
+    colors,
+  );
+}
+
+/** Where the Goal stands, and what can be done next. */
+export function renderStanding(goal: GoalView, colors: Colors): string {
+  const id = exact(goal.id);
+  if (goal.status === 'closed') return renderEnding(goal, colors);
+  if (goal.gates.length > 0) {
+    return lines(
+      ...goal.gates.flatMap((gate) => [
+        `${colors.yellow(`Waiting at the ${gate.kind} gate:`)} ${visibleLine(gate.headline)}`,
+        facts(
+          { Read: `countersign gate show ${exact(gate.id)}`, Console: exact(gate.url) },
+          colors,
+        ),
+      ]),
+    );
+  }
+  return lines(
+    `The Goal ${id} is ${goal.cancelRequested ? 'being cancelled' : 'running'}.`,
+    facts(
+      {
+        Follow: `countersign goal follow ${id}`,
+        Cancel: goal.canCancel && `countersign goal cancel ${id}`,
+        Console: exact(goal.url),
+      },
+      colors,
+    ),
+  );
+}
+
+/** How it last ended: by its follow-up Receipt, if it has one. */
+export function lastEnding(goal: GoalView): Ending | null {
+  return (
+    goal.receipts.at(-1) ?? (goal.outcome && { outcome: goal.outcome, reason: goal.reason ?? '' })
+  );
+}
+
+function renderEnding(goal: GoalView, colors: Colors): string {
+  const id = exact(goal.id);
+  const ending = lastEnding(goal);
+  const receipt = goal.receipts.at(-1);
+  const failed = goal.outcome === 'failed';
+  const label = goal.receipts.length > 1 ? 'Follow-up' : 'Outcome';
+  return lines(
+    ending && `${colors.bold(`${label}:`)} ${paintOutcome(ending.outcome, colors)}`,
+    ending?.reason && quote(ending.reason, colors, 60),
+    facts(
+      {
+        Cost: goal.spent.turns > 0 && describeSpend(goal),
+        Output: failed && goal.base !== null && `countersign goal output ${id}`,
+        Changes:
+          goal.outcome !== 'adopted' && goal.artifact?.files.length
+            ? `countersign goal diff ${id}`
+            : null,
+        Undo: goal.canRevert && `countersign goal revert ${id}`,
+        Receipt: receipt && `countersign receipt export ${id}`,
+        Console: exact(receipt?.url ?? goal.url),
+      },
+      colors,
+    ),
+  );
+}
+
+export function paintOutcome(outcome: Ending['outcome'], colors: Colors): string {
+  if (['adopted', 'unchanged', 'reverted'].includes(outcome)) return colors.green(outcome);
+  return ['failed', 'partial'].includes(outcome) ? colors.red(outcome) : colors.yellow(outcome);
+}
+
+function describeStatus(goal: GoalSummary, colors: Colors): string {
+  if (goal.status === 'waiting') return colors.yellow('waiting');
+  if (goal.status === 'running') return `running (${goal.stage})`;
+  return paintOutcome(goal.reverted ? 'reverted' : (goal.outcome ?? 'failed'), colors);
+}
+
+export function renderEntry({ at, text, tone }: TimelineEntry, colors: Colors): string {
+  const marks = {
+    plain: colors.dim('·'),
+    good: colors.green('✓'),
+    bad: colors.red('✗'),
+    waiting: colors.yellow('…'),
+  };
+  const time = new Date(at).toLocaleTimeString('en-GB');
+  return `${colors.dim(time)} ${marks[tone]} ${visibleLine(text, 500)}`;
+}
+
+export function renderEffects(effects: Effect[], colors: Colors): Part {
+  const rows = effects.map(({ status, detail }) => [
+    status === 'confirmed' ? colors.green(status) : colors.yellow(status),
+    visibleLine(detail, 1000),
+  ]);
+  return indent(table(rows));
+}
+
+export function describeBase({ repository, ref, commit, dirtyPatch }: Base): string {
+  if (repository === null) return 'an empty folder';
+  const at = [ref, commit?.slice(0, 10)].filter(Boolean).join(' ');
+  return exact(`${repository} at ${at}${dirtyPatch ? ', with uncommitted changes' : ''}`);
+}
+
+export function describeSpend({ spent, budget }: Pick<GoalView, 'spent' | 'budget'>): string {
+  const cost = formatCost(spent);
+  return [
+    cost === 'unmetered' ? cost : `${cost} of ${formatUsd(budget.microUsd)}`,
+    spent.tokens > 0 && plural(spent.tokens, 'token'),
+    spent.turns > 0 && plural(spent.turns, 'turn'),
+    spent.timeMs > 0 && `${formatDuration(spent.timeMs)} of work`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+export function renderGoalList(goals: GoalSummary[], colors: Colors): string {
+  return table([
+    ['GOAL', 'STATUS', 'SUBMITTED', 'COST', 'TITLE'].map(colors.dim),
+    ...goals.map((goal) => [
+      exact(goal.id),
+      describeStatus(goal, colors),
+      fromNow(goal.submittedAt),
+      formatCost(goal.spent),
+      visibleLine(goal.title, 70),
+    ]),
+  ]);
+}

@@ -1,0 +1,71 @@
+import { stripVTControlCharacters } from 'node:util';
+import { visibleText } from '@countersign/workflows/rules/visible-text';
+import { formatDuration, plural } from '@countersign/workflows/rules/wording';
+import type { Colors } from './colors';
+
+/** A line, or a reason to leave it out. */
+export type Part = string | false | null | undefined;
+
+export function lines(...parts: Part[]): string {
+  return parts.filter(Boolean).join('\n');
+}
+
+export function paragraphs(...parts: Part[]): string {
+  return parts.filter(Boolean).join('\n\n');
+}
+
+export function indent(text: string, by = '  '): string {
+  return text.replace(/^(?=.)/gm, by);
+}
+
+/** Untrusted text on one line, whole and unchanged: what is signed for must not be tidied or cut. */
+export function exact(text: string): string {
+  return visibleText(text).replaceAll('\n', '<U+000A>');
+}
+
+/** Untrusted prose, with a bar before each line so that it cannot pass for our own words. */
+export function quote(text: string, colors: Colors, mostLines = 30): string {
+  const width = Math.max(20, (process.stderr.columns || 100) - 6);
+  // Wrapped here, since a line that the terminal wrapped would go on without its bar.
+  const wrap = new RegExp(`.{1,${width}}(?: |$)|.{${width}}|^$`, 'gmu');
+  const plain = text.trim().replaceAll('\r\n', '\n').replaceAll('\t', '  ');
+  const all = visibleText(plain).match(wrap) ?? [];
+  const shown = all.slice(0, mostLines).map((line) => `  ${colors.dim('│')} ${line}`.trimEnd());
+  const left = all.length - shown.length;
+  return lines(...shown, left > 0 && colors.dim(`  … and ${plural(left, 'more line')}`));
+}
+
+/** Columns that line up, whatever colours the cells hold. */
+export function table(rows: string[][]): string {
+  const widthOf = (cell: string): number => stripVTControlCharacters(cell).length;
+  const widths: number[] = [];
+  for (const row of rows) {
+    row.forEach((cell, column) => {
+      widths[column] = Math.max(widths[column] ?? 0, widthOf(cell));
+    });
+  }
+  const pad = (cell: string, column: number): string =>
+    cell + ' '.repeat((widths[column] ?? 0) - widthOf(cell));
+  return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
+}
+
+/** Labelled values; those with no value are left out. */
+export function facts(entries: Record<string, Part>, colors: Colors): string {
+  return table(
+    Object.entries(entries).flatMap(([label, value]) =>
+      value ? [[colors.dim(label), value]] : [],
+    ),
+  );
+}
+
+export function section(title: string, body: Part, colors: Colors): Part {
+  return body && `${colors.bold(title)}\n${body}`;
+}
+
+/** `3m ago`, or `in 13d`. */
+export function fromNow(timestamp: string, nowMs = Date.now()): string {
+  const aheadMs = Date.parse(timestamp) - nowMs;
+  if (Math.abs(aheadMs) < 10_000) return 'just now';
+  const [amount] = formatDuration(Math.abs(aheadMs)).split(' ');
+  return aheadMs > 0 ? `in ${amount}` : `${amount} ago`;
+}

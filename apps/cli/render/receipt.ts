@@ -1,0 +1,34 @@
+import type { Receipt } from '@countersign/workflows/protocol/receipt';
+import { visibleLine } from '@countersign/workflows/rules/visible-text';
+import { usdOf } from '@countersign/workflows/rules/wording';
+import type { Colors } from './colors';
+import { describeFiles } from './diff';
+import { describeSpend, paintOutcome } from './goal';
+import { exact, facts, lines } from './layout';
+
+export function renderVerified(
+  { receipt, keyId, digest }: { receipt: Receipt; keyId: string; digest: string },
+  colors: Colors,
+): string {
+  const votes = receipt.decisions.flatMap(({ kind, votes }) =>
+    votes.map((vote) => `${vote.verb} (${kind}) by ${visibleLine(vote.by.email)}`),
+  );
+  const budget = { ...receipt.budget, usd: usdOf(receipt.budget.microUsd) };
+  return lines(
+    `${colors.green('✓')} Receipt ${receipt.number} is valid: this key signed it, and it has not changed since.`,
+    facts(
+      {
+        Goal: `${exact(receipt.goal.id)}  ${visibleLine(receipt.goal.title)}`,
+        Outcome: paintOutcome(receipt.outcome, colors),
+        Reason: visibleLine(receipt.reason),
+        Closed: receipt.closedAt,
+        Changes: receipt.artifact && describeFiles(receipt.artifact.files),
+        Votes: votes.join('; '),
+        Cost: describeSpend({ spent: receipt.spent, budget }),
+        Key: exact(keyId),
+        Digest: exact(digest),
+      },
+      colors,
+    ),
+  );
+}

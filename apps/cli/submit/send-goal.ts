@@ -1,0 +1,24 @@
+import type { Submission } from '@countersign/workflows/protocol/goal';
+import type { GoalView } from '@countersign/workflows/protocol/views';
+import type { Api } from '../api/client';
+import { note } from '../output';
+import { colorsFor } from '../render/colors';
+import type { PreparedGoal } from './prepare-goal';
+
+/** Uploads the Goal's files, and submits it. */
+export async function sendGoal(
+  api: Api,
+  { goal, attachments, dirty, notes }: PreparedGoal,
+  key: string | undefined,
+): Promise<GoalView> {
+  const upload = async (bytes: Buffer): Promise<string> =>
+    (await api.blob.upload.mutate({ project: goal.project, base64: bytes.toString('base64') }))
+      .digest;
+
+  for (const text of notes) note(colorsFor(process.stderr).yellow(text));
+  const submission: Submission = { ...goal, attach: [] };
+  for (const { name, bytes } of attachments)
+    submission.attach.push({ name, digest: await upload(bytes) });
+  if (dirty) submission.dirty = { commit: dirty.commit, patch: await upload(dirty.patch) };
+  return api.goal.submit.mutate({ goal: submission, key });
+}
