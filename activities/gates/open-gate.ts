@@ -1,5 +1,5 @@
 import type { Database, GoalRow, Transaction } from '@countersign/prisma/client';
-import type { GateActivities, Matter } from '@countersign/workflows/gate/activities';
+import type { Matter } from '@countersign/workflows/gate/activities';
 import { Plan } from '@countersign/workflows/protocol/effect';
 import { type Gate, type GateRequest, GateStatus } from '@countersign/workflows/protocol/gate';
 import { raise } from '@countersign/workflows/rules/budget';
@@ -16,23 +16,26 @@ import { newId } from '../service/ids';
 import { closeGate } from './close-gate';
 import { findGate, withGate } from './find-gate';
 
-export function createGateActivities(db: Database): GateActivities {
-  return {
-    openGate: ({ goalId, matter }) => withGoal(db, goalId, (tx, goal) => open(tx, goal, matter)),
+/** Stores the gate, once for its digest, and answers its id. */
+export function openGate(db: Database, input: { goalId: string; matter: Matter }): Promise<string> {
+  return withGoal(db, input.goalId, (tx, goal) => open(tx, goal, input.matter));
+}
 
-    async readGate(gateId) {
-      const seen = await findGate(db, gateId);
-      const expiresInMs = seen.expiresAt.getTime() - Date.now();
-      if (seen.status !== 'open' || expiresInMs > 0) {
-        return { status: GateStatus.parse(seen.status), expiresInMs };
-      }
-      return withGate(db, gateId, async (tx, gate) => {
-        if (gate.status !== 'open') return { status: GateStatus.parse(gate.status), expiresInMs };
-        await closeGate(tx, gate, 'expired');
-        return { status: 'expired', expiresInMs };
-      });
-    },
-  };
+/** The gate's status, after expiring it if it is due. Expiry never approves. */
+export async function readGate(
+  db: Database,
+  gateId: string,
+): Promise<{ status: GateStatus; expiresInMs: number }> {
+  const seen = await findGate(db, gateId);
+  const expiresInMs = seen.expiresAt.getTime() - Date.now();
+  if (seen.status !== 'open' || expiresInMs > 0) {
+    return { status: GateStatus.parse(seen.status), expiresInMs };
+  }
+  return withGate(db, gateId, async (tx, gate) => {
+    if (gate.status !== 'open') return { status: GateStatus.parse(gate.status), expiresInMs };
+    await closeGate(tx, gate, 'expired');
+    return { status: 'expired', expiresInMs };
+  });
 }
 
 async function open(tx: Transaction, goal: GoalRow, matter: Matter): Promise<string> {

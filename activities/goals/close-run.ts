@@ -1,4 +1,4 @@
-import type { Database, GoalRow, Transaction } from '@countersign/prisma/client';
+import type { GoalRow, Transaction } from '@countersign/prisma/client';
 import { Ending } from '@countersign/workflows/protocol/goal';
 import { endingOf } from '@countersign/workflows/rules/ending';
 import { effectsIn, eventsOf, latestRun } from '@countersign/workflows/rules/story';
@@ -6,15 +6,35 @@ import { settleAbandoned } from '../budgets/reservations';
 import { closeOpenGates } from '../gates/close-gate';
 import { readStory, record } from '../ledger/chain';
 import { issueReceipt } from '../ledger/issue-receipt';
-import type { Signer } from '../ledger/signing-key';
+import type { Dependencies } from '../service/dependencies';
 import { abandonTurns } from '../turns/lease';
 import { findGoal, withGoal } from './lock-goal';
 import { expireIfDue } from './stop-goal';
 
-/** The one way that a run ends: loose ends are tied and the Receipt signed, in one transaction. */
-export function closeRun(
-  { db, signer }: { db: Database; signer: Signer },
-  { goalId, run, ending: proposed }: { goalId: string; run: number; ending: Ending | null },
+interface Closing {
+  goalId: string;
+  run: number;
+  ending: Ending | null;
+}
+
+/** The one way that a run ends. */
+export async function closeRun(dependencies: Dependencies, closing: Closing): Promise<Ending> {
+  const { db, workspaces, log } = dependencies;
+  const { goalId } = closing;
+  const ending = await signOff(dependencies, closing);
+  const [frozen] = eventsOf(await readStory(db, goalId, ['goal.frozen']), 'goal.frozen');
+  if (frozen) {
+    await workspaces
+      .release(goalId, frozen.content.base)
+      .catch((err) => log.warn({ err, goalId }, 'could not release the base'));
+  }
+  return ending;
+}
+
+/** Loose ends are tied and the Receipt is signed, in one transaction. */
+function signOff(
+  { db, signer }: Dependencies,
+  { goalId, run, ending: proposed }: Closing,
 ): Promise<Ending> {
   return withGoal(db, goalId, async (tx, before) => {
     const issued = await tx.receipt.findUnique({ where: { goalId_run: { goalId, run } } });

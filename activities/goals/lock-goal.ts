@@ -1,5 +1,6 @@
 import type { Database, GoalRow, Transaction } from '@countersign/prisma/client';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
+import type { Stage } from '@countersign/workflows/protocol/goal';
 
 /**
  * Runs `change` in a transaction that holds the Goal's row. Every write about a Goal goes through
@@ -23,4 +24,9 @@ export async function findGoal(db: Transaction, goalId: string): Promise<GoalRow
     'not_found',
     `There is no Goal ${goalId}. See the ids with: countersign goal list`,
   );
+}
+
+/** For showing only, so it takes no lock. A closed Goal stays where it ended. */
+export async function enterStage(db: Transaction, goalId: string, stage: Stage): Promise<void> {
+  await db.goal.updateMany({ where: { id: goalId, status: { not: 'closed' } }, data: { stage } });
 }

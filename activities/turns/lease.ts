@@ -1,6 +1,6 @@
 import type { Database, Transaction, TurnRow } from '@countersign/prisma/client';
 import type { Fault, Turn } from '@countersign/workflows/protocol/turn';
-import { workAfter } from '@countersign/workflows/rules/story';
+import { frozenIn, workAfter } from '@countersign/workflows/rules/story';
 import { settleAbandoned } from '../budgets/reservations';
 import type { Lease } from '../gateway/gateway';
 import { withGoal } from '../goals/lock-goal';
@@ -15,6 +15,10 @@ export function leaseIsLive({ status, heartbeatAt }: TurnRow): boolean {
   return status === 'running' && Date.now() - (heartbeatAt?.getTime() ?? 0) < LEASE_MS;
 }
 
+export function leaseOf({ goalId, number, attempt }: TurnRow): Lease {
+  return { goalId, turn: number, attempt };
+}
+
 export function heldBy({
   goalId,
   turn,
@@ -27,31 +31,28 @@ export function takeLease(
   db: Database,
   goalId: string,
   number: number,
-): Promise<{ lease: Lease; startedAt: Date }> {
+  unmetered: boolean,
+): Promise<TurnRow> {
   return withGoal(db, goalId, async (tx, goal) => {
     requireRunning(goal);
     const where = { goalId_number: { goalId, number } };
     const row = await tx.turn.findUniqueOrThrow({ where });
     if (row.status === 'ended') throw new Error(`Turn ${number} has ended`);
     if (row.status === 'running') {
-      await failAttempt(
-        tx,
-        { goalId, turn: number, attempt: row.attempt },
-        {
-          blame: 'system',
-          message: `Turn ${number} was interrupted, and starts again.`,
-          output: null,
-        },
-      );
+      await failAttempt(tx, leaseOf(row), {
+        blame: 'system',
+        message: `Turn ${number} was interrupted, and starts again.`,
+        output: null,
+      });
     }
+    if (unmetered) await tx.goal.update({ where: { id: goalId }, data: { unmetered } });
     const now = new Date();
     const attempt = row.attempt + 1;
     const startedAt = row.startedAt ?? now;
-    await tx.turn.update({
+    return tx.turn.update({
       where,
       data: { status: 'running', attempt, startedAt, heartbeatAt: now },
     });
-    return { lease: { goalId, turn: number, attempt }, startedAt };
   });
 }
 
@@ -79,6 +80,8 @@ export async function endTurn(tx: Transaction, goalId: string, turn: Turn): Prom
 export async function abandonTurns(tx: Transaction, goalId: string): Promise<void> {
   for (const row of await tx.turn.findMany({ where: { goalId, status: { not: 'ended' } } })) {
     const now = new Date().toISOString();
+    const story = await readStory(tx, goalId, ['goal.frozen', 'turn.ended']);
+    const member = frozenIn(story).content.roster.find(({ agent }) => agent.name === row.agent);
     await endTurn(tx, goalId, {
       version: 1,
       number: row.number,
@@ -89,13 +92,13 @@ export async function abandonTurns(tx: Transaction, goalId: string): Promise<voi
       capsule: null,
       sandbox: null,
       program: null,
-      metered: true,
+      metered: member?.agent.login !== 'own',
       startedAt: row.startedAt?.toISOString() ?? now,
       endedAt: now,
       answer: null,
       shortfall: null,
       problem: null,
-      artifact: workAfter(await readStory(tx, goalId, ['turn.ended'])),
+      artifact: workAfter(story),
       output: null,
     });
   }

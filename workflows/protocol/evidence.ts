@@ -44,7 +44,13 @@ export const Verification = z.object({
   passed: z.boolean(),
   checks: z.array(z.object({ name: z.string(), run: z.string(), verdict: CheckVerdict })),
   /** Short diagnostics, for the writer. */
-  failures: z.array(z.object({ name: z.string(), diagnostic: z.string() })),
+  failures: z.array(
+    z.object({
+      kind: z.enum(['scope', 'setup', 'check']),
+      name: z.string(),
+      diagnostic: z.string(),
+    }),
+  ),
   /** Changed paths that are tests, or that decide what a check runs. */
   editedTests: z.array(z.string()),
 });

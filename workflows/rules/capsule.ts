@@ -56,7 +56,8 @@ export function whatAgentSaid({ answer }: Turn): string | null {
 }
 
 function failuresOf(story: Story, last: Turn | undefined, occasion: Occasion): Capsule['failures'] {
-  const failures = [...(verificationOf(story, occasion.artifact)?.failures ?? [])];
+  const found = verificationOf(story, occasion.artifact)?.failures ?? [];
+  const failures = found.map(({ name, diagnostic }) => ({ name, diagnostic }));
   if (occasion.setupFailure && !failures.some(({ name }) => name === 'setup')) {
     failures.unshift({ name: 'setup', diagnostic: occasion.setupFailure });
   }

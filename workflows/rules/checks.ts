@@ -1,4 +1,6 @@
+import type { Verification } from '../protocol/evidence';
 import type { Check } from '../protocol/goal';
+import { listed } from './wording';
 
 export function checkName(check: Check): string {
   return check.name ?? check.run;
@@ -41,4 +43,14 @@ export function diagnosticOf(output: string, longest: number): string {
   return `[…]\n${excerpt(rest.slice(0, half), half)}\n${excerpt(rest.slice(half), half)}`
     .trim()
     .toWellFormed();
+}
+
+/** A clause that says what failed, such as `the check "tests" fails`; `null` if nothing did. */
+export function failureOf({ passed, failures }: Verification): string | null {
+  if (passed) return null;
+  const [first] = failures;
+  if (first?.kind === 'scope') return first.diagnostic;
+  if (first?.kind === 'setup') return 'setup fails';
+  const names = listed(failures.map(({ name }) => `"${name}"`));
+  return failures.length === 1 ? `the check ${names} fails` : `the checks ${names} fail`;
 }

@@ -1,0 +1,56 @@
+import type { Goal } from '@countersign/workflows/protocol/goal';
+import { contractFor } from '@countersign/workflows/rules/contract';
+import type { Terms } from '@countersign/workflows/rules/delivery';
+import { eventsOf, submittedIn } from '@countersign/workflows/rules/story';
+import { budgetOf } from '../budgets/spend';
+import { chooseRoster } from '../definitions/roster';
+import { putObject } from '../ledger/blobs';
+import { readStory, record } from '../ledger/chain';
+import type { Dependencies } from '../service/dependencies';
+import { enterStage, findGoal, withGoal } from './lock-goal';
+import { preflight } from './preflight';
+import { requireRunning } from './stop-goal';
+
+/** Fixes the Goal, its base, its roster and the catalog by digest, and signs its Contract. */
+export async function freeze(dependencies: Dependencies, goalId: string): Promise<Terms> {
+  const { db, workspaces, catalog } = dependencies;
+  const story = await readStory(db, goalId, ['goal.submitted', 'goal.frozen']);
+  const frozen = eventsOf(story, 'goal.frozen')[0];
+  if (frozen) return termsOf(frozen.content);
+
+  const row = await findGoal(db, goalId);
+  requireRunning(row);
+  const { by: requester, submission } = submittedIn(story).content;
+  const goal: Goal = {
+    version: 1,
+    id: goalId,
+    requester,
+    submittedAt: row.submittedAt.toISOString(),
+    deadlineAt: row.deadlineAt?.toISOString() ?? null,
+    submission,
+    roster: await chooseRoster(db, submission),
+    budget: budgetOf(row),
+    catalog: await putObject(
+      db,
+      [...catalog.values()].map(({ descriptor }) => descriptor),
+    ),
+    base: await workspaces.freeze(goalId, { ...submission.workspace, dirty: submission.dirty }),
+  };
+  try {
+    await preflight(dependencies, goal);
+    await withGoal(db, goalId, async (tx, current) => {
+      requireRunning(current);
+      const digest = await record(tx, goalId, 0, { type: 'goal.frozen', content: goal });
+      await record(tx, goalId, 0, { type: 'contract.signed', content: contractFor(goal, digest) });
+      await enterStage(tx, goalId, 'execute');
+    });
+  } catch (error) {
+    await workspaces.release(goalId, goal.base);
+    throw error;
+  }
+  return termsOf(goal);
+}
+
+function termsOf({ roster, submission }: Goal): Terms {
+  return { agents: roster.map(({ agent }) => agent.name), repairs: submission.repairs };
+}

@@ -1,0 +1,64 @@
+import type { GoalRow } from '@countersign/prisma/client';
+import { OutboxMessage } from '@countersign/workflows/protocol/outbox';
+import type { Dependencies } from '../service/dependencies';
+import { failAttempt, LEASE_MS, leaseOf } from '../turns/lease';
+import { sweepScratch } from '../work/scratch';
+import { closeRun } from './close-run';
+import { withGoal } from './lock-goal';
+
+/** How Temporal says that a run's workflow ended; `null` while it is running. */
+export type WhyGone = (goal: Pick<GoalRow, 'id' | 'run'>) => Promise<string | null>;
+
+const pageSize = 200;
+// Temporal retries a silent attempt long before this, unless no worker can take it.
+const deadAfterMs = 3 * LEASE_MS;
+
+/** Mends what a crash, or someone's hand in Temporal, left behind. Any worker may run it at any time. */
+export async function reconcile(dependencies: Dependencies, whyGone: WhyGone): Promise<void> {
+  await sweepScratch(dependencies.home);
+  await settleDeadAttempts(dependencies);
+  for (let after = ''; ; ) {
+    const open = await dependencies.db.goal.findMany({
+      where: { status: { in: ['running', 'waiting'] }, id: { gt: after } },
+      select: { id: true, run: true },
+      orderBy: { id: 'asc' },
+      take: pageSize,
+    });
+    // Read after the Goals and before asking Temporal, so that a start is seen in one or the other.
+    const starting = await goalsAboutToStart(dependencies);
+    for (const goal of open) {
+      const why = starting.has(goal.id) ? null : await whyGone(goal);
+      if (why) await closeOrphan(dependencies, goal, why);
+      after = goal.id;
+    }
+    if (open.length < pageSize) return;
+  }
+}
+
+async function goalsAboutToStart({ db }: Dependencies): Promise<Set<string>> {
+  const rows = await db.outbox.findMany({
+    where: { message: { path: ['topic'], equals: 'start' } },
+  });
+  return new Set(rows.map((row) => OutboxMessage.parse(row.message).goalId));
+}
+
+async function closeOrphan(
+  dependencies: Dependencies,
+  { id: goalId, run }: Pick<GoalRow, 'id' | 'run'>,
+  why: string,
+): Promise<void> {
+  const reason = `Its workflow in Temporal ${why}, so the reconciler closed it. Run it again.`;
+  await closeRun(dependencies, { goalId, run, ending: { outcome: 'failed', reason } });
+}
+
+async function settleDeadAttempts({ db }: Dependencies): Promise<void> {
+  const dead = { status: 'running', heartbeatAt: { lt: new Date(Date.now() - deadAfterMs) } };
+  for (const row of await db.turn.findMany({ where: dead, take: pageSize })) {
+    const { goalId, number, attempt } = row;
+    await withGoal(db, goalId, async (tx) => {
+      if ((await tx.turn.count({ where: { goalId, number, attempt, ...dead } })) === 0) return;
+      const message = `The worker on turn ${number} went silent. The turn waits for another.`;
+      await failAttempt(tx, leaseOf(row), { blame: 'system', message, output: null });
+    });
+  }
+}

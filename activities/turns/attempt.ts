@@ -1,0 +1,135 @@
+import { join } from 'node:path';
+import type { Artifact } from '@countersign/workflows/protocol/artifact';
+import type { Shortfall } from '@countersign/workflows/protocol/budget';
+import { durationMs } from '@countersign/workflows/protocol/duration';
+import type { Goal, RosterEntry } from '@countersign/workflows/protocol/goal';
+import type { Digest } from '@countersign/workflows/protocol/primitives';
+import type { SandboxKind } from '@countersign/workflows/protocol/turn';
+import { diagnosticOf } from '@countersign/workflows/rules/checks';
+import { grantOf } from '@countersign/workflows/rules/contract';
+import type { AgentResult } from '../agents/adapter';
+import { loginHosts } from '../agents/login';
+import type { Lease } from '../gateway/gateway';
+import { resolveEnv } from '../secrets/roster-secrets';
+import type { Dependencies } from '../service/dependencies';
+import { confinesAgent } from '../work/confinement';
+import { withEnclosure } from '../work/enclosure';
+import type { Interruption, Shift } from '../work/shift';
+import { withTimeLimit } from '../work/time-limit';
+import { type Workplace, withWorkplace } from '../work/workplace';
+import type { Snapshot } from '../workspaces/workspaces';
+import { layAttachments, sealCapsule } from './seal-capsule';
+
+export interface Assignment {
+  goal: Goal;
+  member: RosterEntry;
+  lease: Lease;
+  /** The work to start from. */
+  artifact: (Artifact & { digest: Digest }) | null;
+  onActivity(line: string): void;
+}
+
+interface AgentRun extends AgentResult {
+  capsule: Digest;
+  sandbox: SandboxKind;
+}
+
+/** What came of one attempt. Nothing of it is recorded yet, and its text is not yet scrubbed. */
+export interface Attempt {
+  /** `null` if it was interrupted before the agent started. */
+  run: AgentRun | null;
+  interruption: Interruption | null;
+  /** `null` if the files are not worth keeping. */
+  snapshot: Snapshot | null;
+}
+
+// An agent that is refused a call gets a moment to finish the write that it is in the middle of.
+const exhaustedGraceMs = 2000;
+
+/** Sets up a private checkout, runs the agent there and, once its sandbox is dead, snapshots it. */
+export async function attempt(
+  dependencies: Dependencies,
+  assignment: Assignment,
+  shift: Shift,
+): Promise<Attempt> {
+  const { goal, member, artifact, onActivity } = assignment;
+  const confined = await confinesAgent(dependencies, member.agent);
+  // Only there does a checkout always have one path, which installed scripts may have recorded.
+  const reuseInstalled = confined && process.platform === 'linux';
+  const request = { goal, artifact, reuseInstalled, signal: shift.signal, onActivity };
+  return withWorkplace(dependencies, request, async (workplace) => {
+    const run = shift.signal.aborted
+      ? null
+      : await runAgent(dependencies, assignment, { ...workplace, confined }, shift);
+    const interruption = shift.interruption();
+    const keep = interruption ? interruption.kind === 'exhausted' : run?.end.kind === 'answered';
+    return {
+      run,
+      interruption,
+      snapshot: run && keep ? await workplace.checkout.snapshot() : null,
+    };
+  });
+}
+
+async function runAgent(
+  dependencies: Dependencies,
+  { goal, member: { agent, provider }, lease, artifact, onActivity }: Assignment,
+  { root, folders, setup, confined }: Workplace & { confined: boolean },
+  shift: Shift,
+): Promise<AgentRun> {
+  const { db, agents, secrets } = dependencies;
+  const attachments = join(root, 'attachments');
+  const attached = await layAttachments(db, goal.submission.attach, attachments);
+  const request = {
+    sandbox: { ...folders, attachments, confined, mounts: agent.mounts },
+    session: {
+      hosts: [...grantOf(goal).hosts, ...loginHosts(agent)],
+      ...(provider && {
+        models: { lease, agent: agent.name, provider, model: agent.model ?? null },
+      }),
+      onActivity,
+      onExhausted: (shortfall: Shortfall) =>
+        shift.interrupt({ kind: 'exhausted', shortfall }, exhaustedGraceMs),
+    },
+  };
+  return withEnclosure(dependencies, request, async ({ sandbox, session, env }) => {
+    if (!session) throw new Error('A turn has a session at the gateway');
+    const { capsule, digest } = await sealCapsule(db, lease, {
+      artifact: artifact?.digest ?? null,
+      attachments: attached.map((file) => ({
+        ...file,
+        path: join(sandbox.paths.attachments, file.name),
+      })),
+      setupFailure: setup?.problem ? `${setup.problem}\n${diagnosticOf(setup.output, 3000)}` : null,
+    });
+    const ownEnv = await resolveEnv(secrets, agent);
+    const result = await withinTimeout(agent.timeout, shift.signal, (signal) =>
+      agents.run({
+        agent,
+        phase: 'execute',
+        capsule,
+        sandbox,
+        home: folders.home,
+        env: { ...env, ...ownEnv },
+        token: session.token,
+        models: provider && { api: provider.api, url: session.modelUrl(sandbox.gatewayUrl) },
+        onSecret: secrets.remember,
+        onActivity,
+        signal,
+      }),
+    );
+    return { ...result, capsule: digest, sandbox: sandbox.kind };
+  });
+}
+
+async function withinTimeout(
+  timeout: string | undefined,
+  signal: AbortSignal,
+  run: (signal: AbortSignal) => Promise<AgentResult>,
+): Promise<AgentResult> {
+  if (timeout === undefined) return run(signal);
+  const { result, timedOut } = await withTimeLimit(durationMs(timeout), signal, run);
+  if (!timedOut || result.end.kind !== 'aborted') return result;
+  const message = `It was still running after its timeout of ${timeout}, and was ended.`;
+  return { ...result, end: { kind: 'fault', message } };
+}

@@ -1,0 +1,96 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Transaction } from '@countersign/prisma/client';
+import type { Shortfall } from '@countersign/workflows/protocol/budget';
+import { findGoal, withGoal } from '../goals/lock-goal';
+import { mustStop } from '../goals/stop-goal';
+import type { Dependencies } from '../service/dependencies';
+
+export type Interruption =
+  /** The Goal was cancelled, or its deadline passed. */
+  | { kind: 'stopped' }
+  /** The worker is shutting down, or another attempt has taken over. */
+  | { kind: 'lost' }
+  | { kind: 'exhausted'; shortfall: Shortfall };
+
+/** A stretch of working time. It is charged as it passes, so a crash loses a second of it at most. */
+export interface Shift {
+  /** Aborts when the work must stop. */
+  signal: AbortSignal;
+  interruption(): Interruption | null;
+  /** The first reason given stands. */
+  interrupt(why: Interruption, graceMs?: number): void;
+}
+
+interface ShiftRequest {
+  goalId: string;
+  signal: AbortSignal;
+  /** Runs with each charge, under the Goal's lock. `false` says that the work is no longer ours. */
+  renew?(tx: Transaction): Promise<boolean>;
+}
+
+const chargeEveryMs = 1000;
+
+export async function withShift<T>(
+  { db, log }: Pick<Dependencies, 'db' | 'log'>,
+  { goalId, signal, renew }: ShiftRequest,
+  work: (shift: Shift) => Promise<T>,
+): Promise<T> {
+  const { limitTimeMs, spentTimeMs } = await findGoal(db, goalId);
+  let chargedUntil = performance.now();
+  const endsAt = chargedUntil + Number(limitTimeMs - spentTimeMs);
+  const shift = createShift();
+  const over = new AbortController();
+
+  async function charge(): Promise<void> {
+    const now = performance.now();
+    await withGoal(db, goalId, async (tx, goal) => {
+      if (mustStop(goal)) shift.interrupt({ kind: 'stopped' });
+      if (goal.status === 'closed') return;
+      if (renew && !(await renew(tx))) return shift.interrupt({ kind: 'lost' });
+      const spentTimeMs = { increment: Math.ceil(now - chargedUntil) };
+      await tx.goal.update({ where: { id: goalId }, data: { spentTimeMs } });
+    });
+    chargedUntil = now;
+  }
+
+  async function keepCharging(): Promise<void> {
+    do {
+      await sleep(chargeEveryMs, null, over).catch(() => {});
+      await charge().catch((err) => log.warn({ err, goalId }, 'could not charge working time'));
+    } while (!over.signal.aborted);
+  }
+
+  // Apart from the charges, so that time runs out even while the database does not answer.
+  async function watchTheClock(): Promise<void> {
+    while (performance.now() < endsAt) {
+      await sleep(Math.min(endsAt - performance.now(), 3_600_000), null, over);
+    }
+    shift.interrupt({ kind: 'exhausted', shortfall: { dimension: 'time', needed: 0 } });
+  }
+
+  const onAbort = (): void => shift.interrupt({ kind: 'lost' });
+  signal.throwIfAborted();
+  signal.addEventListener('abort', onAbort, { signal: over.signal });
+  watchTheClock().catch(() => {});
+  const charging = keepCharging();
+  try {
+    return await work(shift);
+  } finally {
+    over.abort();
+    await charging;
+  }
+}
+
+function createShift(): Shift {
+  const controller = new AbortController();
+  let interruption: Interruption | null = null;
+  return {
+    signal: controller.signal,
+    interruption: () => interruption,
+    interrupt(why, graceMs = 0) {
+      interruption ??= why;
+      if (graceMs === 0) controller.abort();
+      else setTimeout(() => controller.abort(), graceMs).unref();
+    },
+  };
+}

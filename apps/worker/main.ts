@@ -1,0 +1,82 @@
+import { fileURLToPath } from 'node:url';
+import { reconcile } from '@countersign/activities/goals/reconcile';
+import { drainOutbox } from '@countersign/activities/outbox/outbox';
+import { secretsOfService } from '@countersign/activities/secrets/service-secrets';
+import { createDependencies } from '@countersign/activities/service/dependencies';
+import { findHome } from '@countersign/activities/service/home';
+import { createLog } from '@countersign/activities/service/log';
+import { openDatabase } from '@countersign/prisma/client';
+import { listen } from '@countersign/prisma/listen';
+import { messageOf } from '@countersign/workflows/protocol/errors';
+import { Client } from '@temporalio/client';
+import { NativeConnection } from '@temporalio/worker';
+import { createActivities } from './activities';
+import { startChore } from './chore';
+import { findQueues } from './queues';
+import { readSettings } from './settings';
+import { createRuns } from './temporal-runs';
+import { createWorkers, installRuntime } from './temporal-workers';
+
+// NOTIFY starts the drain. This only catches retries, and what a dead worker had claimed.
+const drainEveryMs = 1000;
+const longestShutdownMs = 8000;
+
+const { env } = process;
+const secrets = secretsOfService(env);
+const log = createLog('worker', secrets);
+
+async function serve(signal: AbortSignal): Promise<void> {
+  const settings = readSettings(env);
+  const db = openDatabase(settings.databaseUrl);
+  const examplesFolder = fileURLToPath(new URL('examples', import.meta.url));
+  const foundations = { db, home: findHome(env), env, secrets, log, examplesFolder };
+  const dependencies = await createDependencies(foundations);
+  const queues = await findQueues(dependencies);
+
+  installRuntime(log);
+  const connection = await NativeConnection.connect(settings.temporal);
+  const workers = await createWorkers(connection, settings, queues, createActivities(dependencies));
+  const runs = createRuns(new Client({ connection, namespace: settings.namespace }), db, queues);
+  if (signal.aborted) return;
+
+  const drain = startChore({ name: 'the outbox', everyMs: drainEveryMs, log, signal }, () =>
+    drainOutbox(db, runs.deliver, (err) => log.warn({ err }, 'could not reach Temporal')),
+  );
+  const reconciler = startChore(
+    { name: 'the reconciler', everyMs: settings.reconcileEveryMs, log, signal },
+    () => reconcile(dependencies, runs.whyGone),
+  );
+  const running = [
+    ...workers.map((worker) => worker.run()),
+    listen(
+      settings.databaseUrl,
+      'outbox',
+      { onNotice: drain.nudge, onConnect: drain.nudge },
+      signal,
+    ),
+    drain.done,
+    reconciler.done,
+  ];
+  signal.addEventListener('abort', () => {
+    for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();
+  });
+  log.info(queues, 'ready');
+  process.send?.('ready');
+  await Promise.all(running);
+}
+
+function fail(err: unknown): never {
+  log.fatal({ err }, messageOf(err));
+  process.exit(1);
+}
+
+const stopping = new AbortController();
+// `disconnect` means that the supervisor has died.
+for (const event of ['SIGTERM', 'SIGINT', 'disconnect']) {
+  process.on(event, () => {
+    stopping.abort();
+    setTimeout(() => process.exit(0), longestShutdownMs);
+  });
+}
+process.on('uncaughtException', fail);
+serve(stopping.signal).then(() => process.exit(0), fail);

@@ -1,0 +1,59 @@
+import { findGoal } from '@countersign/activities/goals/lock-goal';
+import type { WhyGone } from '@countersign/activities/goals/reconcile';
+import type { Database } from '@countersign/prisma/client';
+import type { OutboxMessage } from '@countersign/workflows/protocol/outbox';
+import { type RunInput, WAKE_SIGNAL, workflowIdOf } from '@countersign/workflows/run/names';
+import {
+  type Client,
+  WorkflowExecutionAlreadyStartedError,
+  WorkflowNotFoundError,
+} from '@temporalio/client';
+import type { Queues } from './queues';
+
+/** What the outbox and the reconciler ask of Temporal. */
+export interface Runs {
+  deliver(message: OutboxMessage): Promise<void>;
+  whyGone: WhyGone;
+}
+
+export function createRuns(client: Client, db: Database, queues: Queues): Runs {
+  async function start({ goalId, run }: OutboxMessage): Promise<void> {
+    const goal = await findGoal(db, goalId);
+    // Temporal forgets closed runs, so it cannot be the one to refuse a late redelivery.
+    if (goal.status === 'closed' || goal.run !== run) return;
+    const input: RunInput = { goalId, run, queue: goal.local ? queues.host : queues.shared };
+    await client.workflow.start(run === 0 ? 'runGoal' : 'revertGoal', {
+      workflowId: workflowIdOf(goalId, run),
+      workflowIdReusePolicy: 'REJECT_DUPLICATE',
+      taskQueue: queues.shared,
+      args: [input],
+    });
+  }
+
+  return {
+    async deliver(message) {
+      try {
+        if (message.topic === 'start') await start(message);
+        else
+          await client.workflow
+            .getHandle(workflowIdOf(message.goalId, message.run))
+            .signal(WAKE_SIGNAL);
+      } catch (error) {
+        // A workflow that has yet to start needs no waking: it looks at the database first thing.
+        const harmless = [WorkflowExecutionAlreadyStartedError, WorkflowNotFoundError];
+        if (!harmless.some((kind) => error instanceof kind)) throw error;
+      }
+    },
+
+    async whyGone({ id, run }) {
+      try {
+        const { name } = (await client.workflow.getHandle(workflowIdOf(id, run)).describe()).status;
+        const alive = ['RUNNING', 'CONTINUED_AS_NEW', 'PAUSED'].includes(name);
+        return alive ? null : `ended as ${name.toLowerCase().replace('_', ' ')}`;
+      } catch (error) {
+        if (error instanceof WorkflowNotFoundError) return 'is gone';
+        throw error;
+      }
+    },
+  };
+}

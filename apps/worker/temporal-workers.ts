@@ -1,0 +1,58 @@
+import { fileURLToPath } from 'node:url';
+import type { Log } from '@countersign/activities/service/log';
+import { turnsQueueOf } from '@countersign/workflows/run/names';
+import { DefaultLogger, type NativeConnection, Runtime, Worker } from '@temporalio/worker';
+import type { Activities } from './activities';
+import type { Queues } from './queues';
+import type { Settings } from './settings';
+
+/** Sends Temporal's own log through ours, and so through the scrubber. Call it before connecting. */
+export function installRuntime(log: Log): void {
+  Runtime.install({
+    logger: new DefaultLogger('WARN', ({ message, meta, level }) => {
+      // Our own adapter has logged that already, with its stack.
+      if (message !== 'Activity failed')
+        log[level === 'ERROR' ? 'error' : 'warn'](meta ?? {}, message);
+    }),
+    telemetryOptions: { logging: { filter: { core: 'ERROR', other: 'ERROR' }, forward: {} } },
+    shutdownSignals: [],
+  });
+}
+
+export function createWorkers(
+  connection: NativeConnection,
+  { namespace, turnSlots }: Settings,
+  queues: Queues,
+  activities: Activities,
+): Promise<Worker[]> {
+  const options = {
+    connection,
+    namespace,
+    activities,
+    // A cancel reaches an activity only in the answer to a heartbeat.
+    maxHeartbeatThrottleInterval: '1s',
+    // Time for a step of a plan to finish. Turns are then ended, and start again elsewhere.
+    shutdownGraceTime: '2s',
+    maxConcurrentActivityTaskExecutions: 40,
+    maxConcurrentActivityTaskPolls: 4,
+  } as const;
+  return Promise.all([
+    Worker.create({
+      ...options,
+      taskQueue: queues.shared,
+      workflowBundle: { codePath: fileURLToPath(new URL('workflows.js', import.meta.url)) },
+      // How long a dead worker's workflows wait for it before another picks them up.
+      stickyQueueScheduleToStartTimeout: '2s',
+      maxCachedWorkflows: 200,
+    }),
+    Worker.create({ ...options, taskQueue: queues.host }),
+    ...[queues.shared, queues.host].map((queue) =>
+      Worker.create({
+        ...options,
+        taskQueue: turnsQueueOf(queue),
+        maxConcurrentActivityTaskExecutions: turnSlots,
+        maxConcurrentActivityTaskPolls: 1,
+      }),
+    ),
+  ]);
+}
