@@ -180,6 +180,33 @@ describe('one home, through its life', () => {
   });
 });
 
+test('commands that race to start the service share one, which ends with its home', async () => {
+  const service = await unstartedService();
+  // The port of an earlier start keeps this test off the default one.
+  const supervisor = { pid: process.pid, startTime: 'long ago' };
+  const port = await freePort();
+  writeState(homeAt(service.home), {
+    version: 1,
+    supervisor,
+    phase: 'running',
+    port,
+    processes: [],
+  });
+
+  const run = () => service.cli(['run', 'Anything', '--check', 'true'], { cwd: service.home });
+  for (const { stderr } of await Promise.all([run(), run()])) {
+    expect(stderr).toContain('Starting the worker and the console');
+    expect(stderr).not.toContain('already starting');
+  }
+  expect(await service.json(['status'])).toMatchObject({ url: `http://127.0.0.1:${port}` });
+
+  const all = everyProcess(service);
+  const database = readHomeCluster(homeAt(service.home));
+  onTestFinished(() => rm(`${database?.folder}`, { recursive: true, force: true }));
+  await rm(service.home, { recursive: true, maxRetries: 5 });
+  await until('the service to notice that its home is gone', () => !all.some(isAlive));
+});
+
 describe('a start that cannot finish', () => {
   test('a taken port says how to choose another', async () => {
     const squatter = createServer().listen(0, '127.0.0.1');

@@ -74,7 +74,7 @@ async function checkPostgres(home: Home): Promise<Verdict> {
   const cluster = readHomeCluster(home);
   const programs = await findPostgres(cluster?.major ?? undefined);
   if (programs) {
-    const data = cluster ? `, with its data in ${cluster.folder}` : '';
+    const data = cluster?.major ? `, with its data in ${cluster.folder}` : '';
     return ok(`${programs.major} in ${programs.folder}${data}`);
   }
   return cluster?.major

@@ -4,6 +4,7 @@ import type { Home } from '@countersign/activities/service/home';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { execa } from 'execa';
 import { distFile } from './dist';
+import { withLock } from './lock';
 import { poll } from './poll';
 import { choosePort } from './ports';
 import { readLiveState, readState, urlAt } from './state';
@@ -32,12 +33,15 @@ export async function startDetached(home: Home): Promise<LocalService> {
   try {
     let readBytes = sizeBytes > logLimitBytes ? 0 : sizeBytes;
     if (sizeBytes > logLimitBytes) await log.truncate();
-    const isRunning = readLiveState(home) ? () => false : await spawnUp(home, logPath);
+    // Of commands that race to start it, one does and the others watch.
+    await withLock(logPath, async () => {
+      if (!readLiveState(home)) await spawnUp(home, logPath);
+    });
 
     await poll(async () => {
-      // Another command may have won the race to start it, which serves as well.
-      const isStarting = readLiveState(home)?.phase === 'starting';
-      const isSettled = (await findService(home)) !== null || !(isRunning() || isStarting);
+      // One that fails says why only after it has stopped its children.
+      const phase = readLiveState(home)?.phase;
+      const isSettled = phase === undefined || phase === 'running';
       const { buffer, bytesRead } = await log.read({ position: readBytes });
       readBytes += bytesRead;
       process.stderr.write(buffer.subarray(0, bytesRead));
@@ -55,8 +59,8 @@ export async function startDetached(home: Home): Promise<LocalService> {
   );
 }
 
-/** Gives a function that says whether the process still runs. */
-async function spawnUp(home: Home, logPath: string): Promise<() => boolean> {
+/** Resolves once the new process has claimed the home, or has ended. */
+async function spawnUp(home: Home, logPath: string): Promise<void> {
   const portArguments = await choosePort(undefined, readState(home)?.port ?? null).then(
     () => [],
     () => ['--port', '0'],
@@ -71,9 +75,9 @@ async function spawnUp(home: Home, logPath: string): Promise<() => boolean> {
     reject: false,
   });
   subprocess.unref();
-  let isRunning = true;
+  let hasEnded = false;
   void subprocess.then(() => {
-    isRunning = false;
+    hasEnded = true;
   });
-  return () => isRunning;
+  await poll(() => hasEnded || readLiveState(home) !== null, 60_000);
 }

@@ -23,6 +23,10 @@ export function createSupervisor(home: Home, claim: Claim, progress: Progress): 
   const children = new Map<ChildName, Child>();
   const stopping = new AbortController();
 
+  function tell(message: string): void {
+    if (!stopping.signal.aborted) progress(message);
+  }
+
   function record({ name, port }: ChildSpec, { identity }: Child, ready: boolean): void {
     const others = claim.state().processes.filter((other) => other.name !== name);
     const processes = [...others, ...(identity ? [{ name, ...identity, port, ready }] : [])];
@@ -55,9 +59,9 @@ export function createSupervisor(home: Home, claim: Claim, progress: Progress): 
         const readyAtMs = performance.now();
         const how = await child.ended;
         if (performance.now() - readyAtMs > steadyMs) delayMs = firstDelayMs;
-        throw new Error(`The ${spec.name} process ended (${how}). Starting it again.`);
+        tell(`The ${spec.name} process ended (${how}). Starting it again.`);
       } catch (error) {
-        if (!stopping.signal.aborted) progress(messageOf(error));
+        tell(messageOf(error));
       }
       child = null;
       await sleep(delayMs, null, { ref: false });

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { chown, mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { chown, mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { runSql } from '@countersign/prisma/sql';
 import { execa } from 'execa';
@@ -46,6 +46,9 @@ export async function createCluster(
   const draft = join(folder, `draft-${process.pid}`);
   const passwordFile = join(folder, 'password');
   await mkdir(folder, { recursive: true, mode: 0o700 });
+  for (const name of await readdir(folder)) {
+    if (name.startsWith('draft-')) await rm(join(folder, name), { recursive: true, maxRetries: 5 });
+  }
   await writeFile(passwordFile, password, { mode: 0o600 });
   if (postgresUser) {
     for (const path of [folder, passwordFile])

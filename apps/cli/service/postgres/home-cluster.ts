@@ -54,7 +54,13 @@ export async function openHomeCluster(
     progress(`Creating a PostgreSQL ${programs.major} database in ${cluster.folder}`);
     // First, or a crash could leave data whose password nobody has.
     writeRecord(recordPath(home), { ...record, outside });
-    await createCluster(programs, cluster, { durable: true });
+    await createCluster(programs, cluster, { durable: true }).catch((error: unknown) => {
+      throw new CountersignError(
+        'unavailable',
+        `PostgreSQL could not create its data in ${cluster.folder}. Mend what it reports, or set ` +
+          `DATABASE_URL to a running server.\n${messageOf(error)}`,
+      );
+    });
   }
   writeRecord(recordPath(home), { ...record, outside, major: programs.major });
   return { cluster, programs };
