@@ -88,9 +88,14 @@ function tiersUpTo(price: Price, inputTokens: number): Rates[] {
 
 /** A host that the table knows has its own prices. Any other is taken to charge the maker's. */
 function lookUp(provider: Provider, model: string): PriceCalculation | null {
-  const host = provider.url ? findProvider({ providerApiUrl: provider.url }) : undefined;
-  const found = calcPrice({}, model, { providerId: host?.id ?? makers[provider.api] });
-  return found ?? (provider.url && !host ? calcPrice({}, model) : null);
+  const host = hostInTable(provider);
+  const found = calcPrice({}, model, { providerId: host ?? makers[provider.api] });
+  return found ?? (host ? null : calcPrice({}, model));
+}
+
+/** The table's name for the provider's host, if it knows it. */
+export function hostInTable({ api, url }: Provider): string | undefined {
+  return url ? findProvider({ providerApiUrl: url })?.id : makers[api];
 }
 
 function billsOnlyTokens({ model, model_price: charges }: PriceCalculation): boolean {

@@ -21,7 +21,7 @@ export interface ModelAccess {
   model: string | null;
   /**
    * The agent program makes side calls, as for a title, under model names of its own choosing. One
-   * that names a model with no known price is then sent to `model` instead of being refused.
+   * that names a model with no known price at this provider is then sent to `model` instead.
    */
   sideCalls?: boolean;
 }

@@ -90,9 +90,15 @@ export function refuseFields(body: Json, fields: { read: string[]; refused: stri
     if (plain !== name && (plain === 'model' || fields.read.includes(plain))) {
       throw new Refusal(400, `The request's "${name}" must be spelled "${plain}".`);
     }
-    const unset = value === null || value === false || (Array.isArray(value) && value.length === 0);
-    if (fields.refused.includes(plain) && !unset) throw unbounded(`"${name}"`, 'Leave it out.');
+    if (fields.refused.includes(plain) && !isOff(value)) {
+      throw unbounded(`"${name}"`, 'Leave it out.');
+    }
   }
+}
+
+function isOff(value: unknown): boolean {
+  if (Array.isArray(value)) return value.length === 0;
+  return isJson(value) ? value.type === 'disabled' : value === null || value === false;
 }
 
 export function refuseDearerTier(field: string, tier: string | null | undefined): void {

@@ -39,6 +39,8 @@ test.each([
   ['responses', { input: [{ type: 'item_reference', id: 'msg_1' }] }],
   ['responses', { input: [{ output: [{ type: 'input_image', image_url: address }] }] }],
   ['messages', { speed: 'fast' }],
+  ['messages', { thread: { type: 'continue', previous_message_id: 'msg_1' } }],
+  ['messages', saying({ tool: { definition: { type: 'web_fetch_20250910' } } })],
   ['messages', { tools: [{ type: 'web_search_20250305', name: 'web_search' }] }],
   ['messages', { context_management: { edits: [{ type: 'compact_20260112' }] } }],
   ['messages', saying({ content: [{ type: 'image', source: { type: 'url', url: address } }] })],
@@ -81,6 +83,17 @@ describe('the worst case', () => {
     expect(plan('messages', {}).input.rate).toBe(5_000_000);
     expect(plan('messages', saying({ cache_control: { ttl: '1h' } })).input.rate).toBe(8_000_000);
   });
+});
+
+test.each([
+  [undefined, true, 'gpt-5', 'gpt-5'],
+  [undefined, true, 'homemade', 'small'],
+  ['https://own.example', true, 'gpt-5', 'small'],
+  ['https://own.example', false, 'gpt-5', 'gpt-5'],
+])('at %s, with side calls %s, a call to %s goes to %s', (url, sideCalls, named, model) => {
+  const access = { provider: providerOf('openai', url), model: 'small', sideCalls };
+  const request = { access, format: responses, body: {}, named, storedTokens: new Map() };
+  expect(planCall(request).model).toBe(model);
 });
 
 test('thinking is lowered with the output limit', () => {

@@ -32,7 +32,8 @@ const Request = z.object({
   messages: z.array(z.unknown()),
 });
 
-const refused = ['mcp_servers', 'container', 'fallbacks'];
+// Each runs something at the provider, or names input that it keeps and we cannot see.
+const refused = ['mcp_servers', 'container', 'fallbacks', 'compaction', 'thread', 'resumption'];
 const runsInAgent = /^(custom$|bash_\d|text_editor_\d|memory_\d|computer_\d)/;
 
 const Counts = z.object({
@@ -62,15 +63,17 @@ export const messages: Format = {
     for (const field of ['service_tier', 'speed', 'inference_geo'] as const) {
       refuseDearerTier(field, request[field]);
     }
-    const hosted = request.tools?.find(({ type }) => type && !runsInAgent.test(type));
-    if (hosted) throw providerTool(String(hosted.type));
     // Clearing is free. Compacting is a second call, billed outside the usage that is reported.
     const edit = request.context_management?.edits?.find(({ type }) => !type.startsWith('clear_'));
     if (edit) throw unbounded(`the context edit "${edit.type}"`, 'Leave it out.');
-    const tools = request.tools ?? [];
     const parts = [request.system, request.messages].flatMap((each) =>
       partsOf(each, ['content', 'source']),
     );
+    // A block of a message can add a tool too.
+    const added = parts.flatMap(({ tool }) => (isJson(tool) ? partsOf(tool.definition, []) : []));
+    const tools = [...(request.tools ?? []), ...added];
+    const hosted = tools.find(({ type }) => type && !runsInAgent.test(String(type)));
+    if (hosted) throw providerTool(String(hosted.type));
     return {
       outputTokens: request.max_tokens ?? null,
       replies: 1,

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { formatDuration, formatUsd, plural } from '@countersign/workflows/rules/wording';
 import type { Response } from 'undici';
 import { costOfUsage } from '../../budgets/prices';
-import type { Reservation, Settlement } from '../../budgets/reservations';
+import type { Reservation } from '../../budgets/reservations';
 import { callLimits } from '../call-limits';
 import type { Format, Json } from '../formats/format';
 import type { ModelAccess } from '../gateway';
@@ -14,7 +14,7 @@ import {
   rateLimitWaitMs,
   unreachable,
 } from './failures';
-import { createMeter } from './meter';
+import { createMeter, type Metered } from './meter';
 import { type Plan, planCall } from './plan-call';
 import { type Caller, readFailure, relay } from './relay';
 import { wasNeverSent } from './upstream';
@@ -76,7 +76,7 @@ async function spend(
   plan: Plan,
   reservation: Reservation,
 ): Promise<Failure | null> {
-  const { access, account, key, storedTokens, tell } = context;
+  const { access, account, key, tell } = context;
   const { lowered, outputTokens } = reservation;
   const meter = createMeter(call.format);
   let billable = false;
@@ -100,36 +100,35 @@ async function spend(
     billable &&= !wasNeverSent(error);
     throw unreachable(access.provider, error);
   } finally {
-    const { usage, responseId } = meter.result();
-    const settlement: Settlement = usage
-      ? { status: 'settled', cost: costOfUsage(plan.price, usage) }
-      : { status: billable ? 'estimated' : 'void' };
-    if (
-      responseId &&
-      settlement.status === 'settled' &&
-      storedTokens.size < callLimits.storedReplies
-    ) {
-      storedTokens.set(responseId, settlement.cost.tokens);
-    }
-    await account.settle(reservation, settlement);
-    if (settlement.status !== 'void') tell(`${plan.model}: ${describe(reservation, settlement)}`);
+    await settleCall(context, plan, reservation, billable ? meter.result() : null);
   }
   if (lowered && meter.result().cut) {
-    tell(
-      `The reply stopped at ${plural(outputTokens, 'token')}, all that the budget could pay for.`,
-    );
+    tell(`The reply stopped at ${plural(outputTokens, 'token')}: the budget pays for no more.`);
     await account.exhaust(lowered);
   }
   finish();
   return null;
 }
 
-function describe({ reserve }: Reservation, settlement: Settlement): string {
-  if (settlement.status !== 'settled') {
-    return `no usage arrived, so its worst case counts, ${formatUsd(reserve.microUsd)}`;
+/** `metered` is `null` for a call that was clearly not billed. */
+async function settleCall(
+  { account, storedTokens, tell }: CallContext,
+  { model, price }: Plan,
+  reservation: Reservation,
+  metered: Metered | null,
+): Promise<void> {
+  if (!metered) return account.settle(reservation, { status: 'void' });
+  const reservedMicroUsd = reservation.reserve.microUsd;
+  if (!metered.usage) {
+    await account.settle(reservation, { status: 'estimated' });
+    return tell(`${model}: no usage arrived, so it counts as ${formatUsd(reservedMicroUsd)}`);
   }
-  const { microUsd, tokens } = settlement.cost;
-  const overrun = microUsd - reserve.microUsd;
+  const cost = costOfUsage(price, metered.usage);
+  if (metered.responseId && storedTokens.size < callLimits.storedReplies) {
+    storedTokens.set(metered.responseId, cost.tokens);
+  }
+  await account.settle(reservation, { status: 'settled', cost });
+  const overrun = cost.microUsd - reservedMicroUsd;
   const note = overrun > 0 ? ` (${formatUsd(overrun)} more than was reserved)` : '';
-  return `${plural(tokens, 'token')}, ${formatUsd(microUsd)}${note}`;
+  tell(`${model}: ${plural(cost.tokens, 'token')}, ${formatUsd(cost.microUsd)}${note}`);
 }

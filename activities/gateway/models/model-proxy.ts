@@ -1,7 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Database } from '@countersign/prisma/client';
 import type { Shortfall } from '@countersign/workflows/protocol/budget';
-import type { ModelApi } from '@countersign/workflows/protocol/definitions';
+import type { ModelApi, Provider } from '@countersign/workflows/protocol/definitions';
+import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Secrets } from '../../secrets/secrets';
 import type { Log } from '../../service/log';
 import { callLimits } from '../call-limits';
@@ -31,8 +32,7 @@ interface ModelProxySettings {
 export async function createModelProxy(settings: ModelProxySettings): Promise<ModelProxy> {
   const { secrets, log, access, tell } = settings;
   const { provider } = access;
-  const purpose = `The provider "${provider.name}"`;
-  const key = provider.key ? await secrets.resolve(provider.key, purpose) : null;
+  const key = await resolveKey(provider, secrets);
   const calls = new Map<AbortController, Promise<void>>();
   const cutOff = new AbortController();
   const context: ProxyContext = {
@@ -95,6 +95,17 @@ export function refuse(response: ServerResponse, api: ModelApi, refusal: Refusal
   response
     .writeHead(refusal.status, { 'content-type': 'application/json', 'x-should-retry': `${retry}` })
     .end(JSON.stringify(errorBody(api, refusal)));
+}
+
+async function resolveKey(provider: Provider, secrets: Secrets): Promise<string | null> {
+  if (!provider.key) return null;
+  const key = await secrets.resolve(provider.key, `The provider "${provider.name}"`);
+  if (/^[\x20-\x7e]+$/.test(key)) return key;
+  throw new CountersignError(
+    'refused',
+    `The key of the provider "${provider.name}" has several lines, or characters that no key has. ` +
+      'Keep only the key itself in its file or variable.',
+  );
 }
 
 function tooMany(): Refusal {

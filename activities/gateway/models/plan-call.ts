@@ -1,5 +1,11 @@
 import type { Ask } from '@countersign/workflows/rules/budget';
-import { findPrice, type Price, unknownPriceMessage, worstRates } from '../../budgets/prices';
+import {
+  findPrice,
+  hostInTable,
+  type Price,
+  unknownPriceMessage,
+  worstRates,
+} from '../../budgets/prices';
 import { callLimits } from '../call-limits';
 import type { Demand, Format, Json } from '../formats/format';
 import type { ModelAccess } from '../gateway';
@@ -52,13 +58,21 @@ function chooseModel(access: ModelAccess, named: unknown): { model: string; pric
   if (typeof asked !== 'string' || !/^[\x20-\x7e]{1,256}$/.test(asked)) {
     throw new Refusal(400, 'The request must name a model, in up to 256 plain characters.');
   }
+  const model =
+    access.model !== null && meansOwn(access, access.model, asked) ? access.model : asked;
+  const price = findPrice(access.provider, model);
+  if (price) return { model, price };
+  throw new Refusal(400, unknownPriceMessage(access.provider, model));
+}
+
+/** Whether a call that names `asked` goes to the agent's own model. */
+function meansOwn({ provider, sideCalls }: ModelAccess, own: string, asked: string): boolean {
   // Gemini's addresses leave out the "models/" with which its users often write a name.
-  const own = access.model !== null && (access.sideCalls || access.model === `models/${asked}`);
-  for (const model of own && access.model ? [asked, access.model] : [asked]) {
-    const price = findPrice(access.provider, model);
-    if (price) return { model, price };
-  }
-  throw new Refusal(400, unknownPriceMessage(access.provider, asked));
+  if (own === `models/${asked}`) return true;
+  if (!sideCalls || Object.hasOwn(provider.models, asked)) return false;
+  // A server of one's own has the models listed for it, and seldom those of an agent's maker.
+  const ownServer = Object.hasOwn(provider.models, own) && !hostInTable(provider);
+  return ownServer || findPrice(provider, asked) === null;
 }
 
 /** No tokenizer makes more tokens than a text has bytes. */

@@ -26,9 +26,13 @@ const passedHeaders = [
   'openai-beta',
 ];
 
-// Failures to look up, connect or shake hands: the request never left.
-const neverSent =
-  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT|UND_ERR_PRX_.*|ERR_TLS_.*|ERR_SSL_WRONG_VERSION_NUMBER|.*CERT.*|UNABLE_TO_VERIFY_LEAF_SIGNATURE)$/;
+// Failures to look up, connect or shake hands, or to use a proxy: the request never left.
+const neverSentCodes = [
+  /^(ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT)$/,
+  /^ERR_TLS_|^ERR_SSL_WRONG_VERSION_NUMBER$|CERT|^UNABLE_TO_VERIFY_/,
+  /^(ERR_INVALID_URL|UND_ERR_INVALID_ARG|UND_ERR_PRX_.*)$/,
+];
+const neverSentMessages = /^(bad port$|Proxy response \(\d+\))/;
 
 export function createUpstream(
   api: ModelApi,
@@ -66,7 +70,8 @@ export function wasNeverSent(error: unknown): boolean {
   const cause = causeOf(error);
   if (!(cause instanceof Error)) return false;
   if ('syscall' in cause && cause.syscall === 'connect') return true;
-  return cause.message === 'bad port' || ('code' in cause && neverSent.test(String(cause.code)));
+  const code = 'code' in cause ? String(cause.code) : '';
+  return neverSentMessages.test(cause.message) || neverSentCodes.some((each) => each.test(code));
 }
 
 function dispatcherFor(address: URL, env: NodeJS.ProcessEnv): Dispatcher {
