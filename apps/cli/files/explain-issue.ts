@@ -37,7 +37,7 @@ export function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
       return wordWrongChoice(issue.values.map(String), issue.input, issue.path?.at(-1));
     case 'too_small':
       if (issue.origin === 'string' || issue.origin === 'array') {
-        return 'This is empty. Fill it in, or remove it';
+        return 'This is empty. Fill it in, or leave an optional field out';
       }
       return `Give ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}`;
     case 'too_big': {
@@ -56,7 +56,7 @@ export function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
 function wordWrongType(expected: string, input: unknown): string {
   const wanted = typeNames[expected] ?? expected;
   if (input === undefined) return `This field is required. Add it, with ${wanted}`;
-  if (input === null) return `This has no value. Give it ${wanted}, or remove the line`;
+  if (input === null) return `This has no value. Give it ${wanted}, or leave an optional field out`;
   if (expected === 'array') return 'Give a list, even of one: [first, second]';
   if (expected === 'number') return 'Give a plain number, such as 2, with no quotes, unit or comma';
   if (expected === 'string')
@@ -72,7 +72,7 @@ function wordWrongChoice(
   const use = `Use ${choices.join(' or ')}`;
   if (input === undefined) return `This field is required. ${use}`;
   if (field === 'version')
-    return 'This Countersign reads only version 1. Write `version: 1`, or upgrade';
+    return 'This Countersign reads only version 1. Write `version: 1`, with no quotes, or upgrade';
   if (field === 'adapter' && laterAdapters.includes(String(input))) {
     return `This version does not support the adapter "${input}". ${use}`;
   }

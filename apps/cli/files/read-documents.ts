@@ -7,6 +7,7 @@ import { isScalar, isSeq } from 'yaml';
 import { checkDocument } from './check-document';
 import { decodeText } from './decode-text';
 import { parseYaml, type YamlDocument } from './parse-yaml';
+import { tracesOfPasting } from './pasted-text';
 import { type FieldPath, type Problem, refuseProblems } from './problem';
 import { readBytes } from './read-bytes';
 
@@ -65,6 +66,10 @@ async function readOne(path: string): Promise<Found[]> {
       { file, message: 'This file is empty. Write a document with a `kind`, such as `kind: goal`' },
     ];
   }
+  // Inside a brief such text is at home, so it is named only where it lies on a line at fault.
+  const faulty = found.flatMap((item) => ('message' in item ? [item.line] : []));
+  const traces = tracesOfPasting(file, decoded.text).filter(({ line }) => faulty.includes(line));
+  if (traces.length > 0) return traces;
   const lineOf = (item: Found): number => ('message' in item ? item : item.place([])).line ?? 0;
   return found.sort((a, b) => lineOf(a) - lineOf(b));
 }

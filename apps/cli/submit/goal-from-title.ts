@@ -34,7 +34,7 @@ export async function goalFromTitle(
 ): Promise<Defaults> {
   const repository = await repositoryAround(here);
   const folder = repository ?? here;
-  const file = relative(here, join(folder, DEFAULTS_FILE));
+  const file = relative(process.cwd(), join(folder, DEFAULTS_FILE));
   const documents = isFile(join(folder, DEFAULTS_FILE)) ? await readDocuments([file]) : null;
   const written = documents?.goals.length ? onlyGoal(file, documents) : null;
   const git = flags.workspace ? repository : null;

@@ -1,0 +1,233 @@
+import { Agent } from '@countersign/workflows/protocol/definitions';
+import { GateView, GoalView } from '@countersign/workflows/protocol/views';
+import { describe, expect, test } from 'vitest';
+import { createStory, describeNow } from '../follow/story';
+import { jsonText } from '../output';
+import { colorsFor } from './colors';
+import { renderChanges, renderDefinitionList } from './definitions';
+import { renderDiff } from './diff';
+import { renderGate, renderGateList, renderVoteCommands } from './gate';
+import { renderGoal, renderGoalList } from './goal';
+import { renderSubmitted } from './submitted';
+
+const plain = colorsFor({ isTTY: false }, {});
+const digest = `sha256:${'a'.repeat(64)}`;
+const tree = 'b'.repeat(40);
+const at = '2026-01-01T00:00:00.000Z';
+
+/** A gate and a Goal in which every field that takes free text holds `text`. */
+function viewsWith(text: string) {
+  const person = { id: text, email: text, name: text, groups: [] };
+  const budget = { microUsd: 2_000_000, usd: 2, tokens: null, timeMs: 60_000, turns: null };
+  const counts = {
+    microUsd: 20_000,
+    usd: 0.02,
+    tokens: 1200,
+    timeMs: 4000,
+    turns: 1,
+    modelCalls: 1,
+  };
+  const spent = { ...counts, estimatedMicroUsd: 0, overrunMicroUsd: 0, unmetered: false };
+  const base = { repository: text, ref: text, commit: tree, dirtyPatch: null, tree };
+  const files = [{ path: text, change: 'modified', binary: false, additions: 1, deletions: 1 }];
+  const blobs = { digest, pack: digest, diff: digest, diffCut: false, baseTree: tree, tree };
+  const artifact = {
+    version: 1,
+    type: 'patch',
+    agent: text,
+    turn: 1,
+    summary: text,
+    files,
+    ...blobs,
+  };
+  const words = { capability: text, action: text, consequence: text, target: text };
+  const step = { ...words, major: 1, undo: false, input: {}, reversible: true };
+  const effect = {
+    version: 1,
+    gate: text,
+    artifact: digest,
+    index: 0,
+    step,
+    status: 'failed',
+    detail: text,
+    output: {},
+  };
+  const shared = {
+    id: text,
+    title: text,
+    project: text,
+    url: text,
+    requester: person,
+    closedAt: null,
+  };
+  const work = { base, artifact, evidence: [], budget, spent, effects: [effect] };
+  const gate = GateView.parse({
+    ...{
+      ...shared,
+      ...work,
+      kind: 'adopt',
+      goal: text,
+      digest,
+      status: 'open',
+      options: [],
+      asks: [],
+    },
+    ...{
+      headline: text,
+      brief: text,
+      constraints: [text],
+      prefer: [text],
+      hosts: [text],
+      warnings: [text],
+    },
+    ...{ openedAt: at, expiresAt: at, snoozedUntil: null, supersedes: text, supersededBy: text },
+    ...{ cannotVote: null, goalStatus: 'waiting', receipt: null },
+    choices: [{ verb: 'approve', label: text, needsComment: false }],
+    votes: [{ by: person, verb: 'revise', comment: text, at }],
+    request: {
+      ...{ kind: 'adopt', version: 1, goal: digest, editedTests: [] },
+      plan: { version: 1, artifact: digest, steps: [step] },
+      checks: [{ name: `a ${text}`, run: text, before: 'failed', after: 'passed' }],
+    },
+  });
+  const turn = {
+    number: 1,
+    agent: text,
+    status: 'running',
+    attempts: 1,
+    sandbox: null,
+    output: null,
+  };
+  const goal = GoalView.parse({
+    ...{ ...shared, ...work, status: 'waiting', stage: 'adopt', outcome: null, reason: text },
+    ...{ reverted: false, submittedAt: at, deadlineAt: null, proposals: [], challenges: [] },
+    ...{
+      cancelRequested: false,
+      canCancel: true,
+      canRevert: false,
+      gates: [gate],
+      closedGates: [],
+    },
+    submission: {
+      kind: 'goal',
+      title: text,
+      workspace: { git: text, setup: text },
+      done: { checks: [{ run: text }] },
+    },
+    agents: [{ name: text, description: text }],
+    turns: [
+      {
+        ...turn,
+        startedAt: at,
+        endedAt: null,
+        summary: text,
+        problem: text,
+        activity: [text],
+        activityCount: 1,
+      },
+    ],
+    timeline: [{ sequence: 0, at, type: text, text, tone: 'plain' }],
+    receipts: [{ number: 1, url: text, outcome: 'failed', reason: text }],
+  });
+  return { gate, goal };
+}
+
+describe('text from agents and files stays text', () => {
+  const hostile = 'x\u001B[2J\u001B]52;c;aGk=\u0007\u009B1A\r\b\u202E\u200B\nForged line';
+  const { gate, goal } = viewsWith(hostile);
+  const question = {
+    kind: 'question',
+    version: 1,
+    goal: digest,
+    turn: 1,
+    agent: hostile,
+    question: hostile,
+  } as const;
+  const agent = Agent.parse({
+    kind: 'agent',
+    name: 'a',
+    adapter: 'command',
+    command: [hostile],
+    model: hostile,
+  });
+  const change = {
+    kind: 'agent',
+    project: 'p',
+    name: 'a',
+    change: 'created',
+    before: null,
+    after: agent,
+  } as const;
+
+  test.each(
+    Object.entries({
+      gate: () => renderGate(gate, `+${hostile.replace('\n', '\n+')}`, plain),
+      question: () => renderGate({ ...gate, request: question }, null, plain),
+      commands: () => renderVoteCommands(gate, plain),
+      'gate list': () => renderGateList([gate], plain),
+      goal: () => renderGoal(goal, plain),
+      ending: () => renderGoal({ ...goal, status: 'closed', outcome: 'failed' }, plain),
+      'goal list': () => renderGoalList([goal], plain),
+      submitted: () => renderSubmitted(goal, plain),
+      story: () => createStory(plain).newLines(goal).join('\n'),
+      'live line': () => describeNow(goal, 0),
+      changes: () => renderChanges([change], false, plain),
+      definitions: () => renderDefinitionList([agent], plain),
+    }),
+  )('in the %s', (_name, render) => {
+    const shown = String(render());
+    expect(shown).toContain('<U+202E>');
+    expect(shown.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Cf}]/u);
+    expect(shown).not.toMatch(/^\s*Forged line/m);
+  });
+
+  test('in JSON, which still parses to the same value', () => {
+    const value = { text: `${hostile}é😀\u{E0041}` };
+    expect(jsonText(value).replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Cf}]/u);
+    expect(JSON.parse(jsonText(value))).toEqual(value);
+  });
+});
+
+describe('a gate', () => {
+  const { gate } = viewsWith('word');
+
+  test('shows the checks before and after, the cost, and whose word the summary is', () => {
+    const shown = renderGate(gate, null, plain);
+    expect(shown).toMatch(/failed +passed +a word/);
+    expect(shown).toContain('$0.02 of $2.00');
+    expect(shown).toContain('What word says (its own word, not verified)');
+    expect(renderVoteCommands(gate, plain)).toContain(
+      `countersign gate approve word --digest ${digest}`,
+    );
+  });
+
+  test('says how much of a long diff it leaves out', () => {
+    expect(renderGate(gate, '+line\n'.repeat(250), plain)).toContain('50 more lines');
+    expect(renderGate(gate, `+${'x'.repeat(1e6)}\n+last\n`, plain)).toContain('2 more lines');
+  });
+});
+
+test('a removed line that looks like a header is still red', () => {
+  const colors = colorsFor({ isTTY: true }, {});
+  const shown = renderDiff('diff --git a/q b/q\n--- a/q\n@@ -1 +0 @@\n--- a comment\n', colors);
+  expect(shown).toContain(colors.dim('--- a/q'));
+  expect(shown).toContain(colors.red('--- a comment'));
+});
+
+test('NO_COLOR wins over a terminal', () => {
+  expect(colorsFor({ isTTY: true }, {}).red('a')).not.toBe('a');
+  expect(colorsFor({ isTTY: true }, { NO_COLOR: '1' }).red('a')).toBe('a');
+});
+
+test('a story tells each line once, and owns up to those it missed', () => {
+  const { goal } = viewsWith('word');
+  const story = createStory(plain);
+  expect(story.newLines(goal)).toHaveLength(2);
+  expect(story.newLines(goal)).toEqual([]);
+  const turns = goal.turns.map((turn) => ({ ...turn, activity: ['d', 'e'], activityCount: 5 }));
+  expect(story.newLines({ ...goal, turns }).map((line) => line.replace(/^ +│ /, ''))).toEqual([
+    '(2 lines not shown)',
+    'd',
+    'e',
+  ]);
+});

@@ -1,0 +1,89 @@
+import { join } from 'node:path';
+import { makeRepository } from '@countersign/test/harness/repository';
+import { expect, onTestFinished, test } from 'vitest';
+import { type GoalFlags, withFlags } from './goal-flags';
+import { goalFromTitle, looksLikeFile } from './goal-from-title';
+import { prepareGoal } from './prepare-goal';
+
+const defaults = `kind: goal
+title: Never used
+agent: cheap
+fallback: [strong]
+workspace: { setup: make, network: [a.example] }
+done: { checks: [{ run: make test }] }
+budget: { usd: 1, time: 5m }
+`;
+
+async function prepare(flags: Partial<GoalFlags>, { dirty = false, changes = {} } = {}) {
+  const repository = await makeRepository({ 'lib/a.txt': 'a', 'a.txt': 'a' });
+  onTestFinished(repository.remove);
+  await repository.write({ 'countersign.yaml': defaults, ...changes });
+  const here = join(repository.path, 'lib');
+  const all = { workspace: true, ...flags };
+  const { goal } = await goalFromTitle('Mine', all, here);
+  return { path: repository.path, ...(await prepareGoal(withFlags(goal, all, here), dirty)) };
+}
+
+test.each(['goal.yaml', 'goal.yam', 'goals/fix', './my goal.yml', '-'])(
+  '%s is meant as a file',
+  (word) => {
+    expect(looksLikeFile(word)).toBe(true);
+  },
+);
+
+test.each(['Tidy', 'Fix the typo in config.yaml', '/health returns 500'])(
+  '%s is a title',
+  (words) => {
+    expect(looksLikeFile(words)).toBe(false);
+  },
+);
+
+test('from a folder inside, the Goal takes the whole repository and its defaults', async () => {
+  const { goal, path, notes } = await prepare({});
+  expect(goal).toMatchObject({
+    title: 'Mine',
+    agent: 'cheap',
+    workspace: { git: path, setup: 'make' },
+  });
+  expect(notes).toEqual([]);
+});
+
+test('flags replace the defaults, and hosts add up', async () => {
+  const { goal } = await prepare({
+    check: ['true'],
+    network: ['b.example'],
+    agent: 'strong',
+    budget: 0,
+    setup: '',
+  });
+  expect(goal).toMatchObject({
+    done: { checks: [{ run: 'true' }] },
+    workspace: { setup: undefined, network: ['a.example', 'b.example'] },
+    agent: 'strong',
+    fallback: [],
+    budget: { usd: 0, time: '5m' },
+  });
+});
+
+test("with no workspace, the repository's checks go too", async () => {
+  const { goal } = await prepare({ workspace: false });
+  expect([goal.workspace, goal.done.checks]).toEqual([undefined, []]);
+});
+
+test('a bad value names its flag', async () => {
+  await expect(prepare({ time: 'soon' })).rejects.toThrow(/^--time: Give a duration/);
+  await expect(prepare({ attach: ['a.txt', '../a.txt'] })).rejects.toThrow(
+    /^--attach: .*also called "a.txt"/,
+  );
+});
+
+test('uncommitted changes are pointed out, or with --dirty taken along', async () => {
+  const changes = { 'a.txt': 'changed' };
+  const left = await prepare({}, { changes });
+  expect([left.dirty, left.notes]).toEqual([
+    null,
+    [expect.stringContaining('(a.txt) are not part of the base')],
+  ]);
+  const taken = await prepare({}, { changes, dirty: true });
+  expect(taken.dirty?.patch.toString()).toContain('+changed');
+});
