@@ -1,9 +1,10 @@
 import { finished } from 'node:stream/promises';
-import { ndJsonStream, type Stream } from '@agentclientprotocol/sdk';
+import type { Stream } from '@agentclientprotocol/sdk';
 import { limits } from '@countersign/workflows/protocol/limits';
 import { childController } from '../sandbox/child-controller';
 import { createKeptOutput, type KeptOutput } from '../sandbox/kept-output';
 import type { Launch, Sandbox } from '../sandbox/sandbox';
+import { createWire } from './acp-wire';
 
 /** An agent program whose standard streams carry ACP. */
 export interface AcpProcess {
@@ -38,30 +39,12 @@ export function startAcpProcess(sandbox: Sandbox, launch: Launch, output: KeptOu
   });
   const gone = Promise.all([exited, finished(stdout), finished(stderr)]).finally(ending.release);
 
-  // Neither side waits for the other, so that a program that never reads is still seen to flood.
-  let isListening = true;
-  const toAgent = new WritableStream<Uint8Array>({
-    write(chunk) {
-      if (ending.signal.aborted || stdin.writableLength > limits.floodBytes) {
-        throw new Error('it does not read its input');
-      }
-      stdin.write(chunk);
-    },
-  });
-  const fromAgent = new ReadableStream<Uint8Array>({
-    start(controller) {
-      stdout.on('data', (chunk: Buffer) => {
-        if (!isFlood(chunk) && isListening) controller.enqueue(chunk);
-      });
-      void gone.then(() => isListening && controller.close());
-    },
-    cancel() {
-      isListening = false;
-    },
-  });
+  const wire = createWire(stdin, output);
+  stdout.on('data', (chunk: Buffer) => isFlood(chunk) || wire.add(chunk));
+  void gone.then(wire.end);
 
   return {
-    stream: ndJsonStream(toAgent, fromAgent, { maxMessageBytes: limits.floodBytes }),
+    stream: wire.stream,
     async stop() {
       ending.abort();
       const [{ exitCode }] = await gone;

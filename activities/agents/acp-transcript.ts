@@ -1,4 +1,5 @@
 import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { z } from 'zod';
 import type { KeptOutput } from '../sandbox/kept-output';
 import { startOf } from './excerpt';
 
@@ -12,11 +13,13 @@ export interface Transcript {
   isEmpty(): boolean;
 }
 
+const Input = z.looseObject({ command: z.string().optional().catch(undefined) });
+
 const titleCharacters = 300;
 const mostOpenCalls = 1000;
 
 export function createTranscript(output: KeptOutput, onLine: (line: string) => void): Transcript {
-  const openCalls = new Map<string, string>();
+  const openCalls = new Map<string, { line: string; shown: boolean }>();
   let message = '';
   let earlierMessage = '';
   let usedTools = false;
@@ -33,18 +36,22 @@ export function createTranscript(output: KeptOutput, onLine: (line: string) => v
     onLine(line);
   }
 
-  // Programs name the tool first, and say what it works on in a later update.
-  function addToolCall({ toolCallId, title, status, locations }: ToolCallUpdate): void {
-    const shown = openCalls.get(toolCallId);
-    if (shown === undefined && title) endMessage();
+  // Programs name the tool first, and say what it works on later: the line waits for that.
+  function addToolCall(update: ToolCallUpdate): void {
+    const { toolCallId, status, rawInput } = update;
+    const known = openCalls.get(toolCallId);
+    if (!known && update.title) endMessage();
     usedTools = true;
-    const path = locations?.[0]?.path;
-    const isBare = title && path && !title.includes(' ') && !/[./]/.test(title);
-    const line = startOf(isBare ? `${title} ${path}` : (title ?? shown ?? ''), titleCharacters);
+    const line = describe(update) || (known?.line ?? '');
+    const input = Input.safeParse(rawInput).data ?? {};
+    const hasInput = Object.keys(input).some((field) => field !== 'cwd');
+    const isDue = line !== '' && (hasInput || (status ?? 'pending') !== 'pending');
+    if (isDue && !known?.shown) show(line);
     if (status === 'failed') show(`Failed: ${line || 'a tool call'}`);
-    else if (line && !shown?.endsWith(line)) show(line);
     if (status === 'completed' || status === 'failed') openCalls.delete(toolCallId);
-    else if (openCalls.size < mostOpenCalls) openCalls.set(toolCallId, line);
+    else if (openCalls.size < mostOpenCalls) {
+      openCalls.set(toolCallId, { line, shown: isDue || (known?.shown ?? false) });
+    }
   }
 
   return {
@@ -60,4 +67,17 @@ export function createTranscript(output: KeptOutput, onLine: (line: string) => v
     lastMessage: () => (message.trim() ? message : earlierMessage),
     isEmpty: () => !usedTools && !message.trim(),
   };
+}
+
+/** A title of one word is a tool with no file, or a file with no tool. */
+function describe({ title, kind, locations, rawInput }: ToolCallUpdate): string {
+  const command = Input.safeParse(rawInput).data?.command;
+  if (command) return startOf(command, titleCharacters);
+  const text = startOf(title ?? '', titleCharacters);
+  const path = locations?.[0]?.path;
+  if (!text || text.includes(' ') || !path) return text;
+  return startOf(
+    path.endsWith(text) ? `${kind ?? ''} ${text}` : `${text} ${path}`,
+    titleCharacters,
+  );
 }

@@ -1,10 +1,11 @@
 import { createKeptOutput } from '../sandbox/kept-output';
 import { type CommandResult, runCommand } from '../sandbox/run-command';
-import { paceActivity, splitLines } from './activity-lines';
+import { heldCharacters, paceActivity } from './activity-lines';
 import type { AgentRequest, AgentResult } from './adapter';
 import { commandMounts } from './command-mounts';
 import { describeExit, fault, floodFault } from './faults';
 import { readAnswer } from './read-answer';
+import { splitLines } from './split-lines';
 import { turnEnv } from './turn-env';
 
 /** Any program as an agent: the Capsule on standard input, and the answer last on standard output. */
@@ -12,7 +13,10 @@ export async function runCommandAgent(request: AgentRequest): Promise<AgentResul
   const { agent, phase, capsule, sandbox, signal } = request;
   const command = agent.command ?? [];
   const onLine = paceActivity(request.onActivity);
-  const lines = { stdout: splitLines(onLine), stderr: splitLines(onLine) };
+  const lines = {
+    stdout: splitLines(onLine, heldCharacters),
+    stderr: splitLines(onLine, heldCharacters),
+  };
   // Held whole, up to a flood, since a cut could fall inside the answer.
   const stdout: Buffer[] = [];
   const stderr = createKeptOutput();

@@ -3,6 +3,7 @@ import { Duplex, PassThrough, Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@countersign/workflows/protocol/errors';
 import { execa } from 'execa';
+import { coverInheritedDescriptors } from './inherited-descriptors';
 import type { SandboxProcess } from './sandbox';
 
 /** The program may write a short report to this descriptor, and reads its inputs from these on. */
@@ -22,15 +23,24 @@ export interface Tethered {
 }
 
 /**
- * The first line waits on descriptor 3, a lifeline that ends when we cut it or die, even by kill -9.
- * The `cat`s give the program true pipes: Node's are sockets, on which opening /dev/stdin or
- * /dev/stderr fails. The exit code comes back up the lifeline.
+ * Descriptor 3 is a lifeline, which ends when we cut it or die, even by kill -9. The exit code comes
+ * back up it. The traps keep each shell waiting for the program. The `cat`s give the program true
+ * pipes: Node's are sockets, on which opening /dev/stdin or /dev/stderr fails.
  */
 const script = `
 trap : TERM
-{ trap '' TERM; read -r _; for _ in 1 2 3 4 5; do kill -TERM 0; sleep 1; done; kill -KILL 0; } <&3 >/dev/null 2>&1 &
+{
+  trap '' TERM
+  read -r _
+  for _ in 1 2 3 4 5 6 7 8; do kill -TERM 0; sleep 1; done
+  kill -KILL 0
+} <&3 >/dev/null 2>&1 &
 exec 5>&2 2>/dev/null
-cat | { { trap : TERM; (exec "$@" 2>&1 >&6 3>&- 5>&- 6>&-); echo $? >&3; } | cat >&5; } 6>&1 | cat
+cat | {
+  trap : TERM
+  { trap : TERM; (exec "$@" 2>&1 >&6 3>&- 5>&- 6>&-); echo $? >&3; } | cat >&5
+} 6>&1 | cat
+kill -KILL 0
 `;
 
 const drainMs = 4000;
@@ -56,8 +66,12 @@ async function run(request: Tethered, streams: Streams): SandboxProcess['exited'
     streams.stderr.end();
     return { exitCode: null };
   }
+  const higher = [
+    ...inputs.map(toBytes),
+    ...coverInheritedDescriptors(firstInputFd + inputs.length),
+  ];
   const shell = execa('/bin/sh', ['-c', script, 'countersign-tether', ...program], {
-    stdio: ['pipe', 'pipe', 'pipe', 'pipe', 'pipe', 'ignore', 'ignore', ...inputs.map(toBytes)],
+    stdio: ['pipe', 'pipe', 'pipe', 'pipe', 'pipe', 'ignore', 'ignore', ...higher],
     env: { PATH: ['/usr/bin', '/bin', ...path].join(':') },
     extendEnv: false,
     cwd: '/',
@@ -80,7 +94,7 @@ async function run(request: Tethered, streams: Streams): SandboxProcess['exited'
   const cut = (): void => void lifeline.end();
   signal.addEventListener('abort', cut);
   const shellGone = once(shell, 'exit').catch(() => []);
-  const status = await Promise.race([firstLine(lifeline), shellGone.then(() => null)]);
+  const status = await firstLine(lifeline);
   signal.removeEventListener('abort', cut);
   const exitCode = signal.aborted || status === null ? null : Number(status);
 
@@ -92,8 +106,11 @@ async function run(request: Tethered, streams: Streams): SandboxProcess['exited'
   return { exitCode };
 }
 
-function firstLine(stream: Readable): Promise<string> {
-  return new Promise((resolve) => stream.once('data', (chunk) => resolve(String(chunk).trim())));
+function firstLine(stream: Readable): Promise<string | null> {
+  return new Promise((resolve) => {
+    stream.once('data', (chunk) => resolve(String(chunk).trim()));
+    stream.once('end', () => resolve(null)).once('close', () => resolve(null));
+  });
 }
 
 function buffer(): PassThrough {

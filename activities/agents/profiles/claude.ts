@@ -37,8 +37,17 @@ export const claude: AgentProfile = {
       ...(gateway && { ANTHROPIC_BASE_URL: gateway.url, ANTHROPIC_API_KEY: gateway.key }),
       // Side calls and subagents would otherwise name models that the provider may not have.
       ...(gateway &&
-        model && { ANTHROPIC_DEFAULT_HAIKU_MODEL: model, CLAUDE_CODE_SUBAGENT_MODEL: model }),
+        model && { ANTHROPIC_SMALL_FAST_MODEL: model, CLAUDE_CODE_SUBAGENT_MODEL: model }),
     },
-    files: {},
+    files: {
+      '.claude/settings.json': JSON.stringify({
+        permissions: {
+          // Left to itself it has a model judge each command, which is paid for and adds nothing here.
+          defaultMode: 'acceptEdits',
+          // Work in another worktree would be lost, and the gateway cannot price a search.
+          deny: ['EnterWorktree', ...(gateway ? ['WebSearch'] : [])],
+        },
+      }),
+    },
   }),
 };
