@@ -211,6 +211,7 @@ describe('git.apply', () => {
     await bench.sh(repo.path, 'rm gone swap dir/b; mkdir swap; echo 1 > a');
 
     expect(await it.state(step)).toBe('incomplete');
+    await expect(it.plan()).rejects.toMatchObject(conflict);
     await it.act(step);
 
     expect(await workingTreeOf(repo)).toBe(artifact.tree);
@@ -271,6 +272,18 @@ describe('files.export', () => {
     const undo = await it.land(step.input, true);
     expect(undo.consequence).toContain('changed since: b');
     expect(await bench.sh(step.input.to, 'ls -A')).toBe('b');
+  });
+
+  test('a revert leaves a file that was there before', async () => {
+    const it = using('files.export', await bench.deliver({}, 'echo 1 | tee a b'));
+    const to = bench.newPath();
+    await bench.sh('/', `mkdir ${to}; echo 1 > ${to}/a`);
+    const step = await it.plan({ to });
+    await it.act(step);
+
+    await it.land(step.input, true);
+
+    expect(await bench.sh(to, 'ls -A')).toBe('a');
   });
 
   test('overwrites nothing, and follows no symlink', async () => {

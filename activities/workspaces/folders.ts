@@ -1,5 +1,5 @@
 import type { Stats } from 'node:fs';
-import { lstat, mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { lstat, mkdir, mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 
@@ -19,13 +19,11 @@ export async function statOrNull(path: string | Buffer): Promise<Stats | null> {
 
 /** Also removes read-only folders, such as Go's module cache, and ones nested past PATH_MAX. */
 export async function removeFolder(folder: string): Promise<void> {
-  try {
-    await rm(folder, { recursive: true, force: true });
-  } catch {
-    // chmod -R follows no symlink that it meets on the way.
-    await execa('chmod', ['-R', 'u+rwX', folder], { reject: false });
-    await execa('rm', ['-rf', '--', folder]);
-  }
+  const remove = ['-rf', '--', folder];
+  if (!(await execa('rm', remove, { reject: false })).failed) return;
+  // chmod -R follows no symlink that it meets on the way.
+  await execa('chmod', ['-R', 'u+rwX', folder], { reject: false });
+  await execa('rm', remove);
 }
 
 export async function withTemporaryFolder<T>(

@@ -21,10 +21,10 @@ export async function findIgnored(
   for (const folder of new Set(['', ...paths.flatMap(foldersAbove)])) {
     const path = folder ? `${folder}/.gitignore` : '.gitignore';
     if (!checkout.files.has(path)) continue;
-    const file = await describeFile(checkout.folder, path);
+    const file = describeFile(checkout.folder, path);
     if (file.mode === modes.symlink || file.sizeBytes > maxIgnoreFileBytes) continue;
     await mkdir(onDisk(skeleton, folder), { recursive: true });
-    await writeFile(onDisk(skeleton, path), await readContent(checkout.folder, file));
+    await writeFile(onDisk(skeleton, path), readContent(checkout.folder, file));
   }
   const result = await git.in(skeleton).attempt(['check-ignore', '--no-index', '-z', '--stdin'], {
     env: { GIT_WORK_TREE: skeleton },

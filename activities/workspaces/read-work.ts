@@ -5,7 +5,7 @@ import { type Entry, modes, type Tree } from './objects';
 import type { RawPath } from './raw-path';
 import { quoted, Refusal } from './refusal';
 import type { DiskFile, Site } from './scan';
-import { blobId, describeFile, hashFile, mapFiles, readContent, scan } from './scan';
+import { blobId, describeFile, forEachFile, hashFile, readContent, scan } from './scan';
 import type { SetupMark } from './setup-mark';
 
 /** The tree that the agent left, and by id the content that it wrote. */
@@ -29,16 +29,16 @@ export async function readWork(
     if (laid.mode === modes.submodule || deletedBySetup) tree.set(path, laid);
   }
   const written: DiskFile[] = [];
-  await mapFiles(paths, async (path) => {
-    const file = await describeFile(site.folder, path);
+  await forEachFile(paths, async (path) => {
+    const file = describeFile(site.folder, path);
     const kept = await findKept(site, setup, file);
     if (kept) tree.set(path, kept);
     else written.push(file);
   });
   refuseIfTooLarge(written);
   const contents = new Map<string, Buffer>();
-  await mapFiles(written, async (file) => {
-    const content = await readContent(site.folder, file);
+  await forEachFile(written, (file) => {
+    const content = readContent(site.folder, file);
     const id = blobId(site.format, content);
     contents.set(id, content);
     tree.set(file.path, { mode: file.mode, id, sizeBytes: content.length });

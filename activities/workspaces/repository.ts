@@ -31,7 +31,8 @@ export function repositoryAt(address: string, env: NodeJS.ProcessEnv): Repositor
       address,
       path,
       transport: isolatedGit(env),
-      fetchOptions: [`--upload-pack=${farSide} upload-pack`],
+      // On one disk, looking for deltas costs more time than it saves.
+      fetchOptions: [`--upload-pack=${farSide} -c pack.window=0 upload-pack`],
       pushOptions: [`--receive-pack=${farSide} ${receiveSettings} receive-pack`],
     };
   }

@@ -1,6 +1,17 @@
 import { createHash } from 'node:crypto';
-import { constants, type Dirent } from 'node:fs';
-import { chmod, type FileHandle, lstat, open, readdir, readlink } from 'node:fs/promises';
+import {
+  chmodSync,
+  closeSync,
+  constants,
+  createReadStream,
+  type Dirent,
+  lstatSync,
+  openSync,
+  readFileSync,
+  readlinkSync,
+} from 'node:fs';
+import { chmod, lstat, readdir } from 'node:fs/promises';
+import { setImmediate } from 'node:timers/promises';
 import { isCacheFolder, isDependencyFolder, pythonEnvironmentFile } from './ecosystems';
 import { codeOf, statOrNull } from './folders';
 import { modes, type ObjectFormat, type Tree } from './objects';
@@ -35,7 +46,8 @@ export interface DiskFile {
 
 const maxEntries = 2_000_000;
 const maxPathBytes = 900;
-const filesAtOnce = 32;
+const streamedFromBytes = 1024 * 1024;
+const filesBetweenPauses = 64;
 
 export async function scan({ folder, start, tracked }: Site): Promise<Scan> {
   if (!(await statOrNull(folder))?.isDirectory()) {
@@ -79,17 +91,21 @@ async function readFolder(folder: string, path: RawPath): Promise<Dirent[]> {
   return readdir(place, { withFileTypes: true, encoding: 'latin1' });
 }
 
-export async function describeFile(folder: string, path: RawPath): Promise<DiskFile> {
-  const stats = await lstat(onDisk(folder, path));
+export function describeFile(folder: string, path: RawPath): DiskFile {
+  const stats = lstatSync(onDisk(folder, path));
   const regular = stats.mode & 0o100 ? modes.executable : modes.file;
   return { path, mode: stats.isSymbolicLink() ? modes.symlink : regular, sizeBytes: stats.size };
 }
 
-export async function readContent(folder: string, file: DiskFile): Promise<Buffer> {
+export function readContent(folder: string, file: DiskFile): Buffer {
   const place = onDisk(folder, file.path);
-  if (file.mode === modes.symlink) return readlink(place, 'buffer');
-  const handle = await openFile(place);
-  return handle.readFile().finally(() => handle.close());
+  if (file.mode === modes.symlink) return readlinkSync(place, 'buffer');
+  const descriptor = openFile(place);
+  try {
+    return readFileSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 export function blobId(format: ObjectFormat, content: Buffer): string {
@@ -98,29 +114,34 @@ export function blobId(format: ObjectFormat, content: Buffer): string {
 
 /** The id that git would give the file. Sizes and times are the agent's to forge, so it is read. */
 export async function hashFile({ folder, format }: Site, file: DiskFile): Promise<string> {
-  if (file.sizeBytes < 1024 * 1024) return blobId(format, await readContent(folder, file));
+  if (file.sizeBytes < streamedFromBytes) return blobId(format, readContent(folder, file));
   const hash = createHash(format).update(`blob ${file.sizeBytes}\0`);
-  const handle = await openFile(onDisk(folder, file.path));
-  for await (const chunk of handle.createReadStream()) hash.update(chunk);
+  const place = onDisk(folder, file.path);
+  for await (const chunk of createReadStream(place, { fd: openFile(place) })) hash.update(chunk);
   return hash.digest('hex');
 }
 
-async function openFile(place: Buffer): Promise<FileHandle> {
+function openFile(place: Buffer): number {
   const flags = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
   try {
-    return await open(place, flags);
+    return openSync(place, flags);
   } catch (error) {
     if (codeOf(error) !== 'EACCES') throw error;
-    await chmod(place, (await lstat(place)).mode | 0o400);
-    return open(place, flags);
+    chmodSync(place, lstatSync(place).mode | 0o400);
+    return openSync(place, flags);
   }
 }
 
-/** `Promise.all`, without running out of file descriptors. */
-export async function mapFiles<T, R>(items: T[], work: (item: T) => Promise<R>): Promise<R[]> {
-  const results: R[] = [];
-  for (let first = 0; first < items.length; first += filesAtOnce) {
-    results.push(...(await Promise.all(items.slice(first, first + filesAtOnce).map(work))));
+/**
+ * Small files are read synchronously, which is many times quicker than through Node's thread pool.
+ * The pauses let the worker's heartbeats and other Goals through.
+ */
+export async function forEachFile<T>(
+  items: T[],
+  work: (item: T) => Promise<void> | void,
+): Promise<void> {
+  for (const [index, item] of items.entries()) {
+    await work(item);
+    if (index % filesBetweenPauses === 0) await setImmediate();
   }
-  return results;
 }

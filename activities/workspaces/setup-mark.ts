@@ -1,6 +1,6 @@
 import { type Entry, modes, sameEntry } from './objects';
 import type { RawPath } from './raw-path';
-import { describeFile, hashFile, mapFiles, type Site, scan } from './scan';
+import { describeFile, forEachFile, hashFile, type Site, scan } from './scan';
 
 /** What setup left in a checkout, which is none of the agent's work. */
 export interface SetupMark {
@@ -14,9 +14,9 @@ export const noSetup: SetupMark = { created: new Set(), changed: new Map() };
 export async function readSetupMark(site: Site): Promise<SetupMark> {
   const { files, repositories, skipped } = await scan(site);
   const changed = new Map<RawPath, Entry | undefined>();
-  await mapFiles([...site.start], async ([path, laid]) => {
+  await forEachFile([...site.start], async ([path, laid]) => {
     if (laid.mode === modes.submodule) return;
-    const file = files.has(path) ? await describeFile(site.folder, path) : undefined;
+    const file = files.has(path) ? describeFile(site.folder, path) : undefined;
     const entry = file && { ...file, id: await hashFile(site, file) };
     if (!sameEntry(entry, laid)) changed.set(path, entry);
   });

@@ -153,7 +153,7 @@ test('scrubs the diff, and cuts a long one but not the Artifact', async () => {
 });
 
 test('a later turn builds on earlier work, or discards it', async () => {
-  const artifact = await snapshotAfter('echo 1 > a; touch c; rm kept.log');
+  const artifact = await snapshotAfter('echo 1 > a; seq 200000 > c; rm kept.log');
   const checkout = await bench.checkOut({ ...revision, artifact });
 
   await checkout.sh('git checkout -q -- kept.log a; touch d');

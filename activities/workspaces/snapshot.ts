@@ -1,9 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Transaction } from '@countersign/prisma/client';
 import { putBlob } from '../ledger/blobs';
 import type { Secrets } from '../secrets/secrets';
-import type { Home } from '../service/home';
 import { listChanges, showDiff } from './diff';
 import { withTemporaryFolder } from './folders';
 import { type Git, isolatedGit } from './git';
@@ -25,22 +24,21 @@ import { findNewEscape, type Links } from './symlinks';
 import type { Revision, Snapshot, Workspaces } from './workspaces';
 
 export interface SnapshotDependencies extends Pick<Workspaces, 'open'> {
-  home: Home;
   db: Transaction;
   secrets: Pick<Secrets, 'scrub' | 'foundIn'>;
   env: NodeJS.ProcessEnv;
 }
 
-/** Works in a git directory that lasts for this call, so a refusal leaves nothing anywhere. */
+/** Works in a git directory beside the checkout, for this call only, so a refusal leaves nothing. */
 export async function takeSnapshot(
-  { home, db, secrets, env, open }: SnapshotDependencies,
+  { db, secrets, env, open }: SnapshotDependencies,
   revision: Revision,
   site: Site,
   setup: SetupMark,
 ): Promise<Snapshot> {
   const { mirror } = await open(revision);
   const base = { id: revision.base.tree, entries: await readTree(mirror.git, revision.base.tree) };
-  return withTemporaryFolder<Snapshot>(home.scratch, async (temporary) => {
+  return withTemporaryFolder<Snapshot>(dirname(site.folder), async (temporary) => {
     const own = await initGitDirectory(isolatedGit(env), join(temporary, 'git'), site.format);
     const git = own.with(borrowing(join(mirror.folder, 'objects')));
     const work = await readWork(git, site, setup, join(temporary, 'ignore'));

@@ -22,6 +22,11 @@ const Input = z.strictObject({
     .describe('A folder. Left out: exports/<goal id> in the data folder'),
 });
 
+const Planned = Input.extend({
+  /** Files that were there already, byte for byte. They are not ours to remove. */
+  present: z.array(z.string()).default([]),
+});
+
 const descriptor = describeWrite({
   id: 'files.export',
   input: Input,
@@ -40,9 +45,10 @@ export function createFilesExport(dependencies: PackDependencies): Capability {
   const { home } = dependencies;
 
   async function look(input: JsonObject, undo: boolean, subject: Subject): Promise<Sight> {
-    const root = await folderFor(input, subject.goal, home);
+    const { to, present } = parseInput(descriptor, Planned, input);
+    const root = await folderFor(to, subject.goal, home);
     const written = (await readChanges(subject, dependencies))
-      .filter(({ to }) => to)
+      .filter((change) => change.to && !(undo && present.includes(change.path)))
       .map((change) => ({ ...change, from: null }));
     const changes = undo ? reversed(written) : written;
     const target: Target = { root, changes, lineEndings: 'exact' };
@@ -52,11 +58,11 @@ export function createFilesExport(dependencies: PackDependencies): Capability {
   return {
     descriptor,
     async preflight(input, goal) {
-      await folderFor(input, goal, home);
+      await folderFor(parseInput(descriptor, Input, input).to, goal, home);
     },
     async plan(input, undo, subject) {
       const sight = await look(input, undo, subject);
-      return undo ? planRemoval(sight) : planExport(sight);
+      return undo ? planRemoval(sight, input) : planExport(sight);
     },
     async act(step, subject) {
       const sight = await look(step.input, step.undo, subject);
@@ -75,8 +81,8 @@ interface Sight {
   findings: Finding[];
 }
 
-async function folderFor(input: JsonObject, goal: Goal, home: Home): Promise<string> {
-  const folder = resolve(parseInput(descriptor, Input, input).to ?? join(home.exports, goal.id));
+async function folderFor(to: string | undefined, goal: Goal, home: Home): Promise<string> {
+  const folder = resolve(to ?? join(home.exports, goal.id));
   const refuse = (problem: string): CountersignError =>
     new CountersignError('refused', `${folder} ${problem}. Name another folder in with.to.`);
   const isIn = (parent: string): boolean => `${folder}/`.startsWith(`${parent}/`);
@@ -110,27 +116,28 @@ function planExport(sight: Sight): Step {
     );
   }
   checkRoom(sight);
+  const present = pathsIn(sight.findings, 'done');
   return stepOf(descriptor, {
     undo: false,
-    input: { to: root },
+    input: present.length > 0 ? { to: root, present } : { to: root },
     action: 'export the files',
     consequence: `Writes ${plural(changes.length, 'file')} to ${root}, overwriting nothing.`,
     target: root,
   });
 }
 
-function planRemoval({ target, findings }: Sight): Step {
+function planRemoval({ target, findings }: Sight, input: JsonObject): Step {
   const edited = pathsIn(findings, 'foreign');
   if (edited.length === findings.length) {
     throw new CountersignError(
       'conflict',
-      `Every file exported to ${target.root} was changed since. Remove them yourself if they can go.`,
+      `Every file exported to ${target.root} was there before or has changed since. Remove them yourself if they can go.`,
     );
   }
   const count = plural(findings.length - edited.length, 'exported file');
   return stepOf(descriptor, {
     undo: true,
-    input: { to: target.root },
+    input,
     action: 'remove the exported files',
     consequence: `Removes ${count} from ${target.root}${keeping(edited)}.`,
     target: target.root,

@@ -53,7 +53,8 @@ export function createGitApply(dependencies: PackDependencies): Capability {
       parseInput(descriptor, Input, input);
       await checkHead(subject.goal, undo, env);
       const target = await targetOf(undo, subject);
-      await surveyUntouched(target);
+      // Were the user's own like edit counted as ours, a revert would take it away.
+      await surveyUntouched(target, undo ? ['foreign'] : ['foreign', 'done']);
       const files = `${plural(target.changes.length, 'file')} in the working tree of ${target.root}`;
       return stepOf(descriptor, {
         undo,
@@ -66,7 +67,7 @@ export function createGitApply(dependencies: PackDependencies): Capability {
     async act(step, subject) {
       await checkHead(subject.goal, step.undo, env);
       const target = await targetOf(step.undo, subject);
-      await carryOut(target, await surveyUntouched(target));
+      await carryOut(target, await surveyUntouched(target, ['foreign']));
     },
     async readBack(step, subject) {
       const target = await targetOf(step.undo, subject);
@@ -107,9 +108,9 @@ async function checkHead(goal: Goal, undo: boolean, env: NodeJS.ProcessEnv): Pro
   );
 }
 
-async function surveyUntouched(target: Target): Promise<Finding[]> {
+async function surveyUntouched(target: Target, refused: Finding['state'][]): Promise<Finding[]> {
   const findings = await survey(target);
-  const foreign = pathsIn(findings, 'foreign');
+  const foreign = refused.flatMap((state) => pathsIn(findings, state));
   if (foreign.length === 0) return findings;
   throw new CountersignError(
     'conflict',
