@@ -80,7 +80,7 @@ async function openSession(
     },
     doorEnv(gatewayUrl) {
       ownHosts.add(new URL(gatewayUrl).host);
-      return hosts.length > 0 ? doorEnv(gatewayUrl, token) : {};
+      return hosts.length > 0 ? doorEnv(gatewayUrl, token, hosts) : {};
     },
     close() {
       for (const socket of sockets) socket.destroy();

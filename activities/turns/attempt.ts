@@ -85,7 +85,13 @@ async function runAgent(
     session: {
       hosts: [...grantOf(goal).hosts, ...loginHosts(agent)],
       ...(provider && {
-        models: { lease, agent: agent.name, provider, model: agent.model ?? null },
+        models: {
+          lease,
+          agent: agent.name,
+          provider,
+          model: agent.model ?? null,
+          sideCalls: agent.profile !== undefined,
+        },
       }),
       onActivity,
       onExhausted: (shortfall: Shortfall) =>

@@ -1,11 +1,12 @@
 import picomatch from 'picomatch';
 
-/** A glob also covers what lies under the folder that it names, so `src` means `src/**`. */
+/** One that ends in a plain name also covers what lies under it, so `src` means `src/**`. */
 function matcher(globs: string[]): (path: string) => boolean {
   const plain = globs.map((glob) => glob.replace(/^\.?\/+/, '').replace(/\/+$/, ''));
-  const patterns = plain.flatMap((glob) =>
-    glob === '' || glob === '.' ? ['**'] : [glob, `${glob}/**`],
-  );
+  const patterns = plain.flatMap((glob) => {
+    if (glob === '' || glob === '.') return ['**'];
+    return /\*[^/]*$/.test(glob) ? [glob] : [glob, `${glob}/**`];
+  });
   const matches = picomatch(patterns, { dot: true, windows: false, nonegate: true, flags: 's' });
   return (path) => matches(path);
 }

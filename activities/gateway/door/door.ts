@@ -12,17 +12,19 @@ export interface Door {
 
 const distinctRefusalsTold = 50;
 
-export function doorEnv(gatewayUrl: string, token: string): Record<string, string> {
+export function doorEnv(gatewayUrl: string, token: string, hosts: string[]): Record<string, string> {
   const { host } = new URL(gatewayUrl);
   const proxy = `http://countersign:${token}@${host}`;
+  // Loopback means the sandbox's own servers, unless a listed host lies on the service's loopback.
+  const listsLoopback = hosts.some((listed) => /^(?:localhost(?::|$)|127\.)/i.test(listed));
+  const direct = listsLoopback ? host : 'localhost,127.0.0.1,::1';
   return {
     HTTP_PROXY: proxy,
     http_proxy: proxy,
     HTTPS_PROXY: proxy,
     https_proxy: proxy,
-    // With its port, so that a listed host on the service's own loopback still goes through the door.
-    NO_PROXY: host,
-    no_proxy: host,
+    NO_PROXY: direct,
+    no_proxy: direct,
     NODE_USE_ENV_PROXY: '1',
   };
 }

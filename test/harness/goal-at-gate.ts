@@ -1,0 +1,123 @@
+import { generateKeyPairSync } from 'node:crypto';
+import { applyDefinitions } from '@countersign/activities/definitions/change-definitions';
+import { chooseRoster } from '@countersign/activities/definitions/roster';
+import { castVote } from '@countersign/activities/gates/cast-vote';
+import { openGate } from '@countersign/activities/gates/open-gate';
+import { withGoal } from '@countersign/activities/goals/lock-goal';
+import { submitGoal } from '@countersign/activities/goals/submit-goal';
+import { putObject } from '@countersign/activities/ledger/blobs';
+import { record } from '@countersign/activities/ledger/chain';
+import { digestOfBytes } from '@countersign/activities/ledger/digest';
+import { signerOf } from '@countersign/activities/ledger/signing-key';
+import { findActor } from '@countersign/activities/people/actor';
+import { createSecrets } from '@countersign/activities/secrets/secrets';
+import { newId } from '@countersign/activities/service/ids';
+import type { Database } from '@countersign/prisma/client';
+import { Agent } from '@countersign/workflows/protocol/definitions';
+import { Submission } from '@countersign/workflows/protocol/goal';
+
+export const signer = signerOf(generateKeyPairSync('ed25519').privateKey);
+
+/** A new user with that role, as a caller of use cases. */
+export async function callerWith(db: Database, role: string, project = 'default') {
+  const id = newId('user');
+  await db.user.create({
+    data: {
+      id,
+      email: `${id}@example.com`,
+      name: role,
+      memberships: { create: { project, role } },
+    },
+  });
+  return { db, actor: await findActor(db, id), publicUrl: 'http://127.0.0.1' };
+}
+
+/**
+ * A Goal at its `adopt` gate, made with no worker, so that a test can play the workflow's part.
+ * Its one step is `count.up`, whose far side counts how often it was done.
+ */
+export async function goalAtGate(db: Database, { retry = 'conditional', passed = true } = {}) {
+  await db.installation.createMany({ data: { id: 'site_test' }, skipDuplicates: true });
+  const admin = await callerWith(db, 'admin');
+  const agent = Agent.parse({ kind: 'agent', name: 'a', adapter: 'command', command: ['true'] });
+  await applyDefinitions(admin, { definitions: [agent], dryRun: false });
+  const submission = Submission.parse({ kind: 'goal', title: 'Count' });
+  const goalId = await submitGoal(admin, submission);
+  const [baseTree, tree] = ['0'.repeat(40), '1'.repeat(40)];
+  const blob = digestOfBytes('');
+
+  const artifact = await withGoal(db, goalId, async (tx, row) => {
+    const add = (type, content) =>
+      record(tx, goalId, 0, { type, content: { version: 1, ...content } });
+    await add('goal.frozen', {
+      id: goalId,
+      requester: admin.actor.person,
+      submittedAt: row.submittedAt.toISOString(),
+      deadlineAt: null,
+      submission,
+      base: { repository: null, ref: null, commit: null, dirtyPatch: null, tree: baseTree },
+      roster: await chooseRoster(tx, submission),
+      budget: { microUsd: 1, tokens: null, timeMs: 1, turns: null },
+      catalog: blob,
+    });
+    const change = { baseTree, tree, files: [], pack: blob, diff: blob, diffCut: false };
+    const digest = await add('artifact.published', {
+      type: 'file',
+      agent: 'a',
+      turn: 1,
+      summary: '',
+      ...change,
+    });
+    await add('tree.verified', {
+      artifact: digest,
+      tree,
+      passed,
+      checks: [],
+      failures: [],
+      editedTests: [],
+    });
+    return digest;
+  });
+
+  const words = { action: 'count', consequence: 'Count up.', target: 'the counter' };
+  const step = {
+    capability: 'count.up',
+    major: 1,
+    undo: false,
+    input: {},
+    reversible: false,
+    ...words,
+  };
+  const plan = await putObject(db, { version: 1, artifact, steps: [step] });
+  const gateId = await openGate(db, { goalId, matter: { kind: 'adopt', plan } });
+  const { digest } = await db.gate.findUniqueOrThrow({ where: { id: gateId } });
+
+  const farSide = { count: 0, crashAfterActing: false, visible: true };
+  const counter = {
+    descriptor: { id: 'count.up', major: 1, retry },
+    async act() {
+      farSide.count += 1;
+      if (farSide.crashAfterActing) throw new Error('The worker died');
+    },
+    readBack: async () =>
+      farSide.count > 0 && farSide.visible
+        ? { state: 'landed', detail: 'Counted.', output: {} }
+        : { state: 'absent' },
+  };
+  const dependencies = {
+    db,
+    signer,
+    secrets: createSecrets({}),
+    catalog: new Map([['count.up', counter]]),
+    workspaces: { release: async () => {} },
+  };
+  return {
+    admin,
+    goalId,
+    gateId,
+    plan,
+    farSide,
+    dependencies,
+    vote: (verb, caller = admin) => castVote(caller, { id: gateId, digest, verb, comment: '' }),
+  };
+}
