@@ -35,7 +35,15 @@ export async function prepareLaunch(
   }
   // The first argument turns ACP on, and a `command` may have it already.
   const more = settings.arguments.filter((word, index) => index > 0 || !command.includes(word));
-  return { command: [...command, ...more], mounts, env: { ...settings.env, ...request.env } };
+  const env = sparingPort({ ...settings.env, ...request.env }, sandbox.sparePort);
+  return { command: [...command, ...more], mounts, env };
+}
+
+/** A program that talks to itself there, as opencode does, must not ask the door for the way. */
+function sparingPort(env: Record<string, string>, port: number): Record<string, string> {
+  const lists = ['NO_PROXY', 'no_proxy'].filter((name) => env[name]);
+  const longer = lists.map((name) => [name, `${env[name]},127.0.0.1:${port}`]);
+  return { ...env, ...Object.fromEntries(longer) };
 }
 
 /** Setup may have run with this home, and left links in it. */
