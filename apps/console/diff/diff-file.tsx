@@ -6,7 +6,7 @@ import { Segments } from '../ui/segments';
 import { Path } from '../ui/untrusted';
 import { DiffLines } from './diff-lines';
 import { LineCounts } from './line-counts';
-import { parseSection, type Row } from './rows';
+import { addsHiddenCharacters, parseSection, type Row } from './rows';
 
 const views = [
   { id: 'rendered', label: 'Rendered' },
@@ -76,6 +76,7 @@ export function DiffFile({ file, section, standalone, open, onToggle }: Props): 
     () => (section === undefined ? undefined : parseSection(section)),
     [section],
   );
+  const conceals = useMemo(() => parsed?.rows.some(addsHiddenCharacters), [parsed]);
   const tags = [file.change !== 'modified' && file.change, file.binary && 'binary', parsed?.mode];
   return (
     <li className="panel overflow-clip">
@@ -91,6 +92,11 @@ export function DiffFile({ file, section, standalone, open, onToggle }: Props): 
           <span className="ml-1 inline-block font-normal text-muted text-xs">
             {tags.filter(Boolean).join(', ')}
           </span>
+          {conceals && (
+            <span className="ml-2 inline-block font-normal text-waiting text-xs">
+              adds invisible characters
+            </span>
+          )}
         </span>
         <LineCounts files={[file]} />
       </button>

@@ -2,7 +2,7 @@ import { plural } from '@countersign/workflows/rules/wording';
 import { memo, type ReactNode, useState } from 'react';
 import { Button } from '../ui/button';
 import { Untrusted } from '../ui/untrusted';
-import type { Row } from './rows';
+import { type Row, withoutCarriageReturn } from './rows';
 
 const FIRST_ROWS = 600;
 const MORE_ROWS = 5000;
@@ -44,8 +44,7 @@ function LongLine({ text }: { text: string }): ReactNode {
 
 function LineText({ row, mark }: { row: Row; mark: string }): ReactNode {
   if (row.text.length > LONGEST_LINE) return <LongLine text={row.text} />;
-  // A Windows line ending is ordinary. Spelled out on every line, it would drown the real warnings.
-  const text = row.text.replace(/\r$/, '');
+  const text = withoutCarriageReturn(row.text);
   const [start, end] = row.differs ?? [text.length, text.length];
   return (
     <>

@@ -1,3 +1,4 @@
+import { visibleText } from '@countersign/workflows/rules/visible-text';
 import parseDiff, { type Change } from 'parse-diff';
 
 export interface Row {
@@ -72,4 +73,14 @@ export function parseSection(section: string): FileDiff {
     ]);
   const last = parts.at(-1);
   return { rows: markDifferences(rows), mode: last ? modeOf(last) : null };
+}
+
+/** A Windows line ending is ordinary. Flagged on every line, it would drown the real warnings. */
+export function withoutCarriageReturn(line: string): string {
+  return line.replace(/\r$/, '');
+}
+
+export function addsHiddenCharacters({ kind, text }: Row): boolean {
+  const line = withoutCarriageReturn(text);
+  return kind === 'add' && visibleText(line) !== line;
 }

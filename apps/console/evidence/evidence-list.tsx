@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { KeptOutput } from '../ui/output';
 import { Section } from '../ui/page';
 import { type Tone, ToneIcon } from '../ui/tone';
-import { Code, Paragraph, ShortDigest, Untrusted } from '../ui/untrusted';
+import { Code, ShortDigest, Untrusted } from '../ui/untrusted';
 
 const levels: { level: EvidenceLevel; label: string; meaning: string }[] = [
   { level: 'accepted', label: 'Accepted', meaning: 'a person signed for it' },
@@ -12,8 +12,6 @@ const levels: { level: EvidenceLevel; label: string; meaning: string }[] = [
   { level: 'observed', label: 'Observed', meaning: 'Countersign saw it' },
   { level: 'declared', label: 'Declared', meaning: 'an agent said so, and nobody checked' },
 ];
-
-const LONGEST_DETAIL = 400;
 
 function toneOf({ passed, artifact }: Evidence): Tone {
   if (passed === null) return 'plain';
@@ -60,16 +58,14 @@ function Item({ goalId, item, latest }: Omit<Props, 'evidence'> & { item: Eviden
               ` · ${formatDuration(run.durationMs)} · ${run.sandbox === 'none' ? 'no sandbox' : run.sandbox}`}
           </p>
         </div>
-        {run && item.method !== item.name && (
-          <p className="text-muted">
-            <Code>{item.method}</Code>
-          </p>
-        )}
-        <Paragraph className="text-muted">
-          {detail.length > LONGEST_DETAIL && item.kind === 'summary'
-            ? `${detail.slice(0, LONGEST_DETAIL).toWellFormed()}…`
-            : detail}
-        </Paragraph>
+        <p className="whitespace-pre-wrap text-muted">
+          {run && item.method !== item.name && (
+            <>
+              <Code>{item.method}</Code> ·{' '}
+            </>
+          )}
+          <Untrusted>{detail.trim()}</Untrusted>
+        </p>
         {run && <KeptOutput goalId={goalId} digest={run.output} />}
       </div>
     </li>
@@ -81,6 +77,8 @@ export function EvidenceList({ evidence, ...context }: Props): ReactNode {
   if (evidence.length === 0) return null;
   // Evidence is only ever added, and two entries can be equal, so they are told apart by place.
   const keyed = evidence.map((item, index) => ({ item, key: `${item.artifact} ${index}` }));
+  const isLatest = (item: Evidence): number => Number(item.artifact === context.latest);
+  keyed.sort((a, b) => isLatest(b.item) - isLatest(a.item));
   return (
     <Section id="evidence" title="Evidence">
       <div className="panel divide-y overflow-clip">

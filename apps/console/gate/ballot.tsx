@@ -33,7 +33,7 @@ export function Ballot({ choices, voting }: { choices: Choice[]; voting: Voting 
       setWriting(true);
       setLacksComment(false);
     });
-    field.current?.focus();
+    field.current?.focus({ preventScroll: true });
   }
 
   function send({ verb, needsComment }: Choice): void {

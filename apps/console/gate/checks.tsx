@@ -1,27 +1,29 @@
 import type { CheckVerdict } from '@countersign/workflows/protocol/evidence';
 import type { GateRequest } from '@countersign/workflows/protocol/gate';
+import { visibleText } from '@countersign/workflows/rules/visible-text';
 import { plural } from '@countersign/workflows/rules/wording';
-import { ArrowRight } from 'lucide-react';
+import { Minus, Check as Tick, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type State, toneText } from '../ui/tone';
+
 import { Untrusted } from '../ui/untrusted';
 
 type Check = Extract<GateRequest, { kind: 'adopt' }>['checks'][number];
 
-const MOST_LISTED = 3;
+const MOST_LISTED = 4;
 
-const verdicts: Record<CheckVerdict, State> = {
-  passed: { tone: 'good', label: 'passed' },
-  failed: { tone: 'bad', label: 'failed' },
-  not_run: { tone: 'plain', label: 'not run' },
+const verdicts = {
+  passed: { Icon: Tick, colour: 'text-good', label: 'passed' },
+  failed: { Icon: X, colour: 'text-bad', label: 'failed' },
+  not_run: { Icon: Minus, colour: 'text-muted', label: 'not run' },
 };
 
-function Verdict({ verdict, when }: { verdict: CheckVerdict; when: string }): ReactNode {
-  const { tone, label } = verdicts[verdict];
+function Verdict({ verdict }: { verdict: CheckVerdict }): ReactNode {
+  const { Icon, colour, label } = verdicts[verdict];
   return (
-    <span>
-      <span className={`font-medium ${toneText[tone]}`}>{label}</span> {when}
-    </span>
+    <td className={`whitespace-nowrap font-medium ${colour}`}>
+      <Icon className="mr-1 inline size-3.5 align-[-2px]" />
+      {label}
+    </td>
   );
 }
 
@@ -45,22 +47,34 @@ function fold(checks: Check[]): Check[] {
 }
 
 export function Checks({ checks }: { checks: Check[] }): ReactNode {
-  if (checks.length === 0) return 'None';
+  if (checks.length === 0) return null;
   const lines = fold(checks).map((check, index) => ({ ...check, number: index + 1 }));
   return (
-    <ul>
-      {lines.map(({ number, name, run, before, after }) => (
-        <li key={number} className="flex flex-wrap gap-x-2.5">
-          <span title={run} className="truncate">
-            <Untrusted>{name}</Untrusted>
-          </span>
-          <span className="flex items-center gap-1 whitespace-nowrap text-muted">
-            <Verdict verdict={before} when="before" />
-            <ArrowRight className="size-3" />
-            <Verdict verdict={after} when="after" />
-          </span>
-        </li>
-      ))}
-    </ul>
+    <div className="px-3 py-2 sm:px-4 sm:py-2.5">
+      <table className="w-full table-fixed text-left text-sm/6">
+        <thead className="text-muted text-xs/5 **:font-normal">
+          <tr>
+            <th scope="col">Checks, rerun by Countersign</th>
+            <th scope="col" className="w-19 sm:w-28">
+              Before
+            </th>
+            <th scope="col" className="w-16 sm:w-28">
+              After
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          {lines.map(({ number, name, run, before, after }) => (
+            <tr key={number}>
+              <th scope="row" title={visibleText(run)} className="truncate pr-3 font-normal">
+                <Untrusted>{name}</Untrusted>
+              </th>
+              <Verdict verdict={before} />
+              <Verdict verdict={after} />
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
   );
 }

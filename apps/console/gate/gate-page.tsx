@@ -1,7 +1,7 @@
 'use client';
 
 import type { GateView } from '@countersign/workflows/protocol/views';
-import { useQuery } from '@tanstack/react-query';
+import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { ChevronRight } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
@@ -22,12 +22,10 @@ import { Particulars } from './particulars';
 import { Request } from './request';
 import { SinceEarlier } from './since-earlier';
 
-const diffTitles = {
-  adopt: 'The change',
-  action: 'The change in question',
-  question: 'The work so far',
-  budget: 'The work so far',
-};
+function diffTitle({ request }: GateView): string {
+  if (!('plan' in request)) return 'The work so far';
+  return request.plan.steps.every((step) => step.undo) ? 'The change to be undone' : 'The change';
+}
 
 function Header({ gate }: { gate: GateView }): ReactNode {
   return (
@@ -58,7 +56,7 @@ function Grounds({ gate }: { gate: GateView }): ReactNode {
       {artifact && artifact.files.length > 0 && (
         <Diff
           key={artifact.digest}
-          title={diffTitles[gate.kind]}
+          title={diffTitle(gate)}
           goalId={gate.goal}
           artifact={artifact}
         />
@@ -84,7 +82,10 @@ function Grounds({ gate }: { gate: GateView }): ReactNode {
 }
 
 export function GatePage({ id }: { id: string }): ReactNode {
-  const { data: gate, error, refetch } = useQuery(useApi().gate.show.queryOptions({ id }));
+  const { show } = useApi().gate;
+  // Once its Goal is known, other Goals' events no longer refresh this page.
+  const goal = useQueryClient().getQueryData(show.queryKey({ id }))?.goal;
+  const { data: gate, error, refetch } = useQuery(show.queryOptions({ id }, { meta: { goal } }));
   if (!gate) return <PendingPage what="the gate" error={error} retry={refetch} />;
   // On a phone this is one column, and the decision sticks to the foot of the screen.
   return (
@@ -99,7 +100,7 @@ export function GatePage({ id }: { id: string }): ReactNode {
           <Decision gate={gate} className="max-lg:order-2" />
           <Particulars gate={gate} className="max-lg:order-1 max-lg:pb-6" />
         </div>
-        <div className="min-w-0 space-y-7">
+        <div className="min-w-0 space-y-7 max-lg:[&_:is(a,button)]:scroll-mb-32">
           <Grounds gate={gate} />
         </div>
       </div>

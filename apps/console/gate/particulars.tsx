@@ -32,6 +32,13 @@ export function Particulars({ gate, className }: { gate: GateView; className: st
           <Fact label="Opened">
             <Time at={gate.openedAt} format="short" />
           </Fact>
+          {'plan' in gate.request && (
+            <ListFact
+              label="Target"
+              items={gate.request.plan.steps.map(({ target }) => target)}
+              none=""
+            />
+          )}
           <BaseFacts base={gate.base} />
           <ListFact label="Hosts" items={gate.hosts} none="None listed" />
           <Fact label="Gate">

@@ -12,7 +12,7 @@ import { LineCounts } from '../diff/line-counts';
 import { AgentWord } from '../ui/agent-word';
 import { Fact, Facts } from '../ui/facts';
 import { Time, TimeLeft } from '../ui/time';
-import { Path, Untrusted } from '../ui/untrusted';
+import { Untrusted } from '../ui/untrusted';
 import { Checks } from './checks';
 
 function Reversibility({
@@ -35,16 +35,11 @@ function Steps({ steps }: { steps: Step[] }): ReactNode {
   const numbered = steps.map((step, index) => ({ ...step, number: index + 1 }));
   return (
     <ol className={steps.length > 1 ? 'list-decimal space-y-2 pl-5 marker:text-muted' : ''}>
-      {numbered.map(({ number, consequence, target, reversible }) => (
+      {numbered.map(({ number, consequence, reversible }) => (
         <li key={number} className="space-y-1">
           <p className="font-medium sm:text-[1rem]/6">
             <Untrusted>{consequence}</Untrusted>
           </p>
-          {!consequence.includes(target) && (
-            <p className="text-muted text-sm">
-              <Path>{target}</Path>
-            </p>
-          )}
           <Reversibility reversible={reversible}>
             {reversible ? 'Can be undone' : 'Cannot be undone'}
           </Reversibility>
@@ -79,11 +74,7 @@ function Figures({ gate }: { gate: GateView }): ReactNode {
   const { request, artifact, spent, budget } = gate;
   return (
     <Facts className="px-3 py-2.5 sm:px-4 sm:py-3">
-      {request.kind === 'adopt' && (
-        <Fact label="Checks">
-          <Checks checks={request.checks} />
-        </Fact>
-      )}
+      {request.kind === 'adopt' && request.checks.length === 0 && <Fact label="Checks">None</Fact>}
       {artifact && artifact.files.length > 0 && (
         <Fact label={'plan' in request ? 'Change' : 'So far'}>
           <a href="#diff" className="link">
@@ -163,6 +154,7 @@ export function Request({ gate }: { gate: GateView }): ReactNode {
           ))}
         </ul>
       )}
+      {gate.request.kind === 'adopt' && <Checks checks={gate.request.checks} />}
       <Figures gate={gate} />
     </section>
   );

@@ -21,7 +21,11 @@ import { Timeline } from './timeline';
 import { Turns } from './turns';
 
 export function GoalPage({ id }: { id: string }): ReactNode {
-  const { data: goal, error, refetch } = useQuery(useApi().goal.show.queryOptions({ id }));
+  const {
+    data: goal,
+    error,
+    refetch,
+  } = useQuery(useApi().goal.show.queryOptions({ id }, { meta: { goal: id } }));
   if (!goal) return <PendingPage what="the Goal" error={error} retry={refetch} />;
   const { artifact, submission } = goal;
   return (

@@ -25,7 +25,7 @@ export function TurnItem({ turn, children }: { turn: Outline; children?: ReactNo
           <span className="mr-1 font-normal text-muted">Turn {turn.number}</span> {turn.agent}
         </h3>
         <Badge {...turnStates[turn.status]} />
-        <p className="ml-auto text-muted text-xs tabular-nums">
+        <p className="sm:ml-auto text-muted text-xs tabular-nums">
           {startedAt &&
             (endedAt ? (
               formatDuration(Date.parse(endedAt) - Date.parse(startedAt))

@@ -1,6 +1,7 @@
 import type { GateKind } from '@countersign/workflows/protocol/gate';
 import type { GateSummary } from '@countersign/workflows/protocol/views';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
+import { plural } from '@countersign/workflows/rules/wording';
 import {
   Coins,
   GitPullRequestArrow,
@@ -30,7 +31,9 @@ function ChecksNote({ request }: Pick<GateSummary, 'request'>): ReactNode {
     <>
       {' · '}
       <span className={passed === checks.length ? 'text-good' : 'text-bad'}>
-        {passed} of {checks.length} {checks.length === 1 ? 'check' : 'checks'} passed
+        {passed === checks.length
+          ? `${plural(passed, 'check')} passed`
+          : `${passed} of ${checks.length} checks passed`}
       </span>
       {editedTests.length > 0 && <span className="text-waiting"> · Edits tests</span>}
     </>
@@ -44,9 +47,9 @@ export function GateRow({ gate }: { gate: GateSummary }): ReactNode {
     <RowLink href={`/gates/${gate.id}`}>
       <Icon className="mt-0.75 size-4 shrink-0 text-muted" />
       <div className="min-w-0 flex-1">
-        <div className="flex justify-between gap-3">
-          <p className="truncate font-medium">{visibleLine(gate.title)}</p>
-          <span className="flex shrink-0 items-center text-muted text-xs">
+        <div className="flex items-start justify-between gap-3">
+          <p className="line-clamp-2 font-medium sm:line-clamp-1">{visibleLine(gate.title)}</p>
+          <span className="flex h-5.5 shrink-0 items-center text-muted text-xs">
             {gate.status === 'open' ? (
               <TimeLeft until={gate.expiresAt} />
             ) : (

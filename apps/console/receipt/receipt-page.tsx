@@ -67,7 +67,9 @@ export function ReceiptPage({
     data: view,
     error,
     refetch,
-  } = useQuery(useApi().receipt.show.queryOptions({ goal: goalId, number }));
+  } = useQuery(
+    useApi().receipt.show.queryOptions({ goal: goalId, number }, { meta: { goal: goalId } }),
+  );
   if (!view) return <PendingPage what="the Receipt" error={error} retry={refetch} />;
   const { signature } = view;
   const fileName = `receipt-${signature.valid ? signature.receipt.number : 'unverified'}.json`;

@@ -127,7 +127,7 @@ function Work({ turns, agents }: Pick<Receipt, 'turns' | 'agents'>): ReactNode {
                 {turn.artifact && (
                   <>
                     {' '}
-                    · left version <ShortDigest>{turn.artifact}</ShortDigest>
+                    · version <ShortDigest>{turn.artifact}</ShortDigest>
                   </>
                 )}
               </p>

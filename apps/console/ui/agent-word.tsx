@@ -5,9 +5,11 @@ import { Markdown } from './markdown';
 
 const SHOWN_CHARACTERS = 1200;
 
+const captions = { says: 'says so. Its word was not verified.', asks: 'asks, in its own words:' };
+
 interface Props {
   agent: string;
-  verb?: 'says' | 'asks';
+  verb?: keyof typeof captions;
   children: string;
 }
 
@@ -20,11 +22,10 @@ export function AgentWord({ agent, verb = 'says', children }: Props): ReactNode 
       <figcaption className="flex gap-1.5 text-muted text-xs">
         <Bot className="size-3.5 shrink-0" />
         <span>
-          <span className="font-medium text-ink">{agent}</span> {verb} this. It is the agent’s word,
-          and was not verified.
+          <span className="font-medium text-ink">{agent}</span> {captions[verb]}
         </span>
       </figcaption>
-      <blockquote className="[&_p]:whitespace-pre-line">
+      <blockquote className="[&_h3]:text-base [&_p]:whitespace-pre-line">
         <Markdown>
           {cut ? `${children.slice(0, SHOWN_CHARACTERS).toWellFormed()}…` : children}
         </Markdown>

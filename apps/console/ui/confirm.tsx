@@ -37,7 +37,10 @@ export function Confirm({ trigger, title, label, variant, act, children }: Props
       <AlertDialog.Portal>
         {/* Radix's overlay adds an inline stylesheet, which the page's policy forbids. */}
         <div className="fixed inset-0 z-40 bg-shade" />
-        <AlertDialog.Content className="panel fixed inset-x-4 top-1/4 z-50 mx-auto max-w-md space-y-3 p-5 shadow-xl">
+        <AlertDialog.Content
+          aria-modal
+          className="panel fixed inset-x-4 top-1/4 z-50 mx-auto max-w-md space-y-3 p-5 shadow-xl"
+        >
           <AlertDialog.Title className="font-semibold text-lg tracking-tight">
             {title}
           </AlertDialog.Title>

@@ -25,7 +25,7 @@ export function Notice({ tone, role, action, children }: Props): ReactNode {
         )}
         <div className="min-w-0">{children}</div>
       </div>
-      {action}
+      {action && <div className="ml-6 flex">{action}</div>}
     </div>
   );
 }

@@ -47,7 +47,7 @@ interface SectionProps {
 
 export function Section({ title, id, aside, children }: SectionProps): ReactNode {
   return (
-    <section id={id} aria-label={title} className="min-w-0 space-y-2.5">
+    <section id={id} aria-label={title} className="min-w-0 scroll-mt-4 space-y-2.5">
       <div className="flex break-after-avoid flex-wrap items-center justify-between gap-x-3">
         <h2 className="font-semibold text-[0.9375rem] tracking-tight">{title}</h2>
         {aside && <div className="flex items-center gap-3 text-muted text-sm">{aside}</div>}

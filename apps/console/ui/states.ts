@@ -18,7 +18,7 @@ export const gateStates: Record<GateStatus, State> = {
   approved: { tone: 'good', label: 'Approved' },
   answered: { tone: 'good', label: 'Answered' },
   rejected: { tone: 'bad', label: 'Rejected' },
-  revised: { tone: 'plain', label: 'Sent back' },
+  revised: { tone: 'plain', label: 'Changes asked for' },
   expired: { tone: 'plain', label: 'Expired' },
   cancelled: { tone: 'plain', label: 'Cancelled' },
 };
@@ -27,7 +27,7 @@ export const voteStates: Record<Verb, State> = {
   approve: { tone: 'good', label: 'approved' },
   answer: { tone: 'good', label: 'answered' },
   reject: { tone: 'bad', label: 'rejected' },
-  revise: { tone: 'plain', label: 'sent it back' },
+  revise: { tone: 'plain', label: 'asked for changes' },
 };
 
 export const outcomeStates: Record<Ending['outcome'], State> = {
