@@ -46,6 +46,10 @@ const program = new Command('countersign')
     },
     outputError: () => {},
   })
+  .addHelpText(
+    'after',
+    '\nIn your repository: countersign init, then countersign run "Fix the failing test"',
+  )
   .exitOverride();
 
 for (const [heading, commands] of Object.entries(groups)) {

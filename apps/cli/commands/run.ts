@@ -1,3 +1,4 @@
+import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { GoalView } from '@countersign/workflows/protocol/views';
 import type { Command } from 'commander';
 import { connectOrStart } from '../api/start-service';
@@ -54,8 +55,16 @@ export function register(program: Command): void {
     .option('--dirty', 'include your uncommitted changes in the base')
     .option('--key <key>', 'the same key gives the same Goal, so a retry is safe', nonEmpty)
     .option('--no-workspace', 'start from an empty folder')
+    .allowExcessArguments()
     .addHelpText('after', examples)
     .action(async (argument: string, options: Options, command: Command) => {
+      if (command.args.length > 1) {
+        throw new CountersignError(
+          'invalid',
+          'run takes one title or one file. Put a title, and each command, in quotes:\n' +
+            '  countersign run "Fix the failing test" --check "npm test"',
+        );
+      }
       const submit = looksLikeFile(argument) ? submitFile : submitTitle;
       const goal = await submit(argument, options);
       note(`${renderSubmitted(goal, colorsFor(process.stderr))}\n`);

@@ -33,6 +33,7 @@ export async function followGoal(
   if (!wantsJson(command)) note('');
   if (open) {
     process.exitCode = exitCodes.atGate;
+    if (wantsJson(command)) note(`\n${renderVoteCommands(open.gate, colorsFor(process.stderr))}`);
     print(command, goal, () =>
       paragraphs(
         !open.shown && renderGate(open.gate, open.diff, colors),
@@ -43,6 +44,8 @@ export async function followGoal(
     return;
   }
   process.exitCode = goal.status === 'closed' ? exitCodeOf(goal) : interruptedExitCode;
+  // Whoever watches a script's log should not have to dig the reason out of its JSON.
+  if (wantsJson(command)) note(`\n${renderStanding(goal, colorsFor(process.stderr))}`);
   print(command, goal, () => renderStanding(goal, colors));
 }
 

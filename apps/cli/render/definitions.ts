@@ -66,6 +66,7 @@ function cellsOf(definition: Definition): string[] {
     return [name, api, key ? ('env' in key ? `$${key.env}` : key.file) : '-', url ?? '-'];
   }
   const { name, adapter, provider, model, login, profile, command } = definition;
+  const words = command?.map((word) => (/\s|^$/.test(word) ? `'${word}'` : word));
   const source = [login ? 'own login' : provider, model].filter(Boolean).join('/');
-  return [name, adapter, source || '-', profile ?? command?.join(' ') ?? '-'];
+  return [name, adapter, source || '-', profile ?? words?.join(' ') ?? '-'];
 }

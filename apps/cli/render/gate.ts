@@ -22,8 +22,8 @@ import {
 /** The diff comes first and the consequence last, so that what is signed for is next to the prompt. */
 export function renderGate(gate: GateView, diff: string | null, colors: Colors): string {
   const { artifact } = gate;
-  const summary = artifact?.summary.trim();
   const reverts = 'plan' in gate.request && gate.request.plan.steps.some((step) => step.undo);
+  const summary = !reverts && artifact?.summary.trim();
   const filesTitle = reverts ? 'Changes to take back' : 'Changes';
   return paragraphs(
     lines(

@@ -98,7 +98,8 @@ function renderEnding(goal: GoalView, colors: Colors): string {
   const ending = lastEnding(goal);
   const receipt = goal.receipts.at(-1);
   const failed = goal.outcome === 'failed';
-  const label = goal.receipts.length > 1 ? 'Follow-up' : 'Outcome';
+  const isFollowUp = goal.receipts.length > 1;
+  const label = isFollowUp ? 'Follow-up' : 'Outcome';
   return lines(
     ending && `${colors.bold(`${label}:`)} ${paintOutcome(ending.outcome, colors)}`,
     ending?.reason && quote(ending.reason, colors, 60),
@@ -111,7 +112,9 @@ function renderEnding(goal: GoalView, colors: Colors): string {
             ? `countersign goal diff ${id}`
             : null,
         Undo: goal.canRevert && `countersign goal revert ${id}`,
-        Receipt: receipt && `countersign receipt export ${id}`,
+        Receipt:
+          receipt &&
+          `countersign receipt export ${id}${isFollowUp ? ` --number ${receipt.number}` : ''}`,
         Console: exact(receipt?.url ?? goal.url),
       },
       colors,
