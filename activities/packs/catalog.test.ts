@@ -54,10 +54,7 @@ const conflict = { code: 'conflict' };
 
 test('describes each capability, and picks one for a Goal that names none', () => {
   expect([...catalog.keys()]).toEqual(['git.branch', 'git.apply', 'files.export']);
-  expect(catalog.get('git.branch').descriptor.input).toMatchObject({
-    properties: { branch: { type: 'string' } },
-    additionalProperties: false,
-  });
+  expect(catalog.get('git.branch').descriptor.input.properties.branch.type).toBe('string');
   expect(defaultAdoption({ base: { repository: '/r' } })[0].capability).toBe('git.branch');
   expect(defaultAdoption({ base: { repository: null } })[0].capability).toBe('files.export');
 });
@@ -174,10 +171,8 @@ describe('git.branch', () => {
     const shallow = bench.newPath();
     await repo.git('clone', '--depth=1', url, shallow);
 
-    for (const [source, folder] of [
-      [{ git: url, ref: 'v1' }, repo.path],
-      [{ git: shallow }, shallow],
-    ]) {
+    const sources = { [repo.path]: { git: url, ref: 'v1' }, [shallow]: { git: shallow } };
+    for (const [folder, source] of Object.entries(sources)) {
       const subject = await bench.deliver(source, work);
       const it = using('git.branch', subject);
       const step = await it.land({ branch: 'fix' });

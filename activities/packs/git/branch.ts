@@ -12,7 +12,8 @@ import { repositoryOf, shortId } from './repository-of';
 
 const Input = z.strictObject({
   branch: Text.min(1).max(200).optional().describe('Left out: countersign/<goal id>'),
-  message: Text.trim().min(1).max(10_000).optional().describe("Left out: the Goal's title"),
+  // A template may fill in an agent's summary, which can be empty.
+  message: Text.trim().optional().describe("Left out or empty: the Goal's title"),
 });
 
 const Planned = z.object({ branch: z.string(), message: z.string(), commit: GitId });
@@ -53,7 +54,7 @@ function withDefaults(input: JsonObject, goal: Goal): Omit<Planned, 'commit'> {
   const given = parseInput(descriptor, Input, input);
   return {
     branch: given.branch ?? `countersign/${goal.id}`,
-    message: given.message ?? goal.submission.title,
+    message: given.message || goal.submission.title,
   };
 }
 
