@@ -2,8 +2,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { sourceFolder, sourceMigrator } from '@countersign/prisma/source-migrator';
-import { startScratchPostgres } from '@countersign/test/harness/scratch-postgres';
+import { sourceFolder, sourceMigrator } from '../prisma/source-migrator';
+import { startScratchPostgres } from '../test/harness/scratch-postgres';
 
 function fail(message: string): never {
   console.error(message);
