@@ -4,7 +4,7 @@ import { Button } from '../ui/button';
 import { Untrusted } from '../ui/untrusted';
 import { type Row, withoutCarriageReturn } from './rows';
 
-const FIRST_ROWS = 600;
+export const FIRST_ROWS = 600;
 const MORE_ROWS = 5000;
 const BLOCK_ROWS = 100;
 const LONGEST_LINE = 1000;
@@ -56,8 +56,8 @@ function LineText({ row, mark }: { row: Row; mark: string }): ReactNode {
       )}
       <Untrusted>{text.slice(end)}</Untrusted>
       {text !== row.text && (
-        <span title="A carriage return" className="select-none text-muted">
-          ␍
+        <span title="A carriage return" className="ml-1 select-none text-[0.625rem] text-muted">
+          CR
         </span>
       )}
     </>

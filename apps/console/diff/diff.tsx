@@ -7,20 +7,25 @@ import { Notice } from '../ui/notice';
 import { Section } from '../ui/page';
 import { Pending } from '../ui/pending';
 import { DiffFile } from './diff-file';
+import { FIRST_ROWS } from './diff-lines';
 import { LineCounts } from './line-counts';
 import { useSections } from './use-sections';
 
 const FILES_AT_A_TIME = 200;
 const LINES_OPEN_AT_FIRST = 2000;
-/** A longer file shows only its start, and so counts as no more than this. */
-const LINES_COUNTED_A_FILE = 600;
+/** Opening more than this at a stroke would freeze the page. */
+const MOST_LINES_EXPANDED = 15_000;
+
+function linesOf(file: FileChange): number {
+  return Math.min(file.additions + file.deletions, FIRST_ROWS);
+}
 
 function openAtFirst(files: FileChange[]): Set<string> {
   const open = new Set<string>();
   let lines = 0;
   for (const file of files) {
     if (lines >= LINES_OPEN_AT_FIRST) break;
-    lines += Math.min(file.additions + file.deletions, LINES_COUNTED_A_FILE);
+    lines += linesOf(file);
     open.add(file.path);
   }
   return open;
@@ -38,7 +43,9 @@ export const Diff = memo(function Diff({ title, goalId, artifact }: Props): Reac
   const { sections, ...state } = useSections(goalId, artifact);
   const [open, setOpen] = useState(() => openAtFirst(files));
   const [listed, setListed] = useState(FILES_AT_A_TIME);
-  const allOpen = open.size === files.length;
+  const expandable =
+    open.size < files.length &&
+    files.reduce((sum, file) => sum + linesOf(file), 0) <= MOST_LINES_EXPANDED;
 
   function toggle(path: string): void {
     const next = new Set(open);
@@ -50,12 +57,12 @@ export const Diff = memo(function Diff({ title, goalId, artifact }: Props): Reac
     <>
       {plural(files.length, 'file')}
       <LineCounts files={files} />
-      {files.length > 1 && (
+      {files.length > 1 && (expandable || open.size > 0) && (
         <Button
           size="small"
-          onClick={() => setOpen(new Set(allOpen ? [] : files.map((file) => file.path)))}
+          onClick={() => setOpen(new Set(expandable ? files.map((file) => file.path) : []))}
         >
-          {allOpen ? 'Collapse all' : 'Expand all'}
+          {expandable ? 'Expand all' : 'Collapse all'}
         </Button>
       )}
     </>

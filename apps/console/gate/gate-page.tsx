@@ -22,6 +22,9 @@ import { Particulars } from './particulars';
 import { Request } from './request';
 import { SinceEarlier } from './since-earlier';
 
+const staysInView =
+  'lg:sticky lg:top-4 lg:-m-1 lg:max-h-[calc(100dvh-1rem)] lg:overflow-y-auto lg:p-1';
+
 function diffTitle({ request }: GateView): string {
   if (!('plan' in request)) return 'The work so far';
   return request.plan.steps.every((step) => step.undo) ? 'The change to be undone' : 'The change';
@@ -96,7 +99,9 @@ export function GatePage({ id }: { id: string }): ReactNode {
           <Aftermath gate={gate} />
           <Request gate={gate} />
         </div>
-        <div className="max-lg:contents lg:sticky lg:top-4 lg:row-span-2 lg:-m-1 lg:max-h-[calc(100dvh-2rem)] lg:space-y-6 lg:self-start lg:overflow-y-auto lg:p-1">
+        <div
+          className={`max-lg:contents lg:row-span-2 lg:space-y-6 lg:self-start ${gate.cannotVote === null ? staysInView : ''}`}
+        >
           <Decision gate={gate} className="max-lg:order-2" />
           <Particulars gate={gate} className="max-lg:order-1 max-lg:pb-6" />
         </div>

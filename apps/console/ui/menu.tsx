@@ -18,7 +18,7 @@ export function Menu({ trigger, onCloseAutoFocus, children, ...state }: Props): 
           sideOffset={4}
           collisionPadding={8}
           onCloseAutoFocus={onCloseAutoFocus}
-          className="panel z-40 min-w-48 max-w-80 p-1 text-sm shadow-lg outline-none"
+          className="z-40 rounded-lg border border-line-strong bg-panel min-w-48 max-w-80 p-1 text-sm shadow-lg outline-none"
         >
           {children}
         </DropdownMenu.Content>
