@@ -101,7 +101,7 @@ function fileSystem({ layers, links }: View, ownFolders: string[]): string[] {
   return [
     ...['--dev', '/dev', '--proc', '/proc', '--tmpfs', '/tmp', '--tmpfs', '/var/tmp'],
     ...layers.flatMap(({ path, shown }) => {
-      if (shown) return ['--ro-bind', path, path];
+      if (shown) return ['--ro-bind-try', path, path];
       return isFolder(path) ? ['--tmpfs', path] : ['--ro-bind', '/dev/null', path];
     }),
     ...links.flatMap(({ path, target }) => ['--symlink', target, path]),

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { makeBench, sh } from '@countersign/test/harness/sandbox-bench';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import type { Sandbox } from './sandbox';
 import { trustEnv } from './trust-env';
 
@@ -46,6 +47,16 @@ test("the data folder, other checkouts and the user's home stay hidden, even if 
   const all = [...hidden, `${alias}/owner-token`, beside];
   expect(await readable(await bench.open(), all)).toEqual([]);
   expect(await readable(await bench.open({ mounts }), all)).toEqual([beside]);
+});
+
+test('a path such as /dev/stdout does not show the file that the service has open there', async () => {
+  const bench = makeBench();
+  const log = bench.write('user/service.log', 'log');
+  const file = await open(log);
+  onTestFinished(() => file.close());
+  expect(
+    await readable(await bench.open({ mounts: [`/dev/fd/${file.fd}`] }), [log, '/etc/passwd']),
+  ).toEqual(['/etc/passwd']);
 });
 
 test('a data folder inside a toolchain is masked', async () => {

@@ -32,7 +32,9 @@ export function surveyHost(host: Host): (mounts: string[]) => View {
 
   return (mounts) => {
     const mounted = traceAll(mounts);
-    const wanted = [...always, ...mounted].filter(({ real }) => !isForbidden(real));
+    const wanted = [...always, ...mounted].filter(
+      ({ real, links }) => !isForbidden(real) && !links.some(isKernelLink),
+    );
     const masked = [
       host.dataFolder,
       ...host.privateFolders,
@@ -52,6 +54,11 @@ export function sees(view: View, path: string): boolean {
   const isThere = (link: Link): boolean =>
     isShown(view.layers, link.path) || view.links.some((made) => made.path === link.path);
   return isShown(view.layers, real) && links.every(isThere);
+}
+
+/** Such a link, as /dev/stdout is, leads to a file of the service's own. */
+function isKernelLink(link: Link): boolean {
+  return kernelFolders.some((folder) => isWithin(link.path, folder));
 }
 
 function traceAll(paths: string[]): ReturnType<typeof trace>[] {
