@@ -37,7 +37,8 @@ const program = new Command('countersign')
   .description(
     'Runs AI agents unattended. Nothing lands until someone signs for exactly that thing.',
   )
-  .version(version)
+  // No -V: an option of the program is also found in a value, such as --comment "-Very odd".
+  .version(version, '--version')
   .option('--json', 'print one JSON value, and nothing else, on standard output')
   .configureHelp({ showGlobalOptions: true })
   .configureOutput({

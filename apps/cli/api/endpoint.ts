@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { findHome, type Home } from '@countersign/activities/service/home';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { findService } from '../service/local-service';
+import { readLiveState } from '../service/state';
 import { storedToken } from './logins';
 
 /** A service, who we are to it, and what to advise when it fails us. */
@@ -23,6 +24,12 @@ export async function findEndpoint(env: NodeJS.ProcessEnv = process.env): Promis
   const home = findHome(env);
   const localUrl = (await findService(home))?.url;
   const url = env.COUNTERSIGN_URL ? serviceUrl(env.COUNTERSIGN_URL) : localUrl;
+  if (url === undefined && readLiveState(home)?.phase === 'starting') {
+    throw new CountersignError(
+      'unavailable',
+      'The service is still starting. Try again once `countersign status` says that it is ready.',
+    );
+  }
   if (url === undefined) {
     throw new CountersignError(
       'unavailable',

@@ -1,6 +1,6 @@
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { GoalView } from '@countersign/workflows/protocol/views';
-import { visibleLine } from '@countersign/workflows/rules/visible-text';
+import { visibleLine, visibleText } from '@countersign/workflows/rules/visible-text';
 import type { Command } from 'commander';
 import { connect, unwrap } from '../api/client';
 import { exitCodes, note, print, wantsJson } from '../output';
@@ -8,7 +8,7 @@ import { colorsFor } from '../render/colors';
 import { renderGate, renderVoteCommands } from '../render/gate';
 import { lastEnding, renderStanding } from '../render/goal';
 import { paragraphs } from '../render/layout';
-import { askForBallot, type Ballot, hasTerminal } from './prompts';
+import { askForBallot, hasTerminal } from './prompts';
 import { type GateWithDiff, readGate } from './read-gate';
 import { showProgress } from './show-progress';
 import { createStory, type Story } from './story';
@@ -21,6 +21,7 @@ interface Stop {
 }
 
 const interruptedExitCode = 130;
+const mostMishaps = 3;
 
 /** Follows a Goal to its end, asking its gates on a terminal. It prints the command's answer. */
 export async function followGoal(
@@ -56,18 +57,34 @@ export function exitCodeOf(closed: GoalView): number {
 
 async function followUntilStop(known: GoalView, story: Story): Promise<Stop> {
   let goal = known;
+  let mishaps = 0;
   // Each round is one gate, and a Goal's budget bounds how many it can open.
   for (;;) {
     goal = await untilRestOrInterrupt(goal, story);
-    const [summary] = goal.gates;
-    if (!summary) return { goal };
-    const open = await readGate(await connect(), summary.id);
-    if (open.gate.status === 'open') {
-      if (!hasTerminal() || open.gate.cannotVote) return { goal, open: { ...open, shown: false } };
-      if (!(await decide(goal, open))) return { goal, open: { ...open, shown: true } };
+    const [gate] = goal.gates;
+    if (!gate) return { goal };
+    try {
+      const open = await attend(goal, gate.id);
+      if (open) return { goal, open };
+      mishaps = 0;
+    } catch (thrown) {
+      // The next look tells whether the vote counted, and if the gate is still open it asks again.
+      const error = unwrap(thrown);
+      const canGoOn =
+        error instanceof CountersignError && ['conflict', 'unavailable'].includes(error.code);
+      if (!canGoOn || ++mishaps > mostMishaps) throw error;
+      note(visibleText(error.message));
     }
     goal = { ...goal, gates: [] };
   }
+}
+
+/** The gate if it is left open; `undefined` once it has a vote. */
+async function attend(goal: GoalView, gateId: string): Promise<Stop['open']> {
+  const open = await readGate(await connect(), gateId);
+  if (open.gate.status !== 'open') return undefined;
+  if (!hasTerminal() || open.gate.cannotVote) return { ...open, shown: false };
+  return (await decide(goal, open)) ? undefined : { ...open, shown: true };
 }
 
 async function untilRestOrInterrupt(goal: GoalView, story: Story): Promise<GoalView> {
@@ -95,17 +112,8 @@ async function decide(goal: GoalView, open: GateWithDiff): Promise<boolean> {
   const wasDecided = over.signal.aborted;
   over.abort();
   await elsewhere;
-  if (ballot) await cast(open, ballot);
+  const { id, digest } = open.gate;
+  if (ballot) await (await connect()).gate.vote.mutate({ id, digest, ...ballot });
   else if (wasDecided) note('The gate was closed from somewhere else.');
   return ballot !== null || wasDecided;
-}
-
-async function cast({ gate }: GateWithDiff, ballot: Ballot): Promise<void> {
-  try {
-    await (await connect()).gate.vote.mutate({ id: gate.id, digest: gate.digest, ...ballot });
-  } catch (thrown) {
-    const error = unwrap(thrown);
-    if (!(error instanceof CountersignError) || error.code !== 'conflict') throw error;
-    note(`Your vote did not count. ${visibleLine(error.message, 1000)}`);
-  }
 }

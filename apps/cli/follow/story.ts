@@ -40,6 +40,8 @@ export function createStory(colors: Colors): Story {
   };
 }
 
+const slowFreezeMs = 30_000;
+
 const doing: Record<Stage, string> = {
   freeze: 'Freezing the Goal',
   execute: 'Getting the agent ready',
@@ -54,5 +56,7 @@ export function describeNow(goal: GoalView, elapsedMs: number): string {
   const turn = goal.turns.findLast(({ status }) => status === 'running');
   const what = turn ? `${visibleLine(turn.agent)} is working` : doing[goal.stage];
   const elapsed = formatDuration(Math.floor(elapsedMs / 1000) * 1000);
-  return [goal.cancelRequested ? 'Cancelling' : what, elapsed, formatCost(goal.spent)].join(' · ');
+  const isSlow = goal.stage === 'freeze' && elapsedMs > slowFreezeMs;
+  const aside = isSlow ? 'is a worker running? See: countersign status' : formatCost(goal.spent);
+  return [goal.cancelRequested ? 'Cancelling' : what, elapsed, aside].join(' · ');
 }

@@ -25,7 +25,7 @@ export function exact(text: string): string {
 
 /** Untrusted prose, with a bar before each line so that it cannot pass for our own words. */
 export function quote(text: string, colors: Colors, mostLines = 30): string {
-  const width = Math.max(20, (process.stderr.columns || 100) - 6);
+  const width = Math.max(20, (process.stdout.columns || process.stderr.columns || 1000) - 6);
   // Wrapped here, since a line that the terminal wrapped would go on without its bar.
   const wrap = new RegExp(`.{1,${width}}(?: |$)|.{${width}}|^$`, 'gmu');
   const plain = text.trim().replaceAll('\r\n', '\n').replaceAll('\t', '  ');

@@ -6,7 +6,7 @@ import { exact, facts, lines } from './layout';
 
 /** What was asked for, since defaults and detection may have supplied most of it. */
 export function renderSubmitted(goal: GoalView, colors: Colors): string {
-  const { workspace, done } = goal.submission;
+  const { workspace, done, attach } = goal.submission;
   const checks = done.checks.map(({ run }) => visibleLine(run)).join(colors.dim(' and '));
   return lines(
     colors.bold(visibleLine(goal.title, 500)),
@@ -16,6 +16,7 @@ export function renderSubmitted(goal: GoalView, colors: Colors): string {
         Workspace: exact(workspace?.git ?? 'an empty folder'),
         Setup: workspace?.setup && visibleLine(workspace.setup),
         Network: workspace?.network.map(exact).join(', '),
+        Attached: attach.map(({ name }) => exact(name)).join(', '),
         Checks:
           checks || colors.yellow('none, so you alone judge the result (add one with --check)'),
         Budget: `${formatLimit(goal.budget, 'usd')}, ${formatLimit(goal.budget, 'time')}`,

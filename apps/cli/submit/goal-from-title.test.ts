@@ -87,3 +87,12 @@ test('uncommitted changes are pointed out, or with --dirty taken along', async (
   const taken = await prepare({}, { changes, dirty: true });
   expect(taken.dirty?.patch.toString()).toContain('+changed');
 });
+
+test.each([
+  'attach: [~/.netrc]',
+  'workspace: { git: .. }',
+  'workspace: { git: "git@a.example:b" }',
+])('defaults that reach outside the repository are refused: %s', async (field) => {
+  const changes = { 'countersign.yaml': `kind: goal\ntitle: t\n${field}\n` };
+  await expect(prepare({}, { changes })).rejects.toThrow(/countersign\.yaml:3: .*must lie inside/);
+});

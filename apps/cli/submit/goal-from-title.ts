@@ -1,11 +1,13 @@
-import { join, relative } from 'node:path';
+import { realpath } from 'node:fs/promises';
+import { isAbsolute, join, relative, sep } from 'node:path';
 import type { Definition } from '@countersign/workflows/protocol/definitions';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { GoalFile } from '@countersign/workflows/protocol/goal';
 import type { Api } from '../api/client';
 import { detectProject } from '../detect/project';
+import { type FieldPath, type Problem, refuseProblems } from '../files/problem';
 import { onlyGoal, readDocuments, type Sourced } from '../files/read-documents';
-import { isFile } from '../files/resolve-paths';
+import { isFile, resolveGoal } from '../files/resolve-paths';
 import { applyDefinitions } from './apply-definitions';
 import type { GoalFlags } from './goal-flags';
 import { DEFAULTS_FILE, repositoryAround } from './repository';
@@ -37,6 +39,7 @@ export async function goalFromTitle(
   const file = relative(process.cwd(), join(folder, DEFAULTS_FILE));
   const documents = isFile(join(folder, DEFAULTS_FILE)) ? await readDocuments([file]) : null;
   const written = documents?.goals.length ? onlyGoal(file, documents) : null;
+  if (written) refuseProblems(await pathsLeadingOut(written, file));
   const git = flags.workspace ? repository : null;
   const detected = written || git === null ? null : await detectProject(git);
 
@@ -60,6 +63,26 @@ export async function goalFromTitle(
     goal: { value: goal, folder, place },
     advice: detected?.advice ?? [],
   };
+}
+
+/** Nobody named this file, so it may not hand an agent anything from outside its own folder. */
+async function pathsLeadingOut(
+  { value, folder, place }: Sourced<GoalFile>,
+  file: string,
+): Promise<Problem[]> {
+  const { workspace, attach } = resolveGoal(value, folder);
+  const named = attach.map((path, index): [FieldPath, string] => [['attach', index], path]);
+  if (workspace?.git) named.push([['workspace', 'git'], workspace.git]);
+  const top = join(await realpath(folder), sep);
+  const message =
+    `As a default, this must lie inside the file's own folder. ` +
+    `Change it, or read the file and name it: countersign run ${file}`;
+  const problems: Problem[] = [];
+  for (const [field, path] of named) {
+    const real = isAbsolute(path) ? await realpath(path).catch(() => path) : '';
+    if (!join(real, sep).startsWith(top)) problems.push({ ...place(field), message });
+  }
+  return problems;
 }
 
 /**

@@ -34,7 +34,9 @@ export function register(parent: Command): void {
         until: (now) => now.base !== null || isClosed(now),
         timeoutMs: freezeWaitMs,
       });
-      if (isClosed(goal) && goal.base === null) {
+      if (goal.base === null && !isClosed(goal)) {
+        note('Note: the Goal is stored, and its preflight is still to come. Is a worker running?');
+      } else if (goal.base === null) {
         process.exitCode = exitCodes.failed;
         if (wantsJson(command)) note(`Refused: ${visibleLine(goal.reason ?? '', 2000)}`);
       }
