@@ -212,7 +212,7 @@ describe.skipIf(!browserPath)('the console', () => {
     await press(page, 'Run again');
     await press(page, 'Start a new Goal');
     await page.waitForURL((url) => !url.pathname.endsWith(goal.id));
-    await see(page, 'Working');
+    await see(page, 'Still thinking');
     await service.json(['goal', 'cancel', page.url().split('/').at(-1)]);
     await see(page, 'cancelled it');
   });

@@ -71,8 +71,9 @@ const stageActivities: Record<Stage, string> = {
 };
 
 export function goalState(goal: GoalSummary): State {
+  // A Goal that has an outcome waits again if someone asks to revert it.
+  if (goal.status === 'waiting') return { tone: 'waiting', label: 'At a gate' };
   if (goal.reverted) return outcomeStates.reverted;
   if (goal.outcome) return outcomeStates[goal.outcome];
-  if (goal.status === 'waiting') return { tone: 'waiting', label: 'At a gate' };
   return { tone: 'active', label: stageActivities[goal.stage] };
 }
