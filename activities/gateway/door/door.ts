@@ -12,7 +12,11 @@ export interface Door {
 
 const distinctRefusalsTold = 50;
 
-export function doorEnv(gatewayUrl: string, token: string, hosts: string[]): Record<string, string> {
+export function doorEnv(
+  gatewayUrl: string,
+  token: string,
+  hosts: string[],
+): Record<string, string> {
   const { host } = new URL(gatewayUrl);
   const proxy = `http://countersign:${token}@${host}`;
   // Loopback means the sandbox's own servers, unless a listed host lies on the service's loopback.

@@ -1,0 +1,98 @@
+import { readdirSync } from 'node:fs';
+import { readFile, writeFile } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { provideTemporal } from '@countersign/cli/service/programs/temporal';
+import { historyToJSON } from '@temporalio/common/lib/proto-utils';
+import { TestWorkflowEnvironment } from '@temporalio/testing';
+import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
+import { expect, it, onTestFinished } from 'vitest';
+import { fix, goalsOn } from '../harness/goals';
+import { startService } from '../harness/service';
+
+const folder = new URL('histories/', import.meta.url);
+const codePath = fileURLToPath(new URL('../../dist/workflows.js', import.meta.url));
+
+Runtime.install({ logger: new DefaultLogger('ERROR') });
+
+it('replays every recorded history, so that Goals in flight survive an upgrade', async () => {
+  const names = readdirSync(folder);
+  const read = async (name) =>
+    JSON.parse(gunzipSync(await readFile(new URL(name, folder))).toString());
+  const histories = (await Promise.all(names.map(read))).flat();
+  expect(histories.length).toBeGreaterThan(0);
+
+  for await (const { error } of Worker.runReplayHistories(
+    { workflowBundle: { codePath } },
+    histories,
+  )) {
+    expect(error).toBeUndefined();
+  }
+});
+
+it('carries a long Goal through every kind of step, across continue-as-new', async () => {
+  const temporal = await TestWorkflowEnvironment.createLocal({
+    server: {
+      executable: { type: 'existing-path', path: await provideTemporal(() => {}) },
+      extraArgs: [
+        'limit.historyCount.suggestContinueAsNew=70',
+        'history.transferProcessorMaxPollRPS=1000',
+      ].flatMap((value) => ['--dynamic-config-value', value]),
+    },
+  });
+  onTestFinished(() => temporal.teardown());
+  const service = await startService({ env: { TEMPORAL_ADDRESS: temporal.address } });
+  onTestFinished(() => service.stop());
+  const goals = goalsOn(service);
+
+  const fallback = [await goals.agent(fix)];
+  const script = `if grep -q Guess; then echo wrong >> src/answer.txt; else echo '{"question":"?"}'; fi`;
+  const { id } = await goals.mend(script, { fallback, repairs: 1, budget: { turns: 3 } });
+  const gates = [
+    await goals.vote(id, 'answer', 'Guess'),
+    await goals.vote(id, 'approve'),
+    await goals.vote(id, 'revise', 'Once more'),
+    await goals.vote(id, 'approve'),
+  ];
+  expect(gates.map((gate) => gate.kind)).toEqual(['question', 'budget', 'adopt', 'adopt']);
+  const receipt = await goals.receipt(id);
+  expect(receipt.outcome).toBe('adopted');
+  expect(receipt.turns.map((turn) => turn.agent === fallback[0])).toEqual([
+    false,
+    false,
+    false,
+    true,
+    true,
+  ]);
+
+  await goals.api().goal.revert.mutate({ id });
+  await goals.vote(id, 'approve');
+  expect((await goals.receipt(id)).outcome).toBe('reverted');
+  const cancelled = await goals.mend(fix);
+  await goals.gate(cancelled.id);
+  await goals.api().goal.cancel.mutate({ id: cancelled.id });
+  await goals.receipt(cancelled.id);
+
+  const runs = [];
+  for await (const run of temporal.client.workflow.list().intoHistories()) runs.push(run);
+  expect(runs.filter((run) => run.workflowId === id).length).toBeGreaterThan(1);
+  const name = process.env.COUNTERSIGN_RECORD_HISTORIES;
+  if (name) await writeFile(new URL(`${name}.json.gz`, folder), gzipSync(recordOf(runs)));
+});
+
+/** The histories as JSON, less what they say of the machine that they ran on. */
+function recordOf(runs) {
+  const plain = runs.map(({ workflowId, history }) => ({
+    workflowId,
+    history: JSON.parse(historyToJSON(history)),
+  }));
+  return JSON.stringify(plain, (key, value) => {
+    if (key === 'identity' || key === 'stackTrace') return undefined;
+    if (key === 'name' && /^\d+@/.test(value)) return 'sticky';
+    if (key !== 'data') return value;
+    const payload = Buffer.from(value, 'base64').toString();
+    return Buffer.from(payload.replace(/\/\S*countersign-repository-\w+/g, '/repository')).toString(
+      'base64',
+    );
+  });
+}
