@@ -6,7 +6,7 @@ import { whyNot } from '@countersign/workflows/rules/rights';
 import { approvedGate, effectsIn, eventsOf, landed } from '@countersign/workflows/rules/story';
 import { tally } from '@countersign/workflows/rules/tally';
 import { enterStage, withGoal } from '../goals/lock-goal';
-import { requireRunning } from '../goals/stop-goal';
+import { mustStop, requireRunning } from '../goals/stop-goal';
 import { readStory, record } from '../ledger/chain';
 import type { Subject } from '../packs/capability';
 import { findActor } from '../people/actor';
@@ -16,8 +16,8 @@ export type Intent = Omit<Effect, 'status' | 'detail' | 'output'>;
 
 type Claim =
   | { state: 'ended'; landed: boolean }
-  /** `resumed`: an earlier attempt claimed it, and may have acted. */
-  | { state: 'claimed' | 'resumed'; intent: Intent; subject: Subject };
+  /** `resumed`: an earlier attempt claimed it, and may have acted. `withdrawn`: so, and it may not now. */
+  | { state: 'claimed' | 'resumed' | 'withdrawn'; intent: Intent; subject: Subject };
 
 /**
  * The last check, and the record of intent. The step comes from the gate that the ledger says was
@@ -43,11 +43,16 @@ export function claimStep(
     const intent: Intent = { version: 1, gate: gateId, artifact: plan.artifact, index, step };
     const subject = subjectIn(story, plan.artifact);
     if (eventsOf(story, 'effect.claimed').some(({ content }) => isThis(content))) {
-      return { state: 'resumed', intent, subject };
+      const stands = !mustStop(goal) && (await approvalStands(tx, goal, approved));
+      return { state: stands ? 'resumed' : 'withdrawn', intent, subject };
     }
 
     requireRunning(goal);
-    await requireStandingApproval(tx, goal, approved);
+    if (!(await approvalStands(tx, goal, approved))) {
+      const message =
+        'Someone who approved has since lost the right to, so nothing was done. Run the Goal again.';
+      throw new CountersignError('forbidden', message);
+    }
     await record(tx, goalId, `${gateId}/${index}`, { type: 'effect.claimed', content: intent });
     await enterStage(tx, goalId, 'effect');
     return { state: 'claimed', intent, subject };
@@ -55,19 +60,15 @@ export function claimStep(
 }
 
 /** Counts the votes again, without those of people who have since lost the right to cast them. */
-async function requireStandingApproval(
+async function approvalStands(
   tx: Transaction,
   goal: GoalRow,
   { gate, votes }: { gate: Gate; votes: Vote[] },
-): Promise<void> {
+): Promise<boolean> {
   const standing: Vote[] = [];
   for (const vote of votes) {
     const voter = await findActor(tx, vote.by.id);
     if (voter && whyNot(voter, 'vote', goal.project) === null) standing.push(vote);
   }
-  if (tally(gate.asks, standing) === 'approved') return;
-  throw new CountersignError(
-    'forbidden',
-    'Someone who approved has since lost the right to, so nothing was done. Run the Goal again.',
-  );
+  return tally(gate.asks, standing) === 'approved';
 }

@@ -1,6 +1,7 @@
 import type { Database } from '@countersign/prisma/client';
 import { freshDatabase } from '@countersign/test/harness/database';
 import { callerWith, goalAtGate } from '@countersign/test/harness/goal-at-gate';
+import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { closeRun } from '../goals/close-run';
 import { cancelGoal } from '../goals/stop-goal';
@@ -125,6 +126,30 @@ describe('no effect twice, and none surer than it is', () => {
         ['cancelled', 0],
       ]);
     }
+  });
+
+  it('one that was claimed and is then cancelled is not sent again', async () => {
+    const goal = await goalAtGate(db);
+    await goal.vote('approve');
+    Object.assign(goal.farSide, { crashAfterActing: true, visible: false });
+    await expect(take(goal)).rejects.toThrow('died');
+    await cancelGoal(goal.admin, goal.goalId);
+
+    expect(await take(goal)).toBe(false);
+    expect(goal.farSide.count).toBe(1);
+  });
+
+  it('one that is refused after an interruption is unknown, since it may have landed first', async () => {
+    const goal = await goalAtGate(db);
+    await goal.vote('approve');
+    Object.assign(goal.farSide, { crashAfterActing: true, visible: false });
+    await expect(take(goal)).rejects.toThrow('died');
+    goal.dependencies.catalog.get('count.up').act = async () => {
+      throw new CountersignError('conflict', 'The counter has moved.');
+    };
+
+    await take(goal);
+    expect((await close(goal)).reason).toContain('unknown outcome');
   });
 
   it('a cancel that comes first stops it', async () => {

@@ -3,7 +3,7 @@ import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { landed } from '@countersign/workflows/rules/story';
 import { withGoal } from '../goals/lock-goal';
 import { record } from '../ledger/chain';
-import type { Capability, Subject } from '../packs/capability';
+import type { Capability, ReadBack, Subject } from '../packs/capability';
 import type { Dependencies } from '../service/dependencies';
 import { findCapability } from './adoption';
 import { claimStep } from './claim-step';
@@ -20,9 +20,7 @@ export async function takeStep(
 
   const { intent, subject } = claim;
   const capability = findCapability(catalog, intent.step.capability, intent.step.major);
-  const result =
-    (claim.state === 'resumed' && (await lookBeforeRetrying(capability, intent.step, subject))) ||
-    (await actAndConfirm(capability, intent.step, subject));
+  const result = await resultOf(claim.state, capability, intent.step, subject);
 
   const content: Effect = { ...intent, ...result, detail: secrets.scrub(result.detail) };
   const key = `${input.gateId}/${input.index}`;
@@ -32,45 +30,53 @@ export async function takeStep(
   return landed(content);
 }
 
-/** `null` if it is safe to act again. */
-async function lookBeforeRetrying(
-  capability: Capability,
-  step: Step,
-  subject: Subject,
-): Promise<Result | null> {
-  const seen = await capability.readBack(step, subject);
-  if (seen.state === 'landed')
-    return { status: 'confirmed', detail: seen.detail, output: seen.output };
-  if (capability.descriptor.retry !== 'never') return null;
-  // Finding nothing does not prove that a slow request will not land.
-  return {
-    status: 'unknown',
-    detail: 'It was interrupted, and may not be sent twice.',
-    output: {},
-  };
-}
-
-async function actAndConfirm(
+async function resultOf(
+  state: 'claimed' | 'resumed' | 'withdrawn',
   capability: Capability,
   step: Step,
   subject: Subject,
 ): Promise<Result> {
-  const refusal = await capability.act(step, subject).then(
-    () => null,
-    (error: unknown) => {
-      if (error instanceof CountersignError && error.code !== 'unavailable') return error.message;
-      throw error;
-    },
-  );
-  // A target that refuses because it is gone cannot be read back either.
-  const seen = await capability.readBack(step, subject).catch((error: unknown) => {
-    if (refusal === null) throw error;
-    return { state: 'absent' } as const;
+  const look = (): Promise<ReadBack> => capability.readBack(step, subject);
+  if (state === 'withdrawn') {
+    const seen = await look().catch(() => null);
+    return seen?.state === 'landed'
+      ? confirmed(seen)
+      : unknown(step, 'It was interrupted, and then stopped.');
+  }
+  if (state === 'resumed') {
+    const seen = await look();
+    if (seen.state === 'landed') return confirmed(seen);
+    // Finding nothing does not prove that a slow request will not land.
+    if (capability.descriptor.retry === 'never') {
+      return unknown(step, 'It was interrupted, and may not be sent twice.');
+    }
+  }
+
+  const refusal = await capability.act(step, subject).then(() => null, refusalIn);
+  const seen = await look().catch((error: unknown): ReadBack => {
+    // A target that refuses because it is gone cannot be read back either.
+    if (refusal && refusalIn(error)) return { state: 'absent' };
+    throw error;
   });
-  if (seen.state === 'landed')
-    return { status: 'confirmed', detail: seen.detail, output: seen.output };
-  if (seen.state === 'absent' && refusal) return { status: 'failed', detail: refusal, output: {} };
-  const found =
-    seen.state === 'incomplete' ? seen.detail : `It is not to be found at ${step.target}.`;
-  return { status: 'unknown', detail: `${refusal ?? ''} ${found}`.trim(), output: {} };
+  if (seen.state === 'landed') return confirmed(seen);
+  if (seen.state === 'incomplete') return unknown(step, `${refusal ?? ''} ${seen.detail}`.trim());
+  if (!refusal) return unknown(step, 'It was accepted, and is not to be found.');
+  // An earlier attempt may have landed it, and someone changed the target since.
+  if (state === 'resumed')
+    return unknown(step, `It was interrupted, and cannot be tried again. ${refusal}`);
+  return { status: 'failed', detail: refusal, output: {} };
+}
+
+/** The words of a final refusal. Any other error is thrown on, so that the step is tried again. */
+function refusalIn(error: unknown): string {
+  if (error instanceof CountersignError && error.code !== 'unavailable') return error.message;
+  throw error;
+}
+
+function confirmed({ detail, output }: Extract<ReadBack, { state: 'landed' }>): Result {
+  return { status: 'confirmed', detail, output };
+}
+
+function unknown(step: Step, why: string): Result {
+  return { status: 'unknown', detail: `${why} Look at ${step.target} yourself.`, output: {} };
 }

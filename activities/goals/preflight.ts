@@ -1,19 +1,18 @@
 import { CountersignError } from '@countersign/workflows/protocol/errors';
-import type { Goal } from '@countersign/workflows/protocol/goal';
+import type { Goal, RosterEntry } from '@countersign/workflows/protocol/goal';
 import { checkName, programOf } from '@countersign/workflows/rules/checks';
 import { adoptionOf } from '../effects/adoption';
 import { preflightModel } from '../gateway/preflight';
-import { resolveRosterSecrets } from '../secrets/roster-secrets';
+import { requireSecrets } from '../secrets/roster-secrets';
 import type { Dependencies } from '../service/dependencies';
 import { confinesAgent, mountsOf } from '../work/confinement';
 
 /** Refuses, for free, a Goal that cannot be reached. */
 export async function preflight(dependencies: Dependencies, goal: Goal): Promise<void> {
-  const { agents, secrets, catalog } = dependencies;
-  await resolveRosterSecrets(secrets, goal.roster);
-  for (const { agent, provider } of goal.roster) {
-    await confinesAgent(dependencies, agent);
-    await agents.preflight(agent, provider);
+  const { catalog } = dependencies;
+  for (const member of goal.roster) {
+    await requireMeans(dependencies, member);
+    const { agent, provider } = member;
     if (provider) preflightModel({ provider, model: agent.model ?? null, budget: goal.budget });
   }
   await refuseMissingPrograms(dependencies, goal);
@@ -21,6 +20,13 @@ export async function preflight(dependencies: Dependencies, goal: Goal): Promise
   for (const { capability, input } of adoptionOf(catalog, goal, standIn)) {
     await capability.preflight(input, goal);
   }
+}
+
+/** Throws unless this worker has what the agent needs: its secrets, its sandbox and its program. */
+export async function requireMeans(dependencies: Dependencies, member: RosterEntry): Promise<void> {
+  await requireSecrets(dependencies.secrets, member);
+  await confinesAgent(dependencies, member.agent);
+  await dependencies.agents.preflight(member.agent, member.provider);
 }
 
 async function refuseMissingPrograms({ sandboxes }: Dependencies, goal: Goal): Promise<void> {

@@ -15,7 +15,9 @@ const deadAfterMs = 3 * LEASE_MS;
 
 /** Mends what a crash, or someone's hand in Temporal, left behind. Any worker may run it at any time. */
 export async function reconcile(dependencies: Dependencies, whyGone: WhyGone): Promise<void> {
-  await sweepScratch(dependencies.home);
+  const warn = (err: unknown): void =>
+    dependencies.log.warn({ err }, 'the reconciler skipped something');
+  await sweepScratch(dependencies.home).catch(warn);
   await settleDeadAttempts(dependencies);
   for (let after = ''; ; ) {
     const open = await dependencies.db.goal.findMany({
@@ -28,7 +30,7 @@ export async function reconcile(dependencies: Dependencies, whyGone: WhyGone): P
     const starting = await goalsAboutToStart(dependencies);
     for (const goal of open) {
       const why = starting.has(goal.id) ? null : await whyGone(goal);
-      if (why) await closeOrphan(dependencies, goal, why);
+      if (why) await closeOrphan(dependencies, goal, why).catch(warn);
       after = goal.id;
     }
     if (open.length < pageSize) return;

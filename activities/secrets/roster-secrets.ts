@@ -12,10 +12,22 @@ export async function resolveEnv(secrets: Secrets, agent: Agent): Promise<Record
   return env;
 }
 
-/** Throws if one is missing. Afterwards the scrubber knows them all, even in a new worker. */
-export async function resolveRosterSecrets(secrets: Secrets, roster: RosterEntry[]): Promise<void> {
-  for (const { agent, provider } of roster) {
-    await resolveEnv(secrets, agent);
-    if (provider?.key) await secrets.resolve(provider.key, `The provider "${provider.name}"`);
+/** Throws if the agent's or its provider's are missing. */
+export async function requireSecrets(
+  secrets: Secrets,
+  { agent, provider }: RosterEntry,
+): Promise<void> {
+  await resolveEnv(secrets, agent);
+  if (provider?.key) await secrets.resolve(provider.key, `The provider "${provider.name}"`);
+}
+
+/** Teaches the scrubber those that can be found, which a new worker has yet to see. */
+export async function learnRosterSecrets(secrets: Secrets, roster: RosterEntry[]): Promise<void> {
+  const references = roster.flatMap(({ agent, provider }) => [
+    ...Object.values(agent.env),
+    provider?.key,
+  ]);
+  for (const reference of references) {
+    if (typeof reference === 'object') await secrets.resolve(reference, 'The Goal').catch(() => {});
   }
 }

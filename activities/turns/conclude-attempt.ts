@@ -1,4 +1,5 @@
 import type { Transaction, TurnRow } from '@countersign/prisma/client';
+import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Digest } from '@countersign/workflows/protocol/primitives';
 import type { Answer, Turn } from '@countersign/workflows/protocol/turn';
 import { excerpt } from '@countersign/workflows/rules/checks';
@@ -36,7 +37,7 @@ export function concludeAttempt(
     const held = (await tx.turn.count({ where: heldBy(lease) })) > 0;
     const stopped = mustStop(goalRow);
     if (!held || (interruption?.kind === 'lost' && !stopped)) {
-      throw new Error(`Attempt ${lease.attempt} at turn ${lease.turn} was interrupted`);
+      throw new CountersignError('unavailable', `Turn ${lease.turn} was interrupted.`);
     }
     const turn: Turn = {
       version: 1,

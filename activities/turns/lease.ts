@@ -1,4 +1,5 @@
 import type { Database, Transaction, TurnRow } from '@countersign/prisma/client';
+import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Fault, Turn } from '@countersign/workflows/protocol/turn';
 import { frozenIn, workAfter } from '@countersign/workflows/rules/story';
 import { settleAbandoned } from '../budgets/reservations';
@@ -10,6 +11,8 @@ import { readStory, record } from '../ledger/chain';
 // A turn's row is its lease. Taking it raises `attempt`, which fences off every earlier holder.
 
 export const LEASE_MS = 10_000;
+// Each attempt may cost money, so a turn that keeps killing its worker must end.
+const mostAttempts = 8;
 
 export function leaseIsLive({ status, heartbeatAt }: TurnRow): boolean {
   return status === 'running' && Date.now() - (heartbeatAt?.getTime() ?? 0) < LEASE_MS;
@@ -38,6 +41,10 @@ export function takeLease(
     const where = { goalId_number: { goalId, number } };
     const row = await tx.turn.findUniqueOrThrow({ where });
     if (row.status === 'ended') throw new Error(`Turn ${number} has ended`);
+    if (row.attempt >= mostAttempts) {
+      const message = `Turn ${number} was interrupted ${row.attempt} times, so no more is spent on it. See the worker's log.`;
+      throw new CountersignError('refused', message);
+    }
     if (row.status === 'running') {
       await failAttempt(tx, leaseOf(row), {
         blame: 'system',

@@ -1,5 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '@countersign/prisma/client';
 import type { TurnInput } from '@countersign/workflows/goal/activities';
+import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { RosterEntry } from '@countersign/workflows/protocol/goal';
 import type { Turn } from '@countersign/workflows/protocol/turn';
 import { shortfallBeforeTurn } from '@countersign/workflows/rules/budget';
@@ -7,15 +9,18 @@ import type { Exhausted, TurnReport } from '@countersign/workflows/rules/deliver
 import { artifactIn, eventsOf, frozenIn, type Story } from '@countersign/workflows/rules/story';
 import { budgetOf, readSpend } from '../budgets/spend';
 import { enterStage, withGoal } from '../goals/lock-goal';
+import { requireMeans } from '../goals/preflight';
 import { requireRunning } from '../goals/stop-goal';
 import { readStory } from '../ledger/chain';
-import { resolveRosterSecrets } from '../secrets/roster-secrets';
+import { learnRosterSecrets } from '../secrets/roster-secrets';
 import type { Dependencies } from '../service/dependencies';
 import { withShift } from '../work/shift';
 import { createActivityFeed } from './activity-feed';
 import { attempt } from './attempt';
 import { concludeAttempt } from './conclude-attempt';
 import { leaseOf, takeLease } from './lease';
+
+const recordingTries = 30;
 
 export function queueTurn(db: Database, input: TurnInput): Promise<Exhausted | null> {
   const { goalId, number } = input;
@@ -47,7 +52,8 @@ export async function takeTurn(
 
     const goal = frozenIn(story).content;
     const member = memberOf(story, input);
-    await resolveRosterSecrets(secrets, goal.roster);
+    await learnRosterSecrets(secrets, goal.roster);
+    await requireMeans(dependencies, member).catch(waitForMend);
     const row = await takeLease(db, goalId, number, member.agent.login === 'own');
     const lease = leaseOf(row);
     const feed = createActivityFeed(lease, row, secrets);
@@ -56,7 +62,27 @@ export async function takeTurn(
     const result = await withShift(dependencies, { goalId, signal, renew: feed.flush }, (shift) =>
       attempt(dependencies, assignment, shift),
     );
-    await concludeAttempt(dependencies, assignment, row, result);
+    await despiteOutage(signal, () => concludeAttempt(dependencies, assignment, row, result));
+  }
+}
+
+/** The preflight found these, so a restart has lost them. The work so far is worth waiting for. */
+function waitForMend(error: unknown): never {
+  throw error instanceof CountersignError
+    ? new CountersignError('unavailable', error.message)
+    : error;
+}
+
+/** A finished attempt is paid for, and exists only in memory until it is recorded. */
+async function despiteOutage(signal: AbortSignal, conclude: () => Promise<void>): Promise<void> {
+  for (let tries = 1; ; tries += 1) {
+    try {
+      return await conclude();
+    } catch (error) {
+      if (error instanceof CountersignError || signal.aborted || tries >= recordingTries)
+        throw error;
+      await sleep(1000);
+    }
   }
 }
 

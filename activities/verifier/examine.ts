@@ -19,6 +19,12 @@ export interface Finding {
   run: ShellRun | null;
 }
 
+export interface Examination {
+  findings: Finding[];
+  rewritten: string[];
+}
+
+const mostRewritten = 100;
 const defaultCheckTimeout = '15m';
 
 /** The write scope, then setup on that very tree, then each check. A failure of the first two ends it. */
@@ -27,17 +33,18 @@ export async function examine(
   goal: Goal,
   artifact: Artifact | null,
   signal: AbortSignal,
-): Promise<Finding[]> {
+): Promise<Examination> {
   const { workspace, done } = goal.submission;
   const findings = artifact && workspace?.write ? [examineScope(artifact, workspace.write)] : [];
-  if (findings[0]?.problem || (done.checks.length === 0 && !workspace?.setup)) return findings;
+  if (findings[0]?.problem || (done.checks.length === 0 && !workspace?.setup))
+    return { findings, rewritten: [] };
 
   const request = { goal, artifact, reuseInstalled: false, signal, onActivity: () => {} };
-  return withWorkplace(dependencies, request, async ({ folders, setup }) => {
+  return withWorkplace(dependencies, request, async ({ folders, setup, checkout }) => {
     if (setup) {
       const method = workspace?.setup ?? '';
       findings.push({ kind: 'setup', name: 'setup', method, problem: setup.problem, run: setup });
-      if (setup.problem) return findings;
+      if (setup.problem) return { findings, rewritten: [] };
     }
     for (const check of done.checks) {
       if (signal.aborted) break;
@@ -47,7 +54,11 @@ export async function examine(
       const problem = run.problem ?? unmetExpectation(check, run.output);
       findings.push({ kind: 'check', name: checkName(check), method: check.run, problem, run });
     }
-    return findings;
+    const rewritten = artifact && done.checks.length > 0 ? await checkout.rewritten() : [];
+    return {
+      findings,
+      rewritten: rewritten.slice(0, mostRewritten).map(dependencies.secrets.scrub),
+    };
   });
 }
 

@@ -12,10 +12,10 @@ import { enterStage, withGoal } from '../goals/lock-goal';
 import { requireRunning } from '../goals/stop-goal';
 import { getObject, putBlob } from '../ledger/blobs';
 import { readStory, record } from '../ledger/chain';
-import { resolveRosterSecrets } from '../secrets/roster-secrets';
+import { learnRosterSecrets } from '../secrets/roster-secrets';
 import type { Dependencies } from '../service/dependencies';
 import { withShift } from '../work/shift';
-import { examine, type Finding } from './examine';
+import { type Examination, examine, type Finding } from './examine';
 
 type Subject = (Artifact & { digest: Digest }) | null;
 
@@ -34,13 +34,13 @@ export async function verify(
 
   const goal = frozenIn(story).content;
   const artifact = artifactIn(story, digest);
-  await resolveRosterSecrets(secrets, goal.roster);
+  await learnRosterSecrets(secrets, goal.roster);
   if (artifact) await enterStage(db, goalId, 'verify');
-  const { findings, interruption } = await withShift(
+  const { examination, interruption } = await withShift(
     dependencies,
     { goalId, signal },
     async (shift) => ({
-      findings: await examine(dependencies, goal, artifact, shift.signal),
+      examination: await examine(dependencies, goal, artifact, shift.signal),
       interruption: shift.interruption(),
     }),
   );
@@ -49,7 +49,7 @@ export async function verify(
   const verification = await withGoal(db, goalId, async (tx, row) => {
     requireRunning(row);
     if (interruption) throw new Error('The verification was interrupted');
-    return recordFindings(tx, goal, artifact, findings);
+    return recordFindings(tx, goal, artifact, examination);
   });
   return reportOf(verification);
 }
@@ -58,7 +58,7 @@ async function recordFindings(
   tx: Transaction,
   goal: Goal,
   artifact: Subject,
-  findings: Finding[],
+  { findings, rewritten }: Examination,
 ): Promise<Verification> {
   const about = { artifact: artifact?.digest ?? null, tree: artifact?.tree ?? goal.base.tree };
   const key = artifact?.digest ?? 'base';
@@ -84,7 +84,12 @@ async function recordFindings(
       },
     });
   }
-  const content: Verification = { version: 1, ...about, ...conclude(goal, artifact, findings) };
+  const content: Verification = {
+    version: 1,
+    ...about,
+    rewritten,
+    ...conclude(goal, artifact, findings),
+  };
   return getObject(
     tx,
     await record(tx, goal.id, key, { type: 'tree.verified', content }),

@@ -1,18 +1,25 @@
 import { mkdir, mkdtemp, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Foundations } from '../service/dependencies';
 import type { Home } from '../service/home';
 import { removeFolder } from '../workspaces/folders';
 
 // A folder's name starts with its worker's process id, so a dead worker's can be told apart.
 const prefix = `work-${process.pid}-`;
 
-export async function withScratch<T>(home: Home, use: (folder: string) => Promise<T>): Promise<T> {
+export async function withScratch<T>(
+  { home, log }: Pick<Foundations, 'home' | 'log'>,
+  use: (folder: string) => Promise<T>,
+): Promise<T> {
   await mkdir(home.scratch, { recursive: true });
   const folder = await mkdtemp(join(home.scratch, prefix));
   try {
     return await use(folder);
   } finally {
-    await removeFolder(folder);
+    // What was made there is paid for, and must not be lost to a folder that will not go.
+    await removeFolder(folder).catch((err) =>
+      log.warn({ err, folder }, 'could not remove a checkout'),
+    );
   }
 }
 

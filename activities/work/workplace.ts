@@ -35,17 +35,13 @@ export function withWorkplace<T>(
   use: (workplace: Workplace) => Promise<T>,
 ): Promise<T> {
   const { goal, artifact } = request;
-  return withScratch(dependencies.home, async (root) => {
+  return withScratch(dependencies, async (root) => {
     const folders = { checkout: join(root, 'checkout'), home: join(root, 'home') };
     await mkdir(folders.home);
     const revision = { goalId: goal.id, base: goal.base, artifact };
     const checkout = await dependencies.workspaces.checkout(revision, folders.checkout);
-    try {
-      const setup = await setUp(dependencies, request, folders, checkout);
-      return await use({ root, folders, checkout, setup });
-    } finally {
-      await checkout.remove();
-    }
+    const setup = await setUp(dependencies, request, folders, checkout);
+    return use({ root, folders, checkout, setup });
   });
 }
 

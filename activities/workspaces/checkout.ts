@@ -1,8 +1,8 @@
 import { appendFile, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { removeFolder } from './folders';
 import { isolatedGit } from './git';
 import { author, borrowing, formatOf, initGitDirectory, readTree } from './objects';
+import { textOf } from './raw-path';
 import { noSetup, readSetupMark } from './setup-mark';
 import { type SnapshotDependencies, takeSnapshot } from './snapshot';
 import type { Checkout, Opened, Revision } from './workspaces';
@@ -24,8 +24,8 @@ export async function createCheckout(
       setup = await readSetupMark(site);
     },
     setupPaths: () => [...setup.created, ...setup.changed.keys()],
+    rewritten: async () => [...(await readSetupMark(site)).changed.keys()].map(textOf).sort(),
     snapshot: () => takeSnapshot(dependencies, revision, site, setup),
-    remove: () => removeFolder(folder),
   };
 }
 

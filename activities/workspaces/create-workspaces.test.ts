@@ -6,6 +6,7 @@ import { openWorkbench, type Workbench } from '@countersign/test/harness/workben
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { putBlob } from '../ledger/blobs';
 import { createWorkspaces } from './create-workspaces';
+import { removeFolder } from './folders';
 import { readUncommitted } from './uncommitted';
 
 let bench: Workbench;
@@ -175,7 +176,7 @@ describe('a checkout', () => {
     const checkout = await bench.checkOut(await bench.freeze({}));
     await checkout.sh('mkdir -p a/b; touch a/b/c; chmod 0 a/b; chmod 500 a .');
 
-    await checkout.remove();
+    await removeFolder(checkout.folder);
 
     await bench.sh('/', `test ! -e ${checkout.folder}`);
   });

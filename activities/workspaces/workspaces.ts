@@ -37,10 +37,10 @@ export interface Checkout {
   markSetup(): Promise<void>;
   /** What `markSetup` found created, changed or deleted. A dependency folder is one path. */
   setupPaths(): RawPath[];
+  /** The revision's own files that differ now from how they were laid. */
+  rewritten(): Promise<string[]>;
   /** Call once the sandbox is dead. Stores the pack and the diff as blobs, unless it refuses. */
   snapshot(): Promise<Snapshot>;
-  /** Removes the folder, and what was kept beside it. */
-  remove(): Promise<void>;
 }
 
 export type Snapshot =

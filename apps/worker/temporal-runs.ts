@@ -18,10 +18,14 @@ export interface Runs {
 
 export function createRuns(client: Client, db: Database, queues: Queues): Runs {
   async function start({ goalId, run }: OutboxMessage): Promise<void> {
+    // The first worker to start a Goal chooses its queue, and a revert goes back to the same one.
+    const { local } = await findGoal(db, goalId);
+    const chosen = local ? queues.host : queues.anyHost;
+    await db.goal.updateMany({ where: { id: goalId, queue: null }, data: { queue: chosen } });
     const goal = await findGoal(db, goalId);
     // Temporal forgets closed runs, so it cannot be the one to refuse a late redelivery.
     if (goal.status === 'closed' || goal.run !== run) return;
-    const input: RunInput = { goalId, run, queue: goal.local ? queues.host : queues.shared };
+    const input: RunInput = { goalId, run, queue: goal.queue ?? chosen };
     await client.workflow.start(run === 0 ? 'runGoal' : 'revertGoal', {
       workflowId: workflowIdOf(goalId, run),
       workflowIdReusePolicy: 'REJECT_DUPLICATE',

@@ -45,14 +45,14 @@ export function createWorkers(
       stickyQueueScheduleToStartTimeout: '2s',
       maxCachedWorkflows: 200,
     }),
-    Worker.create({ ...options, taskQueue: queues.host }),
-    ...[queues.shared, queues.host].map((queue) =>
+    ...[queues.anyHost, queues.host].flatMap((queue) => [
+      Worker.create({ ...options, taskQueue: queue }),
       Worker.create({
         ...options,
         taskQueue: turnsQueueOf(queue),
         maxConcurrentActivityTaskExecutions: turnSlots,
         maxConcurrentActivityTaskPolls: 1,
       }),
-    ),
+    ]),
   ]);
 }

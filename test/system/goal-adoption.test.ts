@@ -113,12 +113,14 @@ describe('a Goal that goes well', () => {
     expect(gate.artifact.files.map((file) => file.path)).toEqual(['src/answer.txt']);
   });
 
-  it('is told when it edits its own check, or when the checks passed already', async () => {
+  it('is told when it edits its own check, when the checks passed already, and when a check rewrites files', async () => {
     const cheat = await goals.mend('echo true > check.sh');
-    const idle = await goals.mend(fix, { done: { checks: [{ run: 'true' }] } });
+    const idle = await goals.mend(fix, { done: { checks: [{ run: 'echo 7 > src/answer.txt' }] } });
 
     expect((await goals.gate(cheat.id)).warnings.join()).toContain('what a check runs: check.sh');
-    expect((await goals.gate(idle.id)).warnings.join()).toContain('passed before the change too');
+    expect((await goals.gate(idle.id)).warnings.join()).toMatch(
+      /passed before the change too.*rewrote src\/answer.txt/,
+    );
   });
 
   it('takes a repository by URL, fills templates as plain text, and keeps one Goal a key', async () => {
@@ -168,6 +170,18 @@ describe('an adoption', () => {
     const receipt = await goals.receipt(id);
     expect(receipt).toMatchObject({ outcome: 'failed', effects: [{ status: 'failed' }] });
     expect(await repository.git('diff', 'main', `countersign/${id}`)).toBe('');
+  });
+
+  it('that became impossible while the agent worked is offered as a branch instead', async () => {
+    const script = `if grep -q Proceed; then ${fix}; else echo '{"question":"?"}'; fi`;
+    const { id, repository } = await goals.mend(script, { adopt: [{ capability: 'git.apply' }] });
+    await goals.gate(id);
+    await repository.commit('HEAD moves on');
+    await goals.vote(id, 'answer', 'Proceed');
+
+    const gate = await goals.gate(id);
+    expect(gate.request.plan.steps).toMatchObject([{ capability: 'git.branch' }]);
+    expect(gate.warnings.join()).toContain('not possible now');
   });
 
   it('is partial when a later step fails, and a revert takes back what landed', async () => {

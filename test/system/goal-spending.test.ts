@@ -1,4 +1,4 @@
-import { readdir, readFile } from 'node:fs/promises';
+import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { openDatabase } from '@countersign/prisma/client';
 import { Client, Connection } from '@temporalio/client';
@@ -77,6 +77,22 @@ describe('a budget', () => {
 });
 
 describe('a secret', () => {
+  it('that goes missing in mid-Goal is waited for, and the Goal says why', async () => {
+    const file = join(service.home, 'key-file');
+    await writeFile(file, 'dummy-key-in-a-file');
+    const script = `if grep -q Proceed; then ${fix}; else echo '{"question":"?"}'; fi`;
+    const { id } = await goals.mend(script, { agent: { env: { KEY: { file } } } });
+    await goals.gate(id);
+    await rm(file);
+    await goals.vote(id, 'answer', 'Proceed');
+
+    await goals.until(id, 'to say why', (goal) =>
+      goal.timeline.at(-1).text.includes('Write the secret there'),
+    );
+    await writeFile(file, 'dummy-key-in-a-file');
+    expect((await goals.gate(id)).kind).toBe('adopt');
+  });
+
   it('reaches no log, table or history, and no agent that it was not handed to', async () => {
     const echo = { status: 400, message: `Bad key ${providerKey}` };
     const { model, agent } = await provide('echoing', () => ({ error: echo }));

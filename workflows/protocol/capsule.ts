@@ -29,7 +29,7 @@ export const Capsule = z.object({
   progress: z.array(
     z.object({ turn: Count, agent: z.string(), status: z.string(), summary: z.string() }),
   ),
-  /** What fails in the checkout as it stands. */
+  /** What failed when the work was last verified. */
   failures: z.array(z.object({ name: z.string(), diagnostic: z.string() })),
   /** What people said, oldest first: requests to revise, and answers to questions. */
   comments: z.array(

@@ -53,5 +53,7 @@ export const Verification = z.object({
   ),
   /** Changed paths that are tests, or that decide what a check runs. */
   editedTests: z.array(z.string()),
+  /** Files of the tree that setup or a check changed while they ran. */
+  rewritten: z.array(z.string()).default([]),
 });
 export type Verification = z.infer<typeof Verification>;

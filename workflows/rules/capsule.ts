@@ -56,7 +56,9 @@ export function whatAgentSaid({ answer }: Turn): string | null {
 }
 
 function failuresOf(story: Story, last: Turn | undefined, occasion: Occasion): Capsule['failures'] {
-  const found = verificationOf(story, occasion.artifact)?.failures ?? [];
+  // Work that a turn left unfinished has not been verified, and what failed before it still counts.
+  const latest = eventsOf(story, 'tree.verified').at(-1)?.content;
+  const found = (verificationOf(story, occasion.artifact) ?? latest)?.failures ?? [];
   const failures = found.map(({ name, diagnostic }) => ({ name, diagnostic }));
   if (occasion.setupFailure && !failures.some(({ name }) => name === 'setup')) {
     failures.unshift({ name: 'setup', diagnostic: occasion.setupFailure });

@@ -4,20 +4,26 @@ import type { Ending } from '../protocol/goal';
 import { effectsIn, eventsOf, landed, type Story } from './story';
 
 /**
- * How a run ended. What happened in the world outranks a stop that came too late, and a stop
- * outranks whatever the workflow was in the middle of, which is `proposed`.
+ * How a run ended. What happened in the world, or a rejection, outranks a stop that came too late.
+ * A stop outranks whatever the workflow was in the middle of, which is `proposed`.
  */
 export function endingOf(run: Story, stop: string | null, proposed: Ending | null): Ending {
   const effects = effectsIn(run);
   if (effects.some((effect) => effect.status !== 'failed')) return afterEffects(run, effects);
-  if (effects[0]) return { outcome: 'failed', reason: describe(effects[0]) };
+  if (effects[0]) {
+    const rescue = effects[0].step.undo
+      ? ''
+      : ` The change is kept: countersign goal diff ${run[0]?.link.chain}`;
+    return { outcome: 'failed', reason: describe(effects[0]) + rescue };
+  }
+  const decision = eventsOf(run, 'gate.decided').at(-1)?.content;
+  if (decision?.status === 'rejected') return afterGate(decision);
   if (stop === 'expired') return { outcome: 'expired', reason: 'The deadline passed.' };
   if (stop === 'cancelled') {
     const by = eventsOf(run, 'cancel.requested').at(-1)?.content.by.name ?? 'Someone';
     return { outcome: 'cancelled', reason: `${by} cancelled it.` };
   }
   if (proposed) return proposed;
-  const decision = eventsOf(run, 'gate.decided').at(-1)?.content;
   return decision ? afterGate(decision) : { outcome: 'failed', reason: 'Nothing was decided.' };
 }
 

@@ -1,11 +1,14 @@
 import type { Spend } from '../protocol/budget';
 import type { GateRequest, Verb } from '../protocol/gate';
 import type { GateView } from '../protocol/views';
-import { artifactIn, eventsOf, evidenceAbout, type Story } from './story';
+import { artifactIn, eventsOf, evidenceAbout, type Story, verificationOf } from './story';
 import { needsComment, verbsOf } from './tally';
 import { formatLimit, listed } from './wording';
 
 // What a gate says to the person who must decide it. None of it is the agent's prose but a question.
+
+export const OTHER_ADOPTION =
+  'The adoption that the Goal names is not possible now, so the default is offered.';
 
 export function headlineOf(request: GateRequest): string {
   switch (request.kind) {
@@ -51,12 +54,19 @@ export function warningsOf(request: GateRequest, story: Story, spent: Spend): st
   const unconfined = eventsOf(story, 'turn.ended')
     .filter(({ content }) => content.sandbox === 'none')
     .map(({ content }) => content.agent);
+  const rewritten = verificationOf(story, plan.artifact)?.rewritten ?? [];
+  const sinceVerified = story.slice(story.findLastIndex(({ type }) => type === 'tree.verified'));
   const warnings = [
+    eventsOf(sinceVerified, 'fault.recorded').find(({ content }) =>
+      content.message.startsWith(OTHER_ADOPTION),
+    )?.content.message,
     checks.length === 0 && 'Unverified: this Goal has no checks, so nothing was rerun.',
     checks.length > 0 &&
       checks.every((check) => check.before === 'passed') &&
       'The checks passed before the change too, so they do not show that it works.',
     editedTests.length > 0 && `It edits tests, or what a check runs: ${listed(editedTests)}.`,
+    rewritten.length > 0 &&
+      `Setup or a check rewrote ${listed(rewritten)}, so the checks saw files other than those that would land.`,
     unconfined.length > 0 && `${listed([...new Set(unconfined)])} ran with no sandbox.`,
     evidenceAbout(story, plan.artifact).some((evidence) => evidence.run?.sandbox === 'none') &&
       'The checks ran with no sandbox.',

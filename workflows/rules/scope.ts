@@ -28,12 +28,16 @@ const isTestOrRunnerSetting = matcher([
   '**/{Makefile,justfile,Rakefile,Cargo.toml,build.rs,pom.xml,build.gradle*,tsconfig*.json}',
 ]);
 
+// A check that names such a file inspects it, and does not run it.
+const isData = /\.(?:txt|md|csv|tsv|html|css|svg)$/;
+
 /** The changed paths that are tests, configure a test runner, or are named by a command. */
 export function editedTests(paths: string[], commands: string[]): string[] {
   const named = new Set(
     commands
       .flatMap((command) => command.split(/[\s'";&|()<>=]+/))
-      .map((word) => word.replace(/^\.\//, '')),
+      .map((word) => word.replace(/^\.\//, ''))
+      .filter((word) => !isData.test(word)),
   );
   return paths.filter((path) => named.has(path) || isTestOrRunnerSetting(path));
 }

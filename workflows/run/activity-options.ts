@@ -12,18 +12,22 @@ export const bookkeeping: ActivityOptions = {
   retry: { initialInterval: '500ms', maximumInterval: '10s' },
 };
 
-/** Work on a repository or another target: about five minutes of retries. */
+/** Work on a repository or another target. The worker says when an error is final. */
 export function outside(queue: string): ActivityOptions {
   return {
     taskQueue: queue,
     startToCloseTimeout: '1h',
     heartbeatTimeout,
-    cancellationType: ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
-    retry: { initialInterval: '1s', maximumInterval: '1m', maximumAttempts: 10 },
+    cancellationType: ActivityCancellationType.TRY_CANCEL,
+    retry: { initialInterval: '1s', maximumInterval: '30s' },
   };
 }
 
 /** Work in a sandbox. The Goal's working time bounds it, so Temporal's limit is only a backstop. */
 export function sandboxed(queue: string): ActivityOptions {
-  return { ...outside(turnsQueueOf(queue)), startToCloseTimeout: '30d' };
+  return {
+    ...outside(turnsQueueOf(queue)),
+    startToCloseTimeout: '30d',
+    cancellationType: ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
+  };
 }

@@ -15,6 +15,10 @@ export function workflowIdOf(goalId: string, run: number): string {
   return run === 0 ? goalId : `${goalId}/revert-${run}`;
 }
 
+export function goalIdIn(workflowId: string): string | null {
+  return /^goal_[^/]+/.exec(workflowId)?.[0] ?? null;
+}
+
 /** Agents and checks have a queue of their own, so that they never starve votes and timers. */
 export function turnsQueueOf(queue: string): string {
   return `${queue}/turns`;

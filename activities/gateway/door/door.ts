@@ -30,6 +30,8 @@ export function doorEnv(
     NO_PROXY: direct,
     no_proxy: direct,
     NODE_USE_ENV_PROXY: '1',
+    // npm would look for its own updates at a host that is seldom listed, and be refused aloud.
+    npm_config_update_notifier: 'false',
   };
 }
 

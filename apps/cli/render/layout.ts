@@ -66,6 +66,7 @@ export function section(title: string, body: Part, colors: Colors): Part {
 export function fromNow(timestamp: string, nowMs = Date.now()): string {
   const aheadMs = Date.parse(timestamp) - nowMs;
   if (Math.abs(aheadMs) < 10_000) return 'just now';
-  const [amount] = formatDuration(Math.abs(aheadMs)).split(' ');
+  // A little is added, so that 13d 23h 59m reads as 14d.
+  const [amount] = formatDuration(Math.abs(aheadMs) * 1.001).split(' ');
   return aheadMs > 0 ? `in ${amount}` : `${amount} ago`;
 }

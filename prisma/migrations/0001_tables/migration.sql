@@ -93,6 +93,7 @@ CREATE TABLE "Goal" (
     "title" TEXT NOT NULL,
     "requesterId" TEXT NOT NULL,
     "local" BOOLEAN NOT NULL,
+    "queue" TEXT,
     "status" TEXT NOT NULL DEFAULT 'running',
     "stage" TEXT NOT NULL DEFAULT 'freeze',
     "run" INTEGER NOT NULL DEFAULT 0,
