@@ -1,7 +1,6 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { emptyDatabase, freshDatabase } from '@countersign/test/harness/database';
 import { expect, onTestFinished, test } from 'vitest';
+import { readSchema } from './migrator';
 import { sourceMigrator as migrator, sourceFolder } from './source-migrator';
 import { runSql } from './sql';
 
@@ -11,13 +10,13 @@ async function urlOf(open: typeof freshDatabase) {
   return url;
 }
 
-test('the migrations add up to schema.prisma', async () => {
+test('the migrations add up to the schema', async () => {
   const drift = await migrator.drift(await urlOf(freshDatabase));
   expect(drift, 'Run `npm run migration:new -- NAME`').toBe('');
 });
 
 test('a field that no migration adds is seen as drift', async () => {
-  const schema = await readFile(join(sourceFolder, 'schema.prisma'), 'utf8');
+  const schema = await readSchema(sourceFolder);
   const altered = schema.replace('model User {', 'model User {\n  nickname String?');
   expect(await migrator.drift(await urlOf(freshDatabase), altered)).toMatch(
     /ALTER TABLE "User" ADD COLUMN\s+"nickname"/,

@@ -15,7 +15,7 @@ export interface Migrator {
 }
 
 export interface MigratorFiles {
-  /** Holds `schema.prisma` and `migrations/`. */
+  /** Holds `schema/` and `migrations/`. */
   folder: string;
   /** The arguments that make Node run `engine/main`. */
   engineArguments: string[];
@@ -24,8 +24,6 @@ export interface MigratorFiles {
 const engineTimeoutMs = 300_000;
 
 export function createMigrator({ folder, engineArguments }: MigratorFiles): Migrator {
-  const readSchema = (): Promise<string> => readFile(join(folder, 'schema.prisma'), 'utf8');
-
   async function runEngine(request: EngineRequest): Promise<string> {
     const result = await execa(process.execPath, engineArguments, {
       cwd: folder,
@@ -56,10 +54,10 @@ export function createMigrator({ folder, engineArguments }: MigratorFiles): Migr
       const applied = await appliedMigrations(url);
       refuseOtherHistory(applied, migrations);
       if (migrations.every(({ name }) => applied.some((row) => row.name === name))) return;
-      await runEngine({ action: 'apply', url, schema: await readSchema(), migrations });
+      await runEngine({ action: 'apply', url, schema: await readSchema(folder), migrations });
     },
     async drift(url, schema) {
-      return runEngine({ action: 'diff', url, schema: schema ?? (await readSchema()) });
+      return runEngine({ action: 'diff', url, schema: schema ?? (await readSchema(folder)) });
     },
   };
 }
@@ -92,4 +90,11 @@ function refuseOtherHistory(applied: Applied[], migrations: Migration[]): void {
       );
     }
   }
+}
+
+/** The schema's files, one for each concern, as one text. */
+export async function readSchema(folder: string): Promise<string> {
+  const names = (await readdir(join(folder, 'schema'))).sort();
+  const parts = names.map((name) => readFile(join(folder, 'schema', name), 'utf8'));
+  return (await Promise.all(parts)).join('\n');
 }

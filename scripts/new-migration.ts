@@ -1,4 +1,4 @@
-// Writes the SQL that takes the migrations so far to schema.prisma, from a scratch database.
+// Writes the SQL that takes the migrations so far to the schema, from a scratch database.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';

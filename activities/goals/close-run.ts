@@ -3,6 +3,7 @@ import { Ending } from '@countersign/workflows/protocol/goal';
 import { endingOf } from '@countersign/workflows/rules/ending';
 import { effectsIn, eventsOf, latestRun } from '@countersign/workflows/rules/story';
 import { settleAbandoned } from '../budgets/reservations';
+import { announce } from '../channels/announce';
 import { closeOpenGates } from '../gates/close-gate';
 import { readStory, record } from '../ledger/chain';
 import { issueReceipt } from '../ledger/issue-receipt';
@@ -51,6 +52,7 @@ function signOff(
     await record(tx, goalId, run, { type: 'goal.closed', content: { version: 1, ...ending } });
     await issueReceipt(tx, signer, goal, ending);
     await tx.goal.update({ where: { id: goalId }, data: closed(goal, ending) });
+    await announce(tx, { type: 'goal.closed', project: goal.project, goalId, run });
     return ending;
   });
 }

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import type { SecretReference } from '@countersign/workflows/protocol/definitions';
+import type { SecretReference } from '@countersign/workflows/protocol/document';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 
 /** Resolves secret references, and remembers the values so that they can be kept out of sight. */

@@ -3,7 +3,10 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { unwrap } from './api/client';
 import { register as apply } from './commands/apply';
+import { register as audit } from './commands/audit';
+import { register as budget } from './commands/budget';
 import { register as remove } from './commands/delete';
+import { register as delivery } from './commands/delivery';
 import { register as doctor } from './commands/doctor';
 import { register as down } from './commands/down';
 import { register as gate } from './commands/gate';
@@ -12,17 +15,24 @@ import { register as goal } from './commands/goal';
 import { register as init } from './commands/init';
 import { register as link } from './commands/link';
 import { register as login } from './commands/login';
+import { register as pause } from './commands/pause';
+import { register as policy } from './commands/policy';
+import { register as project } from './commands/project';
 import { register as receipt } from './commands/receipt';
 import { register as run } from './commands/run';
 import { register as schema } from './commands/schema';
 import { register as status } from './commands/status';
+import { register as token } from './commands/token';
 import { register as up } from './commands/up';
+import { register as user } from './commands/user';
 import { exitCodes, jsonText, printError, surviveClosedPipes } from './output';
 
 const groups = {
   'Start here:': [init, run],
   'Work:': [goal, gate, receipt],
-  'Definitions:': [apply, get, remove, schema],
+  'Definitions:': [apply, get, remove, schema, policy],
+  'People:': [user, token, project],
+  'Oversight:': [budget, pause, delivery, audit],
   'The service:': [up, down, status, doctor, link, login],
 };
 

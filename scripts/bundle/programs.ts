@@ -37,7 +37,7 @@ const bundles: BuildOptions[] = [
 ];
 
 await rm(outdir, { recursive: true, force: true });
-for (const path of ['prisma/schema.prisma', 'prisma/migrations']) {
+for (const path of ['prisma/schema', 'prisma/migrations']) {
   await cp(path, join(outdir, path), { recursive: true });
 }
 // esbuild prints its own errors.

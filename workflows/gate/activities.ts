@@ -4,6 +4,7 @@ import type { Digest } from '../protocol/primitives';
 
 /** What to ask about, by reference. The activity builds the exact request from the record. */
 export type Matter =
+  | { kind: 'submit' }
   | { kind: 'adopt' | 'action'; plan: Digest }
   | { kind: 'question'; turn: number }
   | { kind: 'budget'; turn: number; shortfall: Shortfall };

@@ -16,6 +16,7 @@ const { queueTurn, raiseBudget } = proxyActivities<GoalActivities>(bookkeeping);
 export async function runGoal(input: RunInput, resumed?: Delivery): Promise<Ending> {
   return toReceipt(input, async (run) => {
     let delivery = resumed ?? begin(await freeze(run));
+    if (!resumed && !(await mayStart(run, delivery.terms))) return null;
     for (;;) {
       const { next } = delivery;
       switch (next.step) {
@@ -53,6 +54,10 @@ export async function revertGoal(input: RunInput): Promise<Ending> {
 
 function freeze({ goalId, queue }: Run): Promise<Terms> {
   return proxyActivities<GoalActivities>(outside(queue)).freeze(goalId);
+}
+
+async function mayStart(run: Run, { submitGate }: Terms): Promise<boolean> {
+  return !submitGate || (await gate(run, { kind: 'submit' })).status === 'approved';
 }
 
 async function takeTurn({ goalId, queue }: Run, delivery: Delivery): Promise<Report> {

@@ -1,22 +1,11 @@
 import { z } from 'zod';
+import { Channel, Connection } from './channel';
+import { documentHeader, SecretReference, VariableName } from './document';
 import { Duration } from './duration';
-import { DEFAULT_PROJECT, Name, Text, Version } from './primitives';
-
-const VariableName = z
-  .string()
-  .regex(/^[A-Za-z_][A-Za-z0-9_]*$/, 'Give the name of an environment variable, such as MY_KEY');
-
-/** Where the service finds a secret. The value itself is never stored. */
-export const SecretReference = z.union(
-  [z.strictObject({ env: VariableName }), z.strictObject({ file: Text.min(1) })],
-  { error: 'A secret is a reference, never the value: write { env: NAME } or { file: PATH }' },
-);
-export type SecretReference = z.infer<typeof SecretReference>;
-
-export const documentHeader = {
-  version: Version.default(1),
-  project: Name.default(DEFAULT_PROJECT),
-};
+import { Policy } from './policy';
+import { Name, Text } from './primitives';
+import { Settings } from './settings';
+import { WiderBudget } from './wider-budget';
 
 const UsdPerMillionTokens = z.number().nonnegative().max(1_000_000);
 
@@ -106,8 +95,24 @@ export const Agent = z
 export type Agent = z.infer<typeof Agent>;
 
 /** What `apply` takes. */
-export const Definition = z.discriminatedUnion('kind', [Provider, Agent]);
+export const Definition = z.discriminatedUnion('kind', [
+  Provider,
+  Agent,
+  Policy,
+  Settings,
+  WiderBudget,
+  Connection,
+  Channel,
+]);
 export type Definition = z.infer<typeof Definition>;
 
-export const DefinitionKind = z.enum(['provider', 'agent']);
+export const DefinitionKind = z.enum([
+  'provider',
+  'agent',
+  'policy',
+  'settings',
+  'budget',
+  'connection',
+  'channel',
+]);
 export type DefinitionKind = z.infer<typeof DefinitionKind>;

@@ -3,6 +3,7 @@ import { Budget, Dimension } from './budget';
 import { Plan } from './effect';
 import { CheckVerdict } from './evidence';
 import { Count, Digest, Person, Timestamp, Version } from './primitives';
+import { Ask } from './verdict';
 
 const request = { version: Version, goal: Digest };
 
@@ -53,10 +54,6 @@ export type GateStatus = z.infer<typeof GateStatus>;
 
 export const Verb = z.enum(['approve', 'reject', 'revise', 'answer']);
 export type Verb = z.infer<typeof Verb>;
-
-/** The rule that asked, and what satisfies it. */
-export const Ask = z.object({ rule: z.string(), ruleVersion: Count, quorum: z.int().positive() });
-export type Ask = z.infer<typeof Ask>;
 
 /** A gate as the ledger records its opening. */
 export const Gate = z.object({

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Budget } from './budget';
-import { Agent, documentHeader, Provider } from './definitions';
+import { Agent, Provider } from './definitions';
+import { documentHeader, Host } from './document';
 import { Duration } from './duration';
 import { Digest, GitId, Name, Person, Text, Timestamp, Version } from './primitives';
 
@@ -11,13 +12,6 @@ export const Check = z.strictObject({
   timeout: Duration.optional().describe('Left out: 15m'),
 });
 export type Check = z.infer<typeof Check>;
-
-const Host = z
-  .string()
-  .regex(
-    /^(?:\*\.)?[A-Za-z0-9](?:[A-Za-z0-9.-]*[A-Za-z0-9])?(?::\d{1,5})?$/,
-    'Give HOST or HOST:PORT, with no scheme or path',
-  );
 
 export const Workspace = z.strictObject({
   git: Text.min(1)

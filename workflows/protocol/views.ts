@@ -4,11 +4,12 @@ import { Budget, Spend } from './budget';
 import { Definition, DefinitionKind } from './definitions';
 import { Effect } from './effect';
 import { Evidence } from './evidence';
-import { Ask, GateKind, GateRequest, GateStatus, Verb, Vote } from './gate';
+import { GateKind, GateRequest, GateStatus, Verb, Vote } from './gate';
 import { Base, Ending, GoalStatus, Outcome, Stage, Submission } from './goal';
 import { Count, Digest, Person, Text, Timestamp } from './primitives';
 import { Envelope, Receipt } from './receipt';
 import { SandboxKind, TurnStatus } from './turn';
+import { Ask } from './verdict';
 
 // What the API answers, and so what `--json` prints. A field is added, and never taken away.
 

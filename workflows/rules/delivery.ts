@@ -9,6 +9,8 @@ export interface Terms {
   /** The writer, then those who take over. */
   agents: string[];
   repairs: number;
+  /** Whether a rule speaks about the submission, so that it goes to a `submit` gate first. */
+  submitGate?: boolean;
 }
 
 export interface Work {

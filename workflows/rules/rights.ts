@@ -6,6 +6,8 @@ export const EVERY_PROJECT = '*';
 export interface Actor {
   person: Person;
   roles: { project: string; role: Role }[];
+  /** Someone else minted the credential, so it acts as its user in all but voting. */
+  borrowed?: boolean;
 }
 
 const rights = {

@@ -1,7 +1,8 @@
-import type { Ask, GateKind, GateStatus, Verb } from '../protocol/gate';
+import type { GateKind, GateStatus, Verb } from '../protocol/gate';
+import { Ask } from '../protocol/verdict';
 
 /** With no rule that matches, one approver is asked. */
-export const defaultAsk: Ask = { rule: 'default', ruleVersion: 1, quorum: 1 };
+export const defaultAsk: Ask = Ask.parse({ rule: 'default', ruleVersion: 1, quorum: 1 });
 
 export const DEFAULT_EXPIRY_MS = 14 * 86_400_000;
 

@@ -4,7 +4,6 @@ import { basename, isAbsolute, join, resolve } from 'node:path';
 import type {
   Agent,
   Definition,
-  SecretReference,
 } from '@countersign/workflows/protocol/definitions';
 import type { GoalFile } from '@countersign/workflows/protocol/goal';
 

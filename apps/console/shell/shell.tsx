@@ -12,6 +12,7 @@ import { Logo } from './logo';
 const places = [
   { href: '/', label: 'Inbox', holds: /^\/(?:$|gates\/)/ },
   { href: '/goals', label: 'Goals', holds: /^\/goals/ },
+  { href: '/admin', label: 'Admin', holds: /^\/admin/ },
 ];
 
 export function Shell({ person, children }: { person: Person; children: ReactNode }): ReactNode {

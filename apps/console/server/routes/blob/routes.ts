@@ -1,0 +1,3 @@
+import { blobUpload } from './upload';
+
+export const blobRoutes = { upload: blobUpload };
