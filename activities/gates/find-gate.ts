@@ -5,6 +5,12 @@ import { withGoal } from '../goals/lock-goal';
 export async function findGate(db: Transaction, gateId: string): Promise<GateRow> {
   const gate = await db.gate.findUnique({ where: { id: gateId } });
   if (gate) return gate;
+  if (gateId.startsWith('goal_')) {
+    throw new CountersignError(
+      'not_found',
+      `${gateId} is a Goal, not a gate. Find its gate with: countersign goal show ${gateId}`,
+    );
+  }
   throw new CountersignError(
     'not_found',
     `There is no gate ${gateId}. See the open ones with: countersign gate list`,

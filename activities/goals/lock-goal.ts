@@ -20,6 +20,12 @@ export async function withGoal<T>(
 export async function findGoal(db: Transaction, goalId: string): Promise<GoalRow> {
   const goal = await db.goal.findUnique({ where: { id: goalId } });
   if (goal) return goal;
+  if (goalId.startsWith('gate_')) {
+    throw new CountersignError(
+      'not_found',
+      `${goalId} is a gate, not a Goal. See it with: countersign gate show ${goalId}`,
+    );
+  }
   throw new CountersignError(
     'not_found',
     `There is no Goal ${goalId}. See the ids with: countersign goal list`,

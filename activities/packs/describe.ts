@@ -28,7 +28,11 @@ export function stepOf(
   return { capability: id, major, reversible: !step.undo, ...step };
 }
 
-export function parseInput<T>({ id }: Descriptor, schema: z.ZodType<T>, input: JsonObject): T {
+export function parseInput<T>(
+  { id, input: { properties } }: Descriptor,
+  schema: z.ZodType<T>,
+  input: JsonObject,
+): T {
   const parsed = schema.safeParse(input);
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.map(
@@ -36,6 +40,6 @@ export function parseInput<T>({ id }: Descriptor, schema: z.ZodType<T>, input: J
   );
   throw new CountersignError(
     'invalid',
-    `${id} cannot take this input (${problems.join('; ')}). Correct it under adopt.`,
+    `${id} cannot take this input (${problems.join('; ')}). It takes: ${Object.keys(properties ?? {}).join(', ') || 'nothing'}. Correct it under adopt.`,
   );
 }

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import type { FileChange } from '@countersign/workflows/protocol/artifact';
 import { limits } from '@countersign/workflows/protocol/limits';
 import { complaintOf, type Git } from './git';
@@ -43,4 +44,17 @@ export async function showDiff(
   if (!result.cut && text.length <= limits.shownDiffBytes) return { text, cut: false };
   const endBytes = text.lastIndexOf('\n', limits.shownDiffBytes - 1) + 1;
   return { text: text.subarray(0, endBytes), cut: true };
+}
+
+/** The whole change as `git apply` takes it; `null` if that is too large, or cannot be kept as text. */
+export async function wholePatch(
+  git: Git,
+  trees: [string, string],
+  scrub: (text: string) => string,
+): Promise<string | null> {
+  const result = await git.attempt([...diffTree, '--patch', '--binary', ...trees], {
+    maxOutputBytes: limits.artifactBytes,
+  });
+  if (!result.ok || result.cut || !isUtf8(result.stdout)) return null;
+  return scrub(result.stdout.toString());
 }

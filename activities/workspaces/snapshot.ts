@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import type { Transaction } from '@countersign/prisma/client';
 import { putBlob } from '../ledger/blobs';
 import type { Secrets } from '../secrets/secrets';
-import { listChanges, showDiff } from './diff';
+import { listChanges, showDiff, wholePatch } from './diff';
 import { withTemporaryFolder } from './folders';
 import { type Git, isolatedGit } from './git';
 import type { Tree } from './objects';
@@ -51,7 +51,10 @@ export async function takeSnapshot(
       input: `${tree}\n^${base.id}\n`,
     });
     const blobs = { pack: await putBlob(db, pack), diff: await putBlob(db, diff.text) };
-    return { kind: 'taken', tree, files, ...blobs, diffCut: diff.cut };
+    const isWhole = !diff.cut && files.every((file) => !file.binary);
+    const patch = isWhole ? null : await wholePatch(git, [base.id, tree], secrets.scrub);
+    const whole = patch === null ? {} : { patch: await putBlob(db, patch) };
+    return { kind: 'taken', tree, files, ...blobs, diffCut: diff.cut, ...whole };
   }).catch((error: unknown) => {
     if (error instanceof Refusal) return { kind: 'refused', problem: secrets.scrub(error.message) };
     throw error;

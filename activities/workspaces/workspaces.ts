@@ -51,6 +51,7 @@ export type Snapshot =
       pack: string;
       diff: string;
       diffCut: boolean;
+      patch?: string;
     }
   /** A nested repository, a symlink that leads outside, a secret, or too much content. */
   | { kind: 'refused'; problem: string };

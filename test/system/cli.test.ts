@@ -1,16 +1,14 @@
-import { once } from 'node:events';
 import { mkdir, mkdtemp, readFile, rm, symlink } from 'node:fs/promises';
-import { createServer, type RequestListener } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { buggy, fixed, fixTheBug, pathWithPrograms, programs } from '../agents/programs';
+import { serve, startRegistry } from '../harness/package-registry';
 import { makeRepository, writeFiles } from '../harness/repository';
 import { startScriptedModel } from '../harness/scripted-model';
-import { cliPath, startService, type TestService } from '../harness/service';
-import { until } from '../harness/until';
+import { startService, type TestService } from '../harness/service';
+import { atTerminal } from '../harness/terminal';
 
 const key = 'dummy-key-for-the-cli-test';
 const folder = await mkdtemp(join(tmpdir(), 'countersign-cli-'));
@@ -52,38 +50,6 @@ async function repositoryOf(files: Record<string, string>) {
   const repository = await makeRepository(files);
   onTestFinished(repository.remove);
   return repository;
-}
-
-async function serve(listener: RequestListener) {
-  const server = createServer(listener).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
-  return `http://127.0.0.1:${(server.address() as { port: number }).port}`;
-}
-
-/** Runs a command on a real pseudo-terminal. */
-function atTerminal(args: string[], cwd: string) {
-  const words = [process.execPath, cliPath, ...args];
-  const line = `stty cols 120 rows 50; exec ${words.map((word) => `'${word}'`).join(' ')}`;
-  const scriptArgs =
-    process.platform === 'darwin'
-      ? ['-q', '/dev/null', 'sh', '-c', line]
-      : ['-qefc', line, '/dev/null'];
-  const env = { ...service.env, TERM: 'xterm', SHELL: '/bin/sh', NO_COLOR: undefined };
-  const child = execa('script', scriptArgs, { cwd, env, extendEnv: false, reject: false });
-  onTestFinished(() => void child.kill());
-  let raw = '';
-  child.stdout.on('data', (chunk) => {
-    raw += chunk;
-  });
-  const screen = () => stripVTControlCharacters(raw);
-  return {
-    raw: () => raw,
-    screen,
-    sees: (text: string) => until(`"${text}"`, () => screen().includes(text), 120_000),
-    type: (keys: string) => child.stdin.write(keys),
-    exitCode: async () => (await child).exitCode,
-  };
 }
 
 describe('definitions', () => {
@@ -163,6 +129,20 @@ describe('a mistake gets a message that says what to do', () => {
     });
   });
 
+  test('a key that was used for another Goal', async () => {
+    const withKey = (title: string) =>
+      json(['goal', 'submit', '-', '--key', 'once'], {
+        input: `kind: goal\ntitle: ${title}\nagent: sleeper\n`,
+      });
+    const first = await withKey('One');
+    await service.json(['goal', 'cancel', first.value.id]);
+    expect((await withKey('One')).stderr).not.toContain('--key');
+    expect(await withKey('Two')).toMatchObject({
+      value: { id: first.value.id },
+      stderr: expect.stringContaining('change --key'),
+    });
+  });
+
   test("a repository's own definitions, which are never applied unasked", async () => {
     const file = `${agent('theirs', '[a]')}---\nkind: goal\ntitle: t\nagent: theirs\n`;
     const { path } = await repositoryOf({ 'countersign.yaml': file });
@@ -202,7 +182,7 @@ describe('at a terminal', () => {
 
   test('run shows the gate, takes the vote, and ends in a Receipt that verifies', async () => {
     const repository = await repositoryOf(buggy);
-    const terminal = atTerminal(run, repository.path);
+    const terminal = atTerminal(service, run, repository.path);
     await terminal.sees('Decide later');
     expect(terminal.screen()).toMatch(/failed +passed +node check\.js/);
     expect(terminal.raw()).toContain('\u001B[32m+// <U+001B>[2J');
@@ -232,7 +212,11 @@ describe('at a terminal', () => {
 
     const reverting = await json(['goal', 'revert', id]);
     expect(reverting).toMatchObject({ exitCode: 0, value: { gates: [{ kind: 'action' }] } });
-    const confirming = atTerminal(['gate', 'approve', reverting.value.gates[0].id], folder);
+    const confirming = atTerminal(
+      service,
+      ['gate', 'approve', reverting.value.gates[0].id],
+      folder,
+    );
     await confirming.sees('Yes');
     confirming.type('y');
     expect(await confirming.exitCode()).toBe(0);
@@ -240,7 +224,7 @@ describe('at a terminal', () => {
   });
 
   test('a vote cast elsewhere ends the prompt', async () => {
-    const terminal = atTerminal(run, (await repositoryOf(buggy)).path);
+    const terminal = atTerminal(service, run, (await repositoryOf(buggy)).path);
     await terminal.sees('Decide later');
     const [gate] = (await json(['gate', 'list'])).value;
     await service.json(['gate', 'reject', gate.id, '--digest', gate.digest]);
@@ -249,7 +233,7 @@ describe('at a terminal', () => {
   });
 
   test('Ctrl-C leaves the Goal running, until it is cancelled', async () => {
-    const terminal = atTerminal(['run', 'Rest', '--agent', 'sleeper'], folder);
+    const terminal = atTerminal(service, ['run', 'Rest', '--agent', 'sleeper'], folder);
     await terminal.sees('sleeper is working');
     terminal.type('\u0003');
     expect(await terminal.exitCode()).toBe(130);
@@ -267,29 +251,6 @@ test('a reader that leaves early causes no error', async () => {
   child.stdout.destroy();
   expect(await child).toMatchObject({ exitCode: 0, stderr: '' });
 });
-
-/** A package registry with one package, `five`. */
-async function startRegistry() {
-  const files = {
-    'package.json': '{"name":"five","version":"1.0.0"}',
-    'index.js': 'module.exports = 5;',
-  };
-  await writeFiles(join(folder, 'package'), files);
-  const { stdout: tarball } = await execa('tar', ['-czf', '-', 'package'], {
-    cwd: folder,
-    encoding: 'buffer',
-  });
-  const url = await serve((request, response) => {
-    const version = { name: 'five', version: '1.0.0', dist: { tarball: `${url}/five.tgz` } };
-    const listing = {
-      name: 'five',
-      'dist-tags': { latest: '1.0.0' },
-      versions: { '1.0.0': version },
-    };
-    response.end(request.url === '/five.tgz' ? tarball : JSON.stringify(listing));
-  });
-  return url;
-}
 
 /** A PATH with only these programs, so that `init` finds none of the developer's own agents. */
 async function pathWithOnly(names: string[]) {
@@ -315,7 +276,7 @@ test('init, then run, which starts the service, installs dependencies and stops 
       devDependencies: { five: '1.0.0' },
     }),
   });
-  await writeFiles(folder, { 'user/.npmrc': `registry=${await startRegistry()}\n` });
+  await writeFiles(folder, { 'user/.npmrc': `registry=${await startRegistry(folder)}\n` });
   const env = {
     ...Object.fromEntries(Object.keys(service.env).map((name) => [name, undefined])),
     PATH: await pathWithOnly(['node', 'npm', 'git', 'ps', 'opencode']),

@@ -161,8 +161,8 @@ describe('a Goal that goes well', () => {
 });
 
 describe('an adoption', () => {
-  it('never overwrites a branch that appeared while the gate waited', async () => {
-    const { id, repository } = await goals.mend(fix);
+  it('never overwrites a branch that appeared while the gate waited, and the change can be rescued', async () => {
+    const { id, repository } = await goals.mend(`${fix}; printf 'a\\0b' > data.bin`);
     await goals.gate(id);
     await repository.git('branch', `countersign/${id}`);
 
@@ -170,6 +170,12 @@ describe('an adoption', () => {
     const receipt = await goals.receipt(id);
     expect(receipt).toMatchObject({ outcome: 'failed', effects: [{ status: 'failed' }] });
     expect(await repository.git('diff', 'main', `countersign/${id}`)).toBe('');
+
+    await repository.write({
+      'rescue.patch': `${(await service.cli(['goal', 'diff', id])).stdout}\n`,
+    });
+    await repository.git('apply', 'rescue.patch');
+    expect(await readFile(join(repository.path, 'data.bin'), 'utf8')).toBe('a\0b');
   });
 
   it('that became impossible while the agent worked is offered as a branch instead', async () => {

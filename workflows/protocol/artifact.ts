@@ -28,5 +28,7 @@ export const Artifact = z.object({
   /** A blob: the unified diff, for showing. */
   diff: Digest,
   diffCut: z.boolean(),
+  /** A blob: the whole change for `git apply`, where `diff` is cut or leaves binary files out. */
+  patch: Digest.optional(),
 });
 export type Artifact = z.infer<typeof Artifact>;

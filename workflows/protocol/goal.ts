@@ -86,7 +86,7 @@ export const Attachment = z.object({
 export type Attachment = z.infer<typeof Attachment>;
 
 /** Uncommitted changes that are part of the base: `git diff --binary` against that commit. */
-export const Dirty = z.object({ commit: GitId, patch: Digest });
+export const Dirty = z.object({ commit: GitId, patch: Digest, paths: z.array(Text).optional() });
 export type Dirty = z.infer<typeof Dirty>;
 
 /** A Goal as the service takes it: paths are absolute, and files are uploaded. */

@@ -13,7 +13,7 @@ export function endingOf(run: Story, stop: string | null, proposed: Ending | nul
   if (effects[0]) {
     const rescue = effects[0].step.undo
       ? ''
-      : ` The change is kept: countersign goal diff ${run[0]?.link.chain}`;
+      : ` This Goal has ended, and its change is kept. To apply it yourself: countersign goal diff ${run[0]?.link.chain} | git apply`;
     return { outcome: 'failed', reason: describe(effects[0]) + rescue };
   }
   const decision = eventsOf(run, 'gate.decided').at(-1)?.content;

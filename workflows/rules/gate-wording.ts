@@ -1,7 +1,16 @@
 import type { Spend } from '../protocol/budget';
 import type { GateRequest, Verb } from '../protocol/gate';
 import type { GateView } from '../protocol/views';
-import { artifactIn, eventsOf, evidenceAbout, type Story, verificationOf } from './story';
+import { failureOf } from './checks';
+import {
+  artifactIn,
+  eventsOf,
+  evidenceAbout,
+  type Story,
+  submittedIn,
+  verificationOf,
+  workAfter,
+} from './story';
 import { needsComment, verbsOf } from './tally';
 import { formatLimit, listed } from './wording';
 
@@ -49,7 +58,9 @@ function labelOf(request: GateRequest, verb: Verb): string {
 
 /** Reasons to trust the green marks less than they look. */
 export function warningsOf(request: GateRequest, story: Story, spent: Spend): string[] {
+  if (request.kind === 'budget') return budgetWarnings(request, story);
   if (request.kind !== 'adopt') return [];
+  const dirty = submittedIn(story).content.submission.dirty?.paths ?? [];
   const { checks, editedTests, plan } = request;
   const unconfined = eventsOf(story, 'turn.ended')
     .filter(({ content }) => content.sandbox === 'none')
@@ -67,6 +78,10 @@ export function warningsOf(request: GateRequest, story: Story, spent: Spend): st
     editedTests.length > 0 && `It edits tests, or what a check runs: ${listed(editedTests)}.`,
     rewritten.length > 0 &&
       `Setup or a check rewrote ${listed(rewritten)}, so the checks saw files other than those that would land.`,
+    dirty.length > 0 &&
+      plan.steps.some((step) => step.capability === 'git.branch') &&
+      `The branch also gets uncommitted changes that the diff does not show: ${listed(dirty, 10)}.`,
+    isAsBefore(plan.artifact, story) && 'The files are the same as at the gate before this one.',
     unconfined.length > 0 && `${listed([...new Set(unconfined)])} ran with no sandbox.`,
     evidenceAbout(story, plan.artifact).some((evidence) => evidence.run?.sandbox === 'none') &&
       'The checks ran with no sandbox.',
@@ -75,4 +90,29 @@ export function warningsOf(request: GateRequest, story: Story, spent: Spend): st
     spent.unmetered && "An agent used its owner's subscription, so its cost is unmetered.",
   ];
   return warnings.filter((warning) => typeof warning === 'string');
+}
+
+function budgetWarnings(
+  { dimension, turn }: Extract<GateRequest, { kind: 'budget' }>,
+  story: Story,
+): string[] {
+  const work = workAfter(story, turn);
+  const verification = work && verificationOf(story, work);
+  const failure = verification && failureOf(verification);
+  const warnings = [
+    (dimension === 'usd' || dimension === 'tokens') &&
+      'What is left cannot pay for the worst case of the next model call, which is reserved first.',
+    failure && `On the work so far, ${failure}.`,
+    work && !verification && 'The work so far has not been verified.',
+  ];
+  return warnings.filter((warning) => typeof warning === 'string');
+}
+
+/** Whether a request to revise came back with the very same tree. */
+function isAsBefore(artifact: string, story: Story): boolean {
+  const offered = eventsOf(story, 'gate.opened').flatMap(({ content: { request } }) =>
+    request.kind === 'adopt' ? [request.plan.artifact] : [],
+  );
+  const earlier = artifactIn(story, offered[offered.indexOf(artifact) - 1] ?? null);
+  return earlier !== null && earlier.tree === artifactIn(story, artifact)?.tree;
 }

@@ -104,7 +104,10 @@ export function submittedIn(story: Story): EventOf<'goal.submitted'> {
 /** The digests of the diffs and the kept output that the story names. */
 export function textsIn(story: Story): Digest[] {
   return [
-    ...eventsOf(story, 'artifact.published').map(({ content }) => content.diff),
+    ...eventsOf(story, 'artifact.published').flatMap(({ content }) => [
+      content.diff,
+      content.patch,
+    ]),
     ...eventsOf(story, 'turn.ended').map(({ content }) => content.output),
     ...eventsOf(story, 'fault.recorded').map(({ content }) => content.output),
     ...eventsOf(story, 'evidence.recorded').map(({ content }) => content.run?.output),

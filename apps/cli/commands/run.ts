@@ -36,7 +36,7 @@ export function register(program: Command): void {
       'Submit a Goal, follow it, and decide its gates here. A title works on the repository that ' +
         'you stand in, with the defaults in its countersign.yaml. Starts the service if none runs.',
     )
-    .argument('<title-or-file>', 'what to do, in quotes, or a file with a Goal')
+    .argument('<title-or-file>', 'what to do, in quotes, or a file with a Goal', nonEmpty)
     .option('--check <command>', 'a command that must pass (repeatable)', repeated)
     .option('--agent <name>', 'who does the work')
     .option('--fallback <name>', 'who takes over if the checks keep failing (repeatable)', repeated)

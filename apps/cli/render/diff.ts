@@ -22,7 +22,17 @@ export function renderDiff(diff: string, colors: Colors): string {
     if (line.startsWith('+')) return colors.green(line);
     return line.startsWith('-') ? colors.red(line) : line;
   };
-  return visibleText(diff.replace(/\n$/, '')).split('\n').map(paint).join('\n');
+  return visibleText(withoutUniformCr(diff).replace(/\n$/, '')).split('\n').map(paint).join('\n');
+}
+
+/** A file whose lines all end in CRLF is shown plain. Where endings differ, each CR is spelled out. */
+function withoutUniformCr(diff: string): string {
+  const plain = (hunk: string): string =>
+    /\n[ +-][^\n]*(?<!\r)\n(?!\\)/.test(hunk) ? hunk : hunk.replaceAll('\r\n', '\n');
+  return diff
+    .split(/(?<=\n)(?=@@ |diff --git )/)
+    .map((part) => (part.startsWith('@@ ') ? plain(part) : part))
+    .join('');
 }
 
 /** As many whole lines as suit a terminal, and how many are left. */

@@ -105,14 +105,14 @@ function gateFacts(gate: GateView, colors: Colors): string {
   );
 }
 
-function renderAsk({ request, status }: GateView, colors: Colors): Part {
+function renderAsk({ request, status, goal }: GateView, colors: Colors): Part {
   const title = status === 'open' ? 'If you approve' : 'What was asked';
   switch (request.kind) {
     case 'adopt':
     case 'action':
       return section(
         title,
-        lines(...request.plan.steps.map((step) => renderStep(step, colors))),
+        lines(...request.plan.steps.map((step) => renderStep(step, goal, colors))),
         colors,
       );
     case 'question':
@@ -134,9 +134,9 @@ function renderAsk({ request, status }: GateView, colors: Colors): Part {
   }
 }
 
-function renderStep(step: Step, colors: Colors): string {
+function renderStep(step: Step, goalId: string, colors: Colors): string {
   const undo = step.reversible
-    ? colors.dim('It can be undone, with: countersign goal revert')
+    ? colors.dim(`It can be undone, with: countersign goal revert ${exact(goalId)}`)
     : colors.yellow('Countersign cannot undo this.');
   return indent(lines(exact(step.consequence), undo));
 }

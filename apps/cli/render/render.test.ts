@@ -231,3 +231,8 @@ test('a story tells each line once, and owns up to those it missed', () => {
     'e',
   ]);
 });
+
+test('CRLF is shown plain, unless it is what changed', () => {
+  expect(renderDiff('@@ -1 +1 @@\n-a\r\n+b\r\n', plain)).not.toContain('U+000D');
+  expect(renderDiff('@@ -1 +1 @@\n-a\n+a\r\n', plain)).toContain('+a<U+000D>');
+});

@@ -8,6 +8,7 @@ import { detectProject } from '../detect/project';
 import { type FieldPath, type Problem, refuseProblems } from '../files/problem';
 import { onlyGoal, readDocuments, type Sourced } from '../files/read-documents';
 import { isFile, resolveGoal } from '../files/resolve-paths';
+import { exact } from '../render/layout';
 import { applyDefinitions } from './apply-definitions';
 import type { GoalFlags } from './goal-flags';
 import { DEFAULTS_FILE, repositoryAround } from './repository';
@@ -61,8 +62,19 @@ export async function goalFromTitle(
     file,
     definitions: documents?.definitions ?? [],
     goal: { value: goal, folder, place },
-    advice: detected?.advice ?? [],
+    advice: [
+      ...(detected?.advice ?? []),
+      ...(git && flags.check ? await subfolderAdvice(git, here) : []),
+    ],
   };
+}
+
+async function subfolderAdvice(top: string, here: string): Promise<string[]> {
+  const inside = relative(await realpath(top), await realpath(here));
+  if (inside === '') return [];
+  return [
+    `You are in ${exact(inside)}, and checks run at the top of the repository. To run one here, start it with: cd ${exact(inside)} &&`,
+  ];
 }
 
 /** Nobody named this file, so it may not hand an agent anything from outside its own folder. */

@@ -16,10 +16,13 @@ import { checkRepository, uncommittedPaths } from './repository';
 export interface PreparedGoal {
   goal: GoalFile;
   attachments: { name: string; bytes: Buffer }[];
-  dirty: { commit: string; patch: Buffer } | null;
+  dirty: { commit: string; patch: Buffer; paths: string[] } | null;
   /** What the user should know about the base. */
   notes: string[];
 }
+
+// The gate names them. Past this many it says no more than that there are others.
+const mostDirtyPaths = 1000;
 
 export async function prepareGoal(
   source: Sourced<GoalFile>,
@@ -80,7 +83,7 @@ async function takeDirty(repository: string | null): Promise<Dirtiness> {
   const { commit, patch, paths } = await readUncommitted(repository);
   if (patch === null) return { dirty: null, notes: [] };
   return {
-    dirty: { commit, patch },
+    dirty: { commit, patch, paths: paths.slice(0, mostDirtyPaths) },
     notes: [`The base includes your uncommitted changes (${some(paths)}).`],
   };
 }

@@ -1,3 +1,4 @@
+import { canonicalJson } from '@countersign/activities/ledger/digest';
 import type { Submission } from '@countersign/workflows/protocol/goal';
 import type { GoalView } from '@countersign/workflows/protocol/views';
 import type { Api } from '../api/client';
@@ -19,6 +20,15 @@ export async function sendGoal(
   const submission: Submission = { ...goal, attach: [] };
   for (const { name, bytes } of attachments)
     submission.attach.push({ name, digest: await upload(bytes) });
-  if (dirty) submission.dirty = { commit: dirty.commit, patch: await upload(dirty.patch) };
-  return api.goal.submit.mutate({ goal: submission, key });
+  if (dirty) submission.dirty = { ...dirty, patch: await upload(dirty.patch) };
+  const submitted = await api.goal.submit.mutate({ goal: submission, key });
+  // Compared as JSON, in which a field that is undefined and one that is absent are alike.
+  if (key !== undefined && canonicalJson(submitted.submission) !== canonicalJson(submission)) {
+    note(
+      colorsFor(process.stderr).yellow(
+        'This key was used for another Goal, so you get that one. For a new Goal, change --key.',
+      ),
+    );
+  }
+  return submitted;
 }

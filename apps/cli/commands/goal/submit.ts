@@ -25,7 +25,7 @@ export function register(parent: Command): void {
       const prepared = await prepareGoal(onlyGoal(file, documents), options.dirty === true);
       if (documents.definitions.length > 0) {
         note(
-          `Note: only the Goal is submitted. For the definitions: countersign apply ${visibleLine(file)}`,
+          `Note: only the Goal is submitted, to the agents as they are stored. To store the file's definitions: countersign apply ${visibleLine(file)}`,
         );
       }
       const submitted = await sendGoal(await connect(), prepared, options.key);
@@ -35,7 +35,9 @@ export function register(parent: Command): void {
         timeoutMs: freezeWaitMs,
       });
       if (goal.base === null && !isClosed(goal)) {
-        note('Note: the Goal is stored, and its preflight is still to come. Is a worker running?');
+        note(
+          'Note: the Goal is stored, and its preflight is still to come. If that lasts: countersign status',
+        );
       } else if (goal.base === null) {
         process.exitCode = exitCodes.failed;
         if (wantsJson(command)) note(`Refused: ${visibleLine(goal.reason ?? '', 2000)}`);
