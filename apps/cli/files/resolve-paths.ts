@@ -5,6 +5,7 @@ import type {
   Agent,
   Definition,
 } from '@countersign/workflows/protocol/definitions';
+import type { SecretReference } from '@countersign/workflows/protocol/document';
 import type { GoalFile } from '@countersign/workflows/protocol/goal';
 
 export function resolvePath(folder: string, path: string): string {
@@ -28,7 +29,7 @@ export function isGitUrl(git: string): boolean {
 /** The service stands in another folder, so it is given absolute paths. */
 export function resolveDefinition(definition: Definition, folder: string): Definition {
   if (definition.kind === 'agent') return resolveAgent(definition, folder);
-  return definition.key
+  return definition.kind === 'provider' && definition.key
     ? { ...definition, key: resolveSecret(definition.key, folder) }
     : definition;
 }
