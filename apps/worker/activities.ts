@@ -5,6 +5,7 @@ import { closeRun } from '@countersign/activities/goals/close-run';
 import { freeze } from '@countersign/activities/goals/freeze';
 import { raiseBudget } from '@countersign/activities/goals/raise-budget';
 import { checkStop } from '@countersign/activities/goals/stop-goal';
+import { checkPause } from '@countersign/activities/pause/paused';
 import type { Dependencies } from '@countersign/activities/service/dependencies';
 import { queueTurn, takeTurn } from '@countersign/activities/turns/take-turn';
 import { verify } from '@countersign/activities/verifier/verify';
@@ -23,6 +24,7 @@ export function createActivities(dependencies: Dependencies): Activities {
   const { db } = dependencies;
   return {
     checkStop: asActivity(dependencies, (goalId) => checkStop(db, goalId)),
+    checkPause: asActivity(dependencies, (goalId) => checkPause(db, goalId)),
     closeRun: asActivity(dependencies, (input) => closeRun(dependencies, input), {
       neverGivesUp: true,
     }),

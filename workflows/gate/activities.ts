@@ -7,7 +7,8 @@ export type Matter =
   | { kind: 'submit' }
   | { kind: 'adopt' | 'action'; plan: Digest }
   | { kind: 'question'; turn: number }
-  | { kind: 'budget'; turn: number; shortfall: Shortfall };
+  /** `round` differs each time that the same shortfall recurs. */
+  | { kind: 'budget'; turn: number; shortfall: Shortfall; round?: number };
 
 export interface GateActivities {
   /** Stores the gate, once, and answers its id. */

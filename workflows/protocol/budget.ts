@@ -32,5 +32,10 @@ export const Spend = z.object({
 export type Spend = z.infer<typeof Spend>;
 
 /** Which limit stopped the work, and how much the step that was refused needed of it. */
-export const Shortfall = z.object({ dimension: Dimension, needed: Count });
+export const Shortfall = z.object({
+  dimension: Dimension,
+  needed: Count,
+  /** Absent for the Goal's own budget. `text` says which budget it is, and when it renews. */
+  scope: z.object({ name: z.string(), text: z.string() }).optional(),
+});
 export type Shortfall = z.infer<typeof Shortfall>;
