@@ -7,6 +7,7 @@ export type Database = PrismaClient;
 export type Transaction = Prisma.TransactionClient;
 
 export type {
+  Delivery as DeliveryRow,
   Gate as GateRow,
   Goal as GoalRow,
   LedgerEntry as LedgerRow,

@@ -1,4 +1,15 @@
 -- AlterTable
+ALTER TABLE "Gate" ADD COLUMN     "decision" TEXT,
+ADD COLUMN     "escalated" INTEGER[] DEFAULT ARRAY[]::INTEGER[],
+ADD COLUMN     "project" TEXT NOT NULL DEFAULT 'default',
+ADD COLUMN     "remindedAt" TIMESTAMPTZ(3),
+ADD COLUMN     "reminders" INTEGER NOT NULL DEFAULT 0,
+ADD COLUMN     "stranded" BOOLEAN NOT NULL DEFAULT false,
+ADD COLUMN     "supersededBy" TEXT,
+ADD COLUMN     "title" TEXT NOT NULL DEFAULT '',
+ALTER COLUMN "goalId" DROP NOT NULL;
+
+-- AlterTable
 ALTER TABLE "Goal" ADD COLUMN     "limitPerAgent" JSONB;
 
 -- AlterTable
@@ -8,6 +19,9 @@ ALTER TABLE "LedgerEntry" ADD COLUMN     "position" SERIAL NOT NULL;
 ALTER TABLE "Turn" ADD COLUMN     "continues" BOOLEAN NOT NULL DEFAULT false,
 ADD COLUMN     "held" BOOLEAN NOT NULL DEFAULT false,
 ADD COLUMN     "queuedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP;
+
+-- AlterTable
+ALTER TABLE "Vote" ADD COLUMN     "groups" TEXT[] DEFAULT ARRAY[]::TEXT[];
 
 -- CreateTable
 CREATE TABLE "Spending" (
