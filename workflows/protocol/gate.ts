@@ -1,11 +1,23 @@
 import { z } from 'zod';
 import { Budget, Dimension } from './budget';
+import { Definition, DefinitionKind } from './definitions';
 import { Plan } from './effect';
 import { CheckVerdict } from './evidence';
 import { Count, Digest, Person, Timestamp, Version } from './primitives';
-import { Ask } from './verdict';
+import { Ask, RuleName, Verdict } from './verdict';
 
 const request = { version: Version, goal: Digest };
+
+/** What becomes of one definition. */
+export const Change = z.object({
+  kind: DefinitionKind,
+  project: z.string(),
+  name: z.string(),
+  change: z.enum(['created', 'updated', 'unchanged', 'deleted']),
+  before: Definition.nullable(),
+  after: Definition.nullable(),
+});
+export type Change = z.infer<typeof Change>;
 
 /** Exactly what a gate asks. Its digest is what a vote names; spend and time are no part of it. */
 export const GateRequest = z.discriminatedUnion('kind', [
@@ -34,11 +46,24 @@ export const GateRequest = z.discriminatedUnion('kind', [
     dimension: Dimension,
     from: Budget,
     to: Budget,
+    /** A wider budget ran out. Approving raises nothing, and tries again. */
+    scope: z.string().optional(),
+    text: z.string().optional(),
+    round: Count.optional(),
+  }),
+  z.object({ kind: z.literal('submit'), ...request }),
+  /** The one kind that has no Goal. `by` is the id of whoever asked. */
+  z.object({
+    kind: z.literal('change'),
+    version: Version,
+    project: z.string(),
+    by: z.string(),
+    changes: z.array(Change).min(1),
   }),
 ]);
 export type GateRequest = z.infer<typeof GateRequest>;
 
-export const GateKind = z.enum(['adopt', 'action', 'question', 'budget']);
+export const GateKind = z.enum(['adopt', 'action', 'question', 'budget', 'submit', 'change']);
 export type GateKind = z.infer<typeof GateKind>;
 
 export const GateStatus = z.enum([
@@ -49,6 +74,7 @@ export const GateStatus = z.enum([
   'answered',
   'expired',
   'cancelled',
+  'superseded',
 ]);
 export type GateStatus = z.infer<typeof GateStatus>;
 
@@ -64,20 +90,54 @@ export const Gate = z.object({
   asks: z.array(Ask),
   supersedes: z.string().nullable(),
   expiresAt: Timestamp,
+  /** Whoever asked for this. In gates from before policy, `null` means the Goal's requester. */
+  requester: Person.nullable().default(null),
+  /** The digest of the Facts that policy judged, and what it said. */
+  facts: Digest.nullable().default(null),
+  verdict: Verdict.nullable().default(null),
 });
 export type Gate = z.infer<typeof Gate>;
 
 export const Vote = z.object({ by: Person, verb: Verb, comment: z.string(), at: Timestamp });
 export type Vote = z.infer<typeof Vote>;
 
-/** How a gate closed, and by whose votes. */
+/** An admin's approval, in place of the votes that the rules asked for. */
+export const Override = z.object({ by: Person, reason: z.string(), at: Timestamp });
+export type Override = z.infer<typeof Override>;
+
+/** How a gate closed: by whose votes, by which rules, or by whose override. */
 export const Decision = z.object({
   version: Version,
   gate: z.string(),
   kind: GateKind,
   digest: Digest,
   status: GateStatus.exclude(['open']),
+  /** With the approvers that escalation added. */
   asks: z.array(Ask),
   votes: z.array(Vote),
+  /** The rules that allowed or denied it. */
+  rules: z.array(RuleName).default([]),
+  /** Why it was denied, or why a change could not be made. */
+  reason: z.string().nullable().default(null),
+  override: Override.nullable().default(null),
 });
 export type Decision = z.infer<typeof Decision>;
+
+const aboutGate = { version: Version, gate: z.string() };
+
+/** A vote that left its gate open, or one that was struck out. The last is in the Decision. */
+export const VoteRecord = Vote.extend(aboutGate);
+
+export const Reminder = z.object({ ...aboutGate, number: Count });
+
+/** `stranded`: too few people are left to approve, even so, and the admins are told. */
+export const Escalation = z.object({
+  ...aboutGate,
+  cause: z.enum(['time', 'unreachable', 'stranded']),
+  rules: z.array(RuleName),
+  to: z.array(z.string()),
+});
+export type Escalation = z.infer<typeof Escalation>;
+
+/** A deny rule stopped an approved plan just before one of its steps. */
+export const Denial = z.object({ ...aboutGate, rules: z.array(RuleName), reason: z.string() });

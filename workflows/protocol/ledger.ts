@@ -4,7 +4,7 @@ import { Capsule } from './capsule';
 import { Contract } from './contract';
 import { Effect } from './effect';
 import { Evidence, Verification } from './evidence';
-import { Decision, Gate } from './gate';
+import { Decision, Denial, Escalation, Gate, Reminder, VoteRecord } from './gate';
 import { Ending, Goal, Submission } from './goal';
 import { Count, Digest, Person, Timestamp, Version } from './primitives';
 import { Fault, Turn } from './turn';
@@ -26,7 +26,12 @@ export const GoalEvent = z.discriminatedUnion('type', [
   event('evidence.recorded', Evidence),
   event('tree.verified', Verification),
   event('gate.opened', Gate),
+  event('vote.cast', VoteRecord),
+  event('vote.voided', VoteRecord),
+  event('gate.reminded', Reminder),
+  event('gate.escalated', Escalation),
   event('gate.decided', Decision),
+  event('effect.denied', Denial),
   event('effect.claimed', Effect.omit({ status: true, detail: true, output: true })),
   event('effect.ended', Effect),
   event('cancel.requested', Request),

@@ -1,15 +1,14 @@
 import { z } from 'zod';
 import { Artifact } from './artifact';
 import { Budget, Spend } from './budget';
-import { Definition, DefinitionKind } from './definitions';
 import { Effect } from './effect';
 import { Evidence } from './evidence';
-import { GateKind, GateRequest, GateStatus, Verb, Vote } from './gate';
+import { Change, GateKind, GateRequest, GateStatus, Override, Verb, Vote } from './gate';
 import { Base, Ending, GoalStatus, Outcome, Stage, Submission } from './goal';
 import { Count, Digest, Person, Text, Timestamp } from './primitives';
 import { Envelope, Receipt } from './receipt';
 import { SandboxKind, TurnStatus } from './turn';
-import { Ask } from './verdict';
+import { Ask, RuleName } from './verdict';
 
 // What the API answers, and so what `--json` prints. A field is added, and never taken away.
 
@@ -25,9 +24,9 @@ export type ArtifactView = z.infer<typeof ArtifactView>;
 export const GateSummary = z.object({
   id: z.string(),
   kind: GateKind,
-  /** The Goal's id. */
-  goal: z.string(),
-  /** The Goal's title. */
+  /** The Goal's id. A `change` gate has none, nor a base, a budget or a spend. */
+  goal: z.string().nullable(),
+  /** The Goal's title, or what a change touches. */
   title: z.string(),
   project: z.string(),
   digest: Digest,
@@ -45,13 +44,17 @@ export const GateSummary = z.object({
 });
 export type GateSummary = z.infer<typeof GateSummary>;
 
+/** How far one rule's ask has got. Its approvers include those that escalation added. */
+const Need = Ask.extend({ signed: z.array(Person), missing: Count, escalated: z.boolean() });
+export type Need = z.infer<typeof Need>;
+
 export const GateView = GateSummary.extend({
   brief: z.string(),
   constraints: z.array(z.string()),
   prefer: z.array(z.string()),
   /** What setup and agents could reach. */
   hosts: z.array(z.string()),
-  base: Base,
+  base: Base.nullable(),
   /** The votes that this kind of gate takes, each with a label that names its consequence. */
   choices: z.array(z.object({ verb: Verb, label: z.string(), needsComment: z.boolean() })),
   /** Why the viewer cannot vote; `null` if they can. */
@@ -60,17 +63,27 @@ export const GateView = GateSummary.extend({
   warnings: z.array(z.string()),
   asks: z.array(Ask),
   votes: z.array(Vote),
+  needs: z.array(Need),
+  /** Those whose approval would bring an open gate nearer to its quorum. */
+  waitingFor: z.array(Person),
+  /** Too few people are left to approve it. */
+  stranded: z.boolean(),
+  /** The rules that allowed or denied it, and why it was denied or could not be carried out. */
+  rules: z.array(RuleName),
+  reason: z.string().nullable(),
+  override: Override.nullable(),
+  canOverride: z.boolean(),
   supersedes: z.string().nullable(),
   supersededBy: z.string().nullable(),
   /** What is to be adopted or reverted; at other gates, the work so far. */
   artifact: ArtifactView.nullable(),
   /** About that Artifact and about the base. */
   evidence: z.array(Evidence),
-  budget: BudgetView,
-  spent: SpendView,
+  budget: BudgetView.nullable(),
+  spent: SpendView.nullable(),
   /** What came of it. */
   effects: z.array(Effect),
-  goalStatus: GoalStatus,
+  goalStatus: GoalStatus.nullable(),
   receipt: z.object({ number: Count, ...Ending.shape }).nullable(),
 });
 export type GateView = z.infer<typeof GateView>;
@@ -158,13 +171,9 @@ export const ReceiptView = z.object({
 });
 export type ReceiptView = z.infer<typeof ReceiptView>;
 
-export const DefinitionChange = z.object({
-  kind: DefinitionKind,
-  project: z.string(),
-  name: z.string(),
-  change: z.enum(['created', 'updated', 'unchanged', 'deleted']),
-  before: Definition.nullable(),
-  after: Definition.nullable(),
+export const DefinitionChange = Change.extend({
+  /** It has not been made: it waits at this gate. */
+  gate: z.object({ id: z.string(), url: z.string() }).optional(),
 });
 export type DefinitionChange = z.infer<typeof DefinitionChange>;
 
