@@ -2,7 +2,8 @@ import type { Database } from '@countersign/prisma/client';
 import { freshDatabase } from '@countersign/test/harness/database';
 import { callerWith } from '@countersign/test/harness/goal-at-gate';
 import { beforeAll, expect, it } from 'vitest';
-import { authenticate, endSession, issueCredential, redeemLink } from './credentials';
+import { authenticate, endSession, issueCredential } from './credentials';
+import { redeemLink } from './sign-in-links';
 
 let db: Database;
 beforeAll(async () => {

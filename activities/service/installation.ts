@@ -4,6 +4,8 @@ import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { userInfo } from 'node:os';
 import type { Database, Transaction } from '@countersign/prisma/client';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
+import { OWNER_EMAIL } from '@countersign/workflows/protocol/people';
+import { Settings } from '@countersign/workflows/protocol/settings';
 import { EVERY_PROJECT } from '@countersign/workflows/rules/rights';
 import { lockAdminChain, recordAdminAct } from '../ledger/chain';
 import { loadSigner } from '../ledger/signing-key';
@@ -11,8 +13,6 @@ import { personOf } from '../people/actor';
 import { authenticate, issueCredential } from '../people/credentials';
 import type { Home } from './home';
 import { newId } from './ids';
-
-const OWNER_EMAIL = 'owner@localhost';
 
 /** Gives a migrated database and a data folder whatever they lack. `fresh`: it has no Goal yet. */
 export async function prepareInstallation(db: Database, home: Home): Promise<{ fresh: boolean }> {
@@ -23,6 +23,7 @@ export async function prepareInstallation(db: Database, home: Home): Promise<{ f
     await tx.installation.createMany({ data: { id: newId('site') }, skipDuplicates: true });
     await prepareSigningKey(tx, home);
     await prepareOwner(tx, home);
+    await prepareSettings(tx);
     return { fresh: (await tx.goal.findFirst({ select: { id: true } })) === null };
   });
 }
@@ -54,11 +55,26 @@ async function prepareSigningKey(tx: Transaction, home: Home): Promise<void> {
 
 /** Whoever can read the data folder is its owner, so a lost token is simply made again. */
 async function prepareOwner(tx: Transaction, home: Home): Promise<void> {
-  const token = await readFile(home.ownerToken, 'utf8').catch(() => '');
-  if (await authenticate(tx, 'token', token.trim())) return;
   const owner = await tx.user.findUnique({ where: { email: OWNER_EMAIL } });
   const ownerId = owner?.id ?? (await createOwner(tx));
-  await writePrivately(home.ownerToken, `${await issueCredential(tx, 'token', ownerId)}\n`);
+  // The owner has a way in already, so nobody may be handed an invitation in their name.
+  await tx.user.updateMany({
+    where: { id: ownerId, signedInAt: null },
+    data: { signedInAt: new Date() },
+  });
+  const token = await readFile(home.ownerToken, 'utf8').catch(() => '');
+  if (await authenticate(tx, 'token', token.trim())) return;
+  const fresh = await issueCredential(tx, 'token', ownerId, { name: 'data folder' });
+  await writePrivately(home.ownerToken, `${fresh}\n`);
+}
+
+/** One person alone has nobody else to approve their Goals. */
+async function prepareSettings(tx: Transaction): Promise<void> {
+  if (await tx.definition.findFirst({ where: { kind: 'settings' } })) return;
+  const content = Settings.parse({ kind: 'settings', selfApproval: true });
+  const digest = await recordAdminAct(tx, { type: 'definition.applied', actor: 'system', content });
+  const { project, kind, name } = content;
+  await tx.definition.create({ data: { project, kind, name, digest } });
 }
 
 async function createOwner(tx: Transaction): Promise<string> {

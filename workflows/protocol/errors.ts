@@ -9,6 +9,8 @@ export type ErrorCode =
   /** Well-formed, but it cannot be done: an unknown agent, a missing key or repository. */
   | 'refused'
   | 'too_large'
+  /** Too many tries in too short a time. */
+  | 'too_many'
   /** Something that we need is down or missing, and trying again may help. */
   | 'unavailable';
 

@@ -27,8 +27,38 @@ export function whyNot(actor: Actor, right: Right, project: string): string | nu
       (held.project === project || held.project === EVERY_PROJECT) &&
       Role.options.indexOf(held.role) >= Role.options.indexOf(needed.role),
   );
-  if (enough) return null;
-  return `You need the ${needed.role} role in the project "${project}" to ${needed.verb}. Ask an admin for it.`;
+  if (!enough) {
+    const where = project === EVERY_PROJECT ? 'every project' : `the project "${project}"`;
+    return `You need the ${needed.role} role in ${where} to ${needed.verb}. Ask an admin for it.`;
+  }
+  return right === 'vote' ? whyNotInPerson(actor, 'vote') : null;
+}
+
+/** Voting, and making any credential that could vote, take a credential of one's own. */
+export function whyNotInPerson(actor: Actor, verb: string): string | null {
+  if (!actor.borrowed) return null;
+  return `Somebody else made this token for ${actor.person.email}, so it cannot ${verb}. Sign in yourself, or use a token of your own.`;
+}
+
+/**
+ * Why the actor may not invite, disable or hold a token for someone; `null` if they may.
+ * An admin of some projects may do so only where that reaches nothing beyond their own rights.
+ */
+export function whyNotManage(actor: Actor, other: Actor): string | null {
+  const projects = projectsWith(actor, 'administer');
+  if (projects === undefined) return null;
+  const isWithin =
+    other.roles.length > 0 &&
+    other.roles.every((held) => projects.includes(held.project)) &&
+    other.person.groups.every((group) => actor.person.groups.includes(group));
+  if (isWithin) return null;
+  return `${other.person.email} is not wholly within the projects and groups that you administer. Ask an admin of every project.`;
+}
+
+/** Why the actor is an admin nowhere; `null` if they are one somewhere. */
+export function whyNotAnyAdmin(actor: Actor): string | null {
+  if (projectsWith(actor, 'administer')?.length !== 0) return null;
+  return 'You need the admin role in a project to do this. Ask an admin for it.';
 }
 
 /** The projects in which the actor has the right; `undefined` for all of them. */

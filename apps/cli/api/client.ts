@@ -48,6 +48,7 @@ const Refusal = z.object({
           'conflict',
           'refused',
           'too_large',
+          'too_many',
           'unavailable',
         ])
         .nullish()

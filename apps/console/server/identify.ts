@@ -1,40 +1,42 @@
 import { authenticate, lifetimeMs } from '@countersign/activities/people/credentials';
+import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Actor } from '@countersign/workflows/rules/rights';
-import { service } from './service';
+import { cookieIn, setCookie } from './cookies';
+import { publicUrl, service } from './service';
 
-/** Who sent a request: by its bearer token if it has one, and otherwise by its cookie. */
+/** Who called the API: by their bearer token if they have one, and otherwise by their cookie. */
 export async function identify(headers: Headers): Promise<Actor | null> {
   const { db } = service();
   const token = /^Bearer +(\S+)$/i.exec(headers.get('authorization') ?? '')?.[1];
   if (token) return authenticate(db, 'token', token);
   const session = await sessionIn(headers);
-  return session && !isForeign(headers) ? authenticate(db, 'session', session) : null;
+  if (!session) return null;
+  await refuseForeign(headers);
+  return authenticate(db, 'session', session);
 }
 
-/** Whether another origin's page sent it. `SameSite` is not enough: it ignores the port. */
-export function isForeign(headers: Headers): boolean {
+/** Refuses what another origin's page sent. `SameSite` is not enough: it ignores the port. */
+export async function refuseForeign(headers: Headers): Promise<void> {
+  const site = headers.get('sec-fetch-site') ?? 'none';
+  if (['same-origin', 'none'].includes(site) && (await hasOwnOrigin(headers))) return;
+  throw new CountersignError(
+    'forbidden',
+    "This request came from another site's page, so it is refused. Open the console itself, or use a token.",
+  );
+}
+
+export async function hasOwnOrigin(headers: Headers): Promise<boolean> {
   const origin = headers.get('origin');
-  if (origin === null || origin === new URL(service().publicUrl).origin) return false;
-  return !URL.canParse(origin) || new URL(origin).host !== headers.get('host');
+  if (origin === null) return true;
+  if (URL.canParse(origin) && new URL(origin).host === headers.get('host')) return true;
+  return origin === new URL(await publicUrl()).origin;
 }
 
-export async function sessionIn(headers: Headers): Promise<string | undefined> {
-  const prefix = `${await cookieName()}=`;
-  const cookies = (headers.get('cookie') ?? '').split(/;\s*/);
-  return cookies.find((cookie) => cookie.startsWith(prefix))?.slice(prefix.length);
+export function sessionIn(headers: Headers): Promise<string | undefined> {
+  return cookieIn(headers, 'session');
 }
 
 /** The `Set-Cookie` value that starts a session, or with `null` ends it. */
-export async function sessionCookie(session: string | null): Promise<string> {
-  const maxAge = session === null ? 0 : lifetimeMs.session / 1000;
-  const secure = service().publicUrl.startsWith('https:') ? '; Secure' : '';
-  return `${await cookieName()}=${session ?? ''}; Path=/; HttpOnly; SameSite=Lax; Max-Age=${maxAge}${secure}`;
-}
-
-let installationId: string | undefined;
-
-/** Cookies ignore the port too, and two installations may run side by side on one host. */
-async function cookieName(): Promise<string> {
-  installationId ??= (await service().db.installation.findFirstOrThrow()).id;
-  return `countersign_${installationId}`;
+export function sessionCookie(session: string | null): Promise<string> {
+  return setCookie('session', session, lifetimeMs.session);
 }

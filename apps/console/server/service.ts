@@ -1,5 +1,7 @@
+import type { Secrets } from '@countersign/activities/secrets/secrets';
 import { secretsOfService } from '@countersign/activities/secrets/service-secrets';
 import { createLog, type Log } from '@countersign/activities/service/log';
+import { readSettings } from '@countersign/activities/settings/read-settings';
 import { type Database, openDatabase } from '@countersign/prisma/client';
 import { z } from 'zod';
 import { type Changes, followChanges } from './changes';
@@ -11,7 +13,9 @@ const Environment = z.object({
 
 export interface Service {
   db: Database;
-  publicUrl: string;
+  /** Where the console is, unless the settings say otherwise. */
+  startUrl: string;
+  secrets: Secrets;
   changes: Changes;
   log: Log;
 }
@@ -26,12 +30,19 @@ export function service(): Service {
   return globalThis.countersignService;
 }
 
+export async function publicUrl(): Promise<string> {
+  const { db, startUrl } = service();
+  return (await readSettings(db)).publicUrl?.replace(/\/+$/, '') ?? startUrl;
+}
+
 function connect(): Service {
   const env = Environment.parse(process.env);
+  const secrets = secretsOfService(process.env);
   return {
     db: openDatabase(env.DATABASE_URL),
-    publicUrl: env.COUNTERSIGN_PUBLIC_URL,
+    startUrl: env.COUNTERSIGN_PUBLIC_URL,
+    secrets,
     changes: followChanges(env.DATABASE_URL),
-    log: createLog('console', secretsOfService(process.env)),
+    log: createLog('console', secrets),
   };
 }

@@ -18,6 +18,7 @@ const statusOf: Record<ErrorCode, TRPC_ERROR_CODE_KEY> = {
   conflict: 'CONFLICT',
   refused: 'UNPROCESSABLE_CONTENT',
   too_large: 'PAYLOAD_TOO_LARGE',
+  too_many: 'TOO_MANY_REQUESTS',
   unavailable: 'SERVICE_UNAVAILABLE',
 };
 
@@ -45,13 +46,19 @@ function explain({ cause, code, message }: TRPCError): { code: ErrorCode; messag
   return { code: code === 'NOT_FOUND' ? 'not_found' : 'invalid', message };
 }
 
+/** An expected failure, as the error that gives it its HTTP status. Any other is left alone. */
+export function withStatus(cause: unknown): unknown {
+  if (!(cause instanceof CountersignError)) return cause;
+  return new TRPCError({ code: statusOf[cause.code], cause });
+}
+
 export const { router } = trpc;
 
 /** For signing in. Every other route is `signedIn`. */
 export const anyone = trpc.procedure.use(async ({ next }) => {
   const result = await next();
   const cause = result.ok ? null : result.error.cause;
-  if (cause instanceof CountersignError) throw new TRPCError({ code: statusOf[cause.code], cause });
+  if (cause instanceof CountersignError) throw withStatus(cause);
   return result;
 });
 

@@ -1,4 +1,8 @@
 -- AlterTable
+ALTER TABLE "Credential" ADD COLUMN     "mintedById" TEXT,
+ADD COLUMN     "name" TEXT NOT NULL DEFAULT '';
+
+-- AlterTable
 ALTER TABLE "Gate" ADD COLUMN     "decision" TEXT,
 ADD COLUMN     "escalated" INTEGER[] DEFAULT ARRAY[]::INTEGER[],
 ADD COLUMN     "project" TEXT NOT NULL DEFAULT 'default',
@@ -19,6 +23,15 @@ ALTER TABLE "LedgerEntry" ADD COLUMN     "position" SERIAL NOT NULL;
 ALTER TABLE "Turn" ADD COLUMN     "continues" BOOLEAN NOT NULL DEFAULT false,
 ADD COLUMN     "held" BOOLEAN NOT NULL DEFAULT false,
 ADD COLUMN     "queuedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP;
+
+-- AlterTable
+ALTER TABLE "User" ADD COLUMN     "groups" TEXT[] DEFAULT ARRAY[]::TEXT[],
+ADD COLUMN     "invitedById" TEXT,
+ADD COLUMN     "mappedGroups" TEXT[] DEFAULT ARRAY[]::TEXT[],
+ADD COLUMN     "oidcIssuer" TEXT,
+ADD COLUMN     "oidcSubject" TEXT,
+ADD COLUMN     "passwordHash" TEXT,
+ADD COLUMN     "signedInAt" TIMESTAMPTZ(3);
 
 -- AlterTable
 ALTER TABLE "Vote" ADD COLUMN     "groups" TEXT[] DEFAULT ARRAY[]::TEXT[];
@@ -127,6 +140,32 @@ CREATE TABLE "UnsignedLink" (
     CONSTRAINT "UnsignedLink_pkey" PRIMARY KEY ("chain","sequence")
 );
 
+-- CreateTable
+CREATE TABLE "MappedRole" (
+    "userId" TEXT NOT NULL,
+    "project" TEXT NOT NULL,
+    "role" TEXT NOT NULL,
+
+    CONSTRAINT "MappedRole_pkey" PRIMARY KEY ("userId","project")
+);
+
+-- CreateTable
+CREATE TABLE "Project" (
+    "name" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Project_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "SignInCount" (
+    "key" TEXT NOT NULL,
+    "tries" INTEGER NOT NULL,
+    "resetAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "SignInCount_pkey" PRIMARY KEY ("key")
+);
+
 -- CreateIndex
 CREATE INDEX "Spending_quarter_idx" ON "Spending"("quarter");
 
@@ -146,13 +185,22 @@ CREATE UNIQUE INDEX "Delivery_laneId_key_key" ON "Delivery"("laneId", "key");
 CREATE INDEX "SlackCard_live_idx" ON "SlackCard"("live");
 
 -- CreateIndex
+CREATE INDEX "SignInCount_resetAt_idx" ON "SignInCount"("resetAt");
+
+-- CreateIndex
 CREATE INDEX "LedgerEntry_position_idx" ON "LedgerEntry"("position");
 
 -- CreateIndex
 CREATE INDEX "Turn_status_idx" ON "Turn"("status");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "User_oidcIssuer_oidcSubject_key" ON "User"("oidcIssuer", "oidcSubject");
 
 -- AddForeignKey
 ALTER TABLE "Spending" ADD CONSTRAINT "Spending_goalId_fkey" FOREIGN KEY ("goalId") REFERENCES "Goal"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Delivery" ADD CONSTRAINT "Delivery_laneId_fkey" FOREIGN KEY ("laneId") REFERENCES "Lane"("id") ON DELETE RESTRICT ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "MappedRole" ADD CONSTRAINT "MappedRole_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE RESTRICT ON UPDATE CASCADE;

@@ -1,4 +1,4 @@
-import { redeemLink } from '@countersign/activities/people/credentials';
+import { redeemLink } from '@countersign/activities/people/sign-in-links';
 import { Text } from '@countersign/workflows/protocol/primitives';
 import { z } from 'zod';
 import { anyone } from '../../trpc';
