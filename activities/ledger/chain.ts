@@ -42,7 +42,8 @@ export function recordAdminAct(
   return append(tx, { chain: ADMIN_CHAIN, key: crypto.randomUUID(), ...act });
 }
 
-async function append(
+/** Needs whichever lock makes that chain's writers take turns. */
+export async function append(
   tx: Transaction,
   { chain, key, type, actor, content }: Entry,
 ): Promise<Digest> {
@@ -59,7 +60,12 @@ async function append(
     content: await putObject(tx, content),
     previous: last?.digest ?? null,
   };
-  await tx.ledgerEntry.create({ data: { ...link, key, digest: digestOf(link) } });
+  const digest = digestOf(link);
+  await tx.ledgerEntry.create({ data: { ...link, key, digest } });
+  await tx.unsignedLink.createMany({
+    data: { chain, sequence: link.sequence, digest },
+    skipDuplicates: true,
+  });
   return link.content;
 }
 
