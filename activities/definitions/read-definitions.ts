@@ -1,8 +1,9 @@
 import type { Transaction } from '@countersign/prisma/client';
 import { Definition, type DefinitionKind } from '@countersign/workflows/protocol/definitions';
-import type { Digest } from '@countersign/workflows/protocol/primitives';
+import { DEFAULT_PROJECT, type Digest } from '@countersign/workflows/protocol/primitives';
 import { getObjects } from '../ledger/blobs';
 import { type Caller, requireRight } from '../people/actor';
+import { visiblePart } from './definition-rights';
 
 export interface Applied {
   definition: Definition;
@@ -20,7 +21,16 @@ export async function listDefinitions(
   { db, actor }: Caller,
   { kind, project }: { kind: DefinitionKind; project: string },
 ): Promise<Definition[]> {
-  requireRight(actor, 'read', project);
-  const applied = await readDefinitions(db, project);
-  return applied.map(({ definition }) => definition).filter((found) => found.kind === kind);
+  // The settings bind every project, so everyone may learn what they list.
+  if (kind !== 'settings') {
+    requireRight(
+      actor,
+      kind === 'connection' || kind === 'channel' ? 'administer' : 'read',
+      project,
+    );
+  }
+  const applied = await readDefinitions(db, kind === 'settings' ? DEFAULT_PROJECT : project);
+  return applied.flatMap(({ definition }) =>
+    definition.kind === kind ? (visiblePart(actor, definition) ?? []) : [],
+  );
 }

@@ -3,8 +3,12 @@ import { CountersignError, messageOf } from '@countersign/workflows/protocol/err
 
 /** RE2 takes linear time, so no output can hang it. `^` and `$` match at each line. */
 export function compilePattern(pattern: string): { test(text: string): boolean } {
+  return compileRe2(pattern, '(?m)');
+}
+
+export function compileRe2(pattern: string, flags = ''): { test(text: string): boolean } {
   try {
-    return new RE2JS(`(?m)${pattern}`);
+    return new RE2JS(flags + pattern);
   } catch (error) {
     throw new CountersignError(
       'invalid',

@@ -14,7 +14,7 @@ it('fills strings at any depth, and never evaluates what it filled in', () => {
   });
 });
 
-it.each(['goal.name', 'goal', '1 +', 'goal.id.matches("(a+)+")', '[1].map(x, x)[0]'])(
+it.each(['goal.name', 'goal', '1 +', 'goal.id.matches("(?=a)")', '[1].map(x, x)[0]'])(
   'refuses %s, and lists what may be used',
   (code) => {
     expect(() => fillTemplates({ a: `\${{ ${code} }}` }, variables)).toThrow('goal.id, goal.title');

@@ -1,22 +1,19 @@
 import type { JsonObject } from '@countersign/workflows/protocol/effect';
-import { CountersignError, messageOf } from '@countersign/workflows/protocol/errors';
-import { Environment } from '@marcbachmann/cel-js';
+import { CountersignError } from '@countersign/workflows/protocol/errors';
+import { createCompiler, summaryOf } from './expression';
 
 type Json = JsonObject[string];
 
 const placeholder = /\$\{\{(.*?)\}\}/gs;
-// The library has no evaluation budget, and its `matches` backtracks.
-const unbounded = /\.\s*(?:all|exists|exists_one|map|filter|bind)\s*\(|\bmatches\s*\(/;
 
 /** Fills each `${{ CEL }}` in the strings of `input`. What is filled in is never read again. */
 export function fillTemplates(input: JsonObject, variables: Record<string, object>): JsonObject {
-  const cel = new Environment({ limits: { maxAstNodes: 500 } });
-  for (const name of Object.keys(variables)) cel.registerVariable(name, 'map');
+  const types = Object.fromEntries(Object.keys(variables).map((name) => [name, 'map']));
+  const compile = createCompiler(types, { loopDepth: 0 });
 
   function evaluate(expression: string): string {
     try {
-      if (unbounded.test(expression)) throw new Error('macros and matches() are not allowed here');
-      const value: unknown = cel.evaluate(expression, variables);
+      const value = compile(expression).evaluate(variables);
       if (typeof value === 'object') throw new Error('it is not text, a number or a boolean');
       return String(value);
     } catch (error) {
@@ -25,7 +22,7 @@ export function fillTemplates(input: JsonObject, variables: Record<string, objec
       );
       throw new CountersignError(
         'invalid',
-        `Cannot evaluate \${{${expression}}}: ${messageOf(error).split('\n')[0]}. It may use ${fields.join(', ')}.`,
+        `Cannot evaluate \${{${expression}}}: ${summaryOf(error)}. It may use ${fields.join(', ')}.`,
       );
     }
   }

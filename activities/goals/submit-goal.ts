@@ -5,13 +5,16 @@ import { durationMs } from '@countersign/workflows/protocol/duration';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Submission } from '@countersign/workflows/protocol/goal';
 import { limits } from '@countersign/workflows/protocol/limits';
+import { whyNot } from '@countersign/workflows/rules/rights';
 import { submittedIn } from '@countersign/workflows/rules/story';
 import { chooseRoster } from '../definitions/roster';
 import { compilePattern } from '../expressions/pattern';
 import { readStory, record } from '../ledger/chain';
 import { enqueue } from '../outbox/outbox';
 import { type Caller, requireRight } from '../people/actor';
+import { requireProject } from '../people/projects';
 import { newId } from '../service/ids';
+import { requireListed } from '../settings/require-listed';
 import { findGoal } from './lock-goal';
 
 /** Stores the Goal and answers its id. The same `key` in a project gives the same Goal. */
@@ -20,12 +23,9 @@ export async function submitGoal(
   submission: Submission,
   key?: string,
 ): Promise<string> {
-  const { project, title, budget, deadline, workspace } = submission;
+  const { project, title, budget, deadline } = submission;
   requireRight(actor, 'operate', project);
-  // A Goal cannot grant itself rights: what it reaches must have an admin's word.
-  if (workspace?.git || workspace?.network.length || submission.adopt) {
-    requireRight(actor, 'administer', project);
-  }
+  if (whyNot(actor, 'administer', project)) await requireListed(db, submission);
   const byKey = (tx: Transaction): Promise<{ id: string } | null> =>
     tx.goal.findFirst({ where: { project, key: key ?? '' }, select: { id: true } });
   const earlier = key === undefined ? null : await byKey(db);
@@ -34,6 +34,7 @@ export async function submitGoal(
 
   const id = newId('goal');
   return db.$transaction(async (tx) => {
+    await requireProject(tx, project, actor.person.id);
     const { count } = await tx.goal.createMany({
       skipDuplicates: true,
       data: {
@@ -47,6 +48,7 @@ export async function submitGoal(
         limitTokens: budget.tokens,
         limitTimeMs: durationMs(budget.time),
         limitTurns: budget.turns,
+        limitPerAgent: budget.perAgent && limitsOf(budget.perAgent),
         deadlineAt: deadline ? new Date(Date.now() + durationMs(deadline)) : null,
       },
     });

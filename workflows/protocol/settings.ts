@@ -3,6 +3,22 @@ import { documentHeader, Host } from './document';
 import { Oidc } from './oidc';
 import { Text } from './primitives';
 
+function isTimeZone(timeZone: string): boolean {
+  // Programs disagree on the sign of an offset, and on what an abbreviation such as IST means.
+  if (timeZone !== 'UTC' && !/^[A-Za-z]+\/[\w/+-]+$/.test(timeZone)) return false;
+  try {
+    new Intl.DateTimeFormat('en', { timeZone });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const TimeZone = Text.refine(
+  isTimeZone,
+  'Give UTC, or a name from the time zone database such as Europe/Berlin or America/New_York',
+);
+
 const TurnLimit = z.int().min(1).max(10_000);
 
 /** The installation's one `kind: settings` document. An `apply` changes only the fields that it names. */
@@ -14,11 +30,15 @@ export const Settings = z.strictObject({
     .url({ protocol: /^https?$/ })
     .nullable()
     .optional(),
-  repositories: z.array(Text.min(1)).optional(),
-  hosts: z.array(Host).optional(),
+  repositories: z
+    .array(Text.min(1).max(1000))
+    .max(1000)
+    .optional()
+    .describe('The addresses and paths that Goals may work on. * is one part of a path, ** is any'),
+  hosts: z.array(Host).max(1000).optional().describe('The hosts that Goals may reach'),
   selfApproval: z.boolean().optional().describe('For gates that match no rule'),
   override: z.boolean().optional().describe('Whether an admin may override a gate'),
-  timezone: Text.optional().describe("When a budget's day and month begin"),
+  timezone: TimeZone.optional().describe("When a budget's day and month begin"),
   concurrency: z
     .strictObject({
       organization: TurnLimit.optional(),

@@ -43,7 +43,12 @@ export type Ask = z.infer<typeof Ask>;
 export const Verdict = z.discriminatedUnion('effect', [
   /** With no rule named: no rule matched a `submit` or a `change`, which then needs no gate. */
   z.object({ effect: z.literal('allow'), rules: z.array(RuleName) }),
-  z.object({ effect: z.literal('ask'), asks: z.array(Ask).min(1) }),
+  z.object({
+    effect: z.literal('ask'),
+    asks: z.array(Ask).min(1),
+    /** Why an `allow` that matched did not count. */
+    note: z.string().optional(),
+  }),
   z.object({ effect: z.literal('deny'), rules: z.array(RuleName).min(1), reason: z.string() }),
 ]);
 export type Verdict = z.infer<typeof Verdict>;

@@ -1,3 +1,5 @@
+import { didYouMean } from '@countersign/activities/documents/did-you-mean';
+import { DefinitionKind } from '@countersign/workflows/protocol/definitions';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { DEFAULT_PROJECT } from '@countersign/workflows/protocol/primitives';
 import { visibleText } from '@countersign/workflows/rules/visible-text';
@@ -5,16 +7,24 @@ import type { Command } from 'commander';
 import { stringify } from 'yaml';
 import { connect } from '../api/client';
 import { definitionKind } from '../files/definition-kind';
-import { didYouMean } from '../files/did-you-mean';
 import { print } from '../output';
 import { colorsFor } from '../render/colors';
 import { renderDefinitionList } from '../render/definitions';
 
+function pluralOf(kind: DefinitionKind): string {
+  return kind === 'settings' ? kind : `${kind.replace(/y$/, 'ie')}s`;
+}
+
+function noneYet(kind: DefinitionKind): string {
+  const init = kind === 'agent' || kind === 'provider' ? '`countersign init` or ' : '';
+  return `No ${pluralOf(kind)} yet. Add one with ${init}\`countersign apply FILE\`.`;
+}
+
 export function register(program: Command): void {
   program
     .command('get')
-    .description('list the stored agents or providers, or print one as YAML')
-    .argument('<kind>', 'agents or providers')
+    .description('list the stored definitions of a kind, or print one as YAML')
+    .argument('<kind>', DefinitionKind.options.join(', '))
     .argument('[name]')
     .option('--project <name>', 'the project', DEFAULT_PROJECT)
     .action(
@@ -27,11 +37,11 @@ export function register(program: Command): void {
         const kind = definitionKind(word);
         const all = await (await connect()).definition.list.query({ kind, project });
         if (name === undefined) {
-          print(command, all, () =>
-            all.length > 0
-              ? renderDefinitionList(all, colorsFor(process.stdout))
-              : `No ${kind}s yet. Add one with \`countersign init\` or \`countersign apply FILE\`.`,
-          );
+          print(command, all, () => {
+            if (all.length === 0) return noneYet(kind);
+            if (kind === 'settings') return visibleText(stringify(all[0]));
+            return renderDefinitionList(all, colorsFor(process.stdout));
+          });
           return;
         }
         const found = all.find((definition) => definition.name === name);
@@ -42,7 +52,7 @@ export function register(program: Command): void {
           );
           throw new CountersignError(
             'not_found',
-            `There is no ${kind} "${name}". ${guess}List them with: countersign get ${kind}s`,
+            `There is no ${kind} "${name}". ${guess}List them with: countersign get ${pluralOf(kind)}`,
           );
         }
         print(command, found, () => visibleText(stringify(found)));

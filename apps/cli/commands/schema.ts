@@ -1,8 +1,8 @@
+import { jsonSchemaOf, Kind, schemas, unknownKind } from '@countersign/activities/documents/kinds';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Command } from 'commander';
 import { z } from 'zod';
 import { singular } from '../files/definition-kind';
-import { jsonSchemaOf, Kind, schemas, unknownKind } from '../files/kinds';
 import { jsonText, print } from '../output';
 
 export function register(program: Command): void {

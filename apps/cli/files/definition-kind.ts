@@ -1,6 +1,6 @@
+import { unknownKind } from '@countersign/activities/documents/kinds';
 import { DefinitionKind } from '@countersign/workflows/protocol/definitions';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
-import { unknownKind } from './kinds';
 
 const elsewhere = new Map([
   ['goal', 'A Goal is not a definition. See: countersign goal --help'],

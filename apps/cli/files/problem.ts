@@ -1,28 +1,9 @@
+import { fieldName, type Problem } from '@countersign/activities/documents/problem';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { plural } from '@countersign/workflows/rules/wording';
 
-export type FieldPath = readonly PropertyKey[];
-
-/** Something wrong in a file: where it is, and how to mend it. */
-export interface Problem {
-  file: string;
-  line?: number;
-  field?: FieldPath;
-  message: string;
-  /** Left out: `invalid`. */
-  code?: 'too_large' | 'refused';
-}
-
 const mostShown = 30;
-
-/** Such as `done.checks[0].run`. */
-export function fieldName(path: FieldPath): string {
-  return path
-    .map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`))
-    .join('')
-    .replace(/^\./, '');
-}
 
 export function describeProblem({ file, line, field, message }: Problem): string {
   const place = line === undefined ? file : `${file}:${line}`;

@@ -12,15 +12,10 @@ const reasons: Record<string, string> = {
 export async function readBytes(path: string, limitBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let sizeBytes = 0;
-  try {
-    for await (const chunk of path === '-' ? process.stdin : createReadStream(path)) {
-      chunks.push(chunk);
-      sizeBytes += chunk.length;
-      if (sizeBytes > limitBytes) break;
-    }
-  } catch (error) {
-    const code = error instanceof Error && 'code' in error ? String(error.code) : '';
-    throw new CountersignError('invalid', reasons[code] ?? messageOf(error));
+  for await (const chunk of readChunks(path)) {
+    chunks.push(chunk);
+    sizeBytes += chunk.length;
+    if (sizeBytes > limitBytes) break;
   }
   if (sizeBytes > limitBytes) {
     throw new CountersignError(
@@ -29,4 +24,13 @@ export async function readBytes(path: string, limitBytes: number): Promise<Buffe
     );
   }
   return Buffer.concat(chunks);
+}
+
+export async function* readChunks(path: string): AsyncGenerator<Buffer> {
+  try {
+    yield* path === '-' ? process.stdin : createReadStream(path);
+  } catch (error) {
+    const code = error instanceof Error && 'code' in error ? String(error.code) : '';
+    throw new CountersignError('invalid', reasons[code] ?? messageOf(error));
+  }
 }

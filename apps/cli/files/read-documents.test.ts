@@ -94,7 +94,7 @@ test.each([
   ['title: t', 'Each document needs a kind'],
   ['just words', 'Each document needs a kind'],
   ['# nothing\n', 'This file is empty'],
-  ['kind: policy\nname: p', 'a.yaml:1: kind: This version does not support the kind "policy"'],
+  ['kind: watch\nname: p', 'a.yaml:1: kind: This version does not support the kind "watch"'],
   [`${goalYaml}arena: { agents: [a] }`, 'a.yaml:3: arena: This version does not support "arena"'],
   ['kind: agent\nname: a\nadapter: a2a', 'does not support the adapter "a2a"'],
   [

@@ -1,11 +1,8 @@
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, isAbsolute, join, resolve } from 'node:path';
-import type {
-  Agent,
-  Definition,
-} from '@countersign/workflows/protocol/definitions';
-import type { SecretReference } from '@countersign/workflows/protocol/document';
+import { mapSecretFiles } from '@countersign/activities/documents/secret-files';
+import type { Agent, Definition } from '@countersign/workflows/protocol/definitions';
 import type { GoalFile } from '@countersign/workflows/protocol/goal';
 
 export function resolvePath(folder: string, path: string): string {
@@ -28,10 +25,13 @@ export function isGitUrl(git: string): boolean {
 
 /** The service stands in another folder, so it is given absolute paths. */
 export function resolveDefinition(definition: Definition, folder: string): Definition {
-  if (definition.kind === 'agent') return resolveAgent(definition, folder);
-  return definition.kind === 'provider' && definition.key
-    ? { ...definition, key: resolveSecret(definition.key, folder) }
-    : definition;
+  const resolved = mapSecretFiles(definition, (file) => resolvePath(folder, file));
+  if (resolved.kind === 'agent') return resolveAgent(resolved, folder);
+  if (resolved.kind !== 'settings' || !resolved.repositories) return resolved;
+  const repositories = resolved.repositories.map((listed) =>
+    /^(?:\.\.?|~)(?:\/|$)/.test(listed) ? resolvePath(folder, listed) : listed,
+  );
+  return { ...resolved, repositories };
 }
 
 export function resolveGoal(goal: GoalFile, folder: string): GoalFile {
@@ -57,19 +57,10 @@ function resolveTemplate(folder: string, path: string): string {
   return resolvePath(folder, `${path.slice(0, start)}_`).slice(0, -1) + path.slice(start);
 }
 
-function resolveSecret(secret: SecretReference, folder: string): SecretReference {
-  return 'file' in secret ? { file: resolvePath(folder, secret.file) } : secret;
-}
-
 function resolveAgent(agent: Agent, folder: string): Agent {
-  const env = Object.entries(agent.env).map(([name, value]) => [
-    name,
-    typeof value === 'string' ? value : resolveSecret(value, folder),
-  ]);
   return {
     ...agent,
     ...(agent.command && { command: resolveCommand(agent.command, folder) }),
-    env: Object.fromEntries(env),
     mounts: agent.mounts.map((path) => resolvePath(folder, path)),
   };
 }

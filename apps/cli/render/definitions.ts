@@ -44,29 +44,59 @@ function fieldsOf(definition: Definition | null): Map<string, string> {
 }
 
 function leaves(path: string, value: unknown): [string, string][] {
-  if (Array.isArray(value)) return value.length > 0 ? [[path, JSON.stringify(value)]] : [];
+  if (Array.isArray(value)) {
+    if (value.every((item) => typeof item !== 'object')) {
+      return value.length > 0 ? [[path, JSON.stringify(value)]] : [];
+    }
+    // By name where there is one, so that a rule put first does not show all the others as changed.
+    const names = value.map((item, index) => item?.name ?? index);
+    const unique = new Set(names).size === names.length;
+    return value.flatMap((item, index) =>
+      leaves(`${path}[${unique ? names[index] : index}]`, item),
+    );
+  }
   if (typeof value !== 'object' || value === null) return [[path, String(value)]];
   return Object.entries(value).flatMap(([field, inner]) => leaves(`${path}.${field}`, inner));
 }
 
+/** Definitions of one kind, as a table. */
 export function renderDefinitionList(definitions: Definition[], colors: Colors): string {
-  const titles =
-    definitions[0]?.kind === 'provider'
-      ? ['NAME', 'API', 'KEY', 'URL']
-      : ['NAME', 'ADAPTER', 'MODEL', 'RUNS'];
-  const rows = definitions.map((definition) =>
-    cellsOf(definition).map((cell) => visibleLine(cell, 100)),
-  );
-  return table([titles.map(colors.dim), ...rows]);
+  const rows = definitions.map((definition) => ({
+    NAME: definition.name,
+    ...columnsOf(definition),
+  }));
+  return table([
+    Object.keys(rows[0] ?? {}).map(colors.dim),
+    ...rows.map((row) => Object.values(row).map((cell) => visibleLine(cell || '-', 100))),
+  ]);
 }
 
-function cellsOf(definition: Definition): string[] {
-  if (definition.kind === 'provider') {
-    const { name, api, key, url } = definition;
-    return [name, api, key ? ('env' in key ? `$${key.env}` : key.file) : '-', url ?? '-'];
+function columnsOf(definition: Definition): Record<string, string> {
+  switch (definition.kind) {
+    case 'provider': {
+      const { api, key, url } = definition;
+      return {
+        API: api,
+        KEY: key ? ('env' in key ? `$${key.env}` : key.file) : '',
+        URL: url ?? '',
+      };
+    }
+    case 'agent': {
+      const { adapter, provider, model, login, profile, command } = definition;
+      const words = command?.map((word) => (/\s|^$/.test(word) ? `'${word}'` : word));
+      const source = [login ? 'own login' : provider, model].filter(Boolean).join('/');
+      return { ADAPTER: adapter, MODEL: source, RUNS: profile ?? words?.join(' ') ?? '' };
+    }
+    case 'policy': {
+      const { scope, project, rules, tests } = definition;
+      return {
+        GOVERNS: scope === 'organization' ? 'every project' : project,
+        RULES: String(rules.length),
+        TESTS: String(tests?.length ?? 0),
+        GATES: [...new Set(rules.flatMap(({ gates }) => gates))].join(', '),
+      };
+    }
+    default:
+      return { FIELDS: [...fieldsOf(definition)].map((field) => field.join('=')).join(' ') };
   }
-  const { name, adapter, provider, model, login, profile, command } = definition;
-  const words = command?.map((word) => (/\s|^$/.test(word) ? `'${word}'` : word));
-  const source = [login ? 'own login' : provider, model].filter(Boolean).join('/');
-  return [name, adapter, source || '-', profile ?? words?.join(' ') ?? '-'];
 }

@@ -1,11 +1,12 @@
 import { realpath } from 'node:fs/promises';
 import { isAbsolute, join, relative, sep } from 'node:path';
+import type { FieldPath, Problem } from '@countersign/activities/documents/problem';
 import type { Definition } from '@countersign/workflows/protocol/definitions';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { GoalFile } from '@countersign/workflows/protocol/goal';
 import type { Api } from '../api/client';
 import { detectProject } from '../detect/project';
-import { type FieldPath, type Problem, refuseProblems } from '../files/problem';
+import { refuseProblems } from '../files/problem';
 import { onlyGoal, readDocuments, type Sourced } from '../files/read-documents';
 import { isFile, resolveGoal } from '../files/resolve-paths';
 import { exact } from '../render/layout';

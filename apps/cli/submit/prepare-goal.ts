@@ -1,12 +1,13 @@
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import type { FieldPath, Problem } from '@countersign/activities/documents/problem';
 import { readUncommitted } from '@countersign/activities/workspaces/uncommitted';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { GoalFile } from '@countersign/workflows/protocol/goal';
 import { limits } from '@countersign/workflows/protocol/limits';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { plural } from '@countersign/workflows/rules/wording';
-import { type FieldPath, type Problem, refuseProblems } from '../files/problem';
+import { refuseProblems } from '../files/problem';
 import { readBytes } from '../files/read-bytes';
 import type { Sourced } from '../files/read-documents';
 import { isGitUrl, resolveGoal } from '../files/resolve-paths';

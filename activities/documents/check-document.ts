@@ -2,6 +2,7 @@ import type { Definition } from '@countersign/workflows/protocol/definitions';
 import type { GoalFile } from '@countersign/workflows/protocol/goal';
 import { limits } from '@countersign/workflows/protocol/limits';
 import { type Document, isMap, isNode, isScalar, isSeq, type YAMLMap } from 'yaml';
+import { checkDefinition } from '../definitions/check-definition';
 import { explainIssue, wordIssue } from './explain-issue';
 import { type JsonSchema, jsonSchemaOf, Kind, schemaAt, schemas, unknownKind } from './kinds';
 import { tooDeep } from './parse-yaml';
@@ -31,8 +32,11 @@ export function checkDocument(node: unknown, document: Document): Checked {
   const expanded = expand(node, document);
   if ('excess' in expanded) return { findings: [{ message: expanded.excess, code: 'too_large' }] };
   const result = schemas[kind].safeParse(expanded.value, { error: wordIssue });
-  if (result.success) return { value: result.data };
-  return { findings: result.error.issues.flatMap((issue) => explainIssue(issue, kind, root)) };
+  if (!result.success) {
+    return { findings: result.error.issues.flatMap((issue) => explainIssue(issue, kind, root)) };
+  }
+  const findings = result.data.kind === 'goal' ? [] : checkDefinition(result.data);
+  return findings.length > 0 ? { findings } : { value: result.data };
 }
 
 /** Where text is wanted, `1.10`, `0012e45` and `true` stay as they were typed. */

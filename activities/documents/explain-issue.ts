@@ -8,12 +8,7 @@ import {
   laterFields,
   schemaAt,
 } from './kinds';
-import type { FieldPath } from './problem';
-
-export interface Complaint {
-  field: FieldPath;
-  message: string;
-}
+import type { Complaint, FieldPath } from './problem';
 
 const typeNames: Record<string, string> = {
   string: 'text',
@@ -57,6 +52,14 @@ function wordWrongType(expected: string, input: unknown): string {
   const wanted = typeNames[expected] ?? expected;
   if (input === undefined) return `This field is required. Add it, with ${wanted}`;
   if (input === null) return `This has no value. Give it ${wanted}, or leave an optional field out`;
+  if (
+    expected === 'string' &&
+    typeof input === 'object' &&
+    !Array.isArray(input) &&
+    ['group', 'user', 'role'].some((key) => key in input)
+  ) {
+    return 'Leave out the space after the colon, as in group:owners';
+  }
   if (expected === 'array') return 'Give a list, even of one: [first, second]';
   if (expected === 'number') return 'Give a plain number, such as 2, with no quotes, unit or comma';
   if (expected === 'string')

@@ -1,24 +1,37 @@
-import { Agent, Provider } from '@countersign/workflows/protocol/definitions';
+import { Channel, Connection } from '@countersign/workflows/protocol/channel';
+import { Agent, type DefinitionKind, Provider } from '@countersign/workflows/protocol/definitions';
 import { GoalFile } from '@countersign/workflows/protocol/goal';
+import { Policy } from '@countersign/workflows/protocol/policy';
+import { Settings } from '@countersign/workflows/protocol/settings';
+import { WiderBudget } from '@countersign/workflows/protocol/wider-budget';
 import { z } from 'zod';
 import { didYouMean } from './did-you-mean';
 import type { FieldPath } from './problem';
 
-export const schemas = { goal: GoalFile, agent: Agent, provider: Provider };
-export const Kind = z.enum(['goal', 'agent', 'provider']);
-export type Kind = z.infer<typeof Kind>;
-
-// Names from Countersign's design that this version lacks. They deserve better than "unknown".
-const laterKinds = [
+export const schemas = {
+  goal: GoalFile,
+  agent: Agent,
+  provider: Provider,
+  policy: Policy,
+  settings: Settings,
+  budget: WiderBudget,
+  connection: Connection,
+  channel: Channel,
+} satisfies Record<DefinitionKind | 'goal', z.ZodType>;
+export const Kind = z.enum([
+  'goal',
+  'agent',
+  'provider',
   'policy',
+  'settings',
   'budget',
   'connection',
   'channel',
-  'settings',
-  'pack',
-  'playbook',
-  'watch',
-];
+]);
+export type Kind = z.infer<typeof Kind>;
+
+// Names from Countersign's design that this version lacks. They deserve better than "unknown".
+const laterKinds = ['pack', 'playbook', 'watch'];
 export const laterFields: Partial<Record<Kind, string[]>> = {
   goal: ['arena', 'reviewer', 'connections', 'capabilities'],
 };
@@ -39,7 +52,8 @@ export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
 }
 
 export function schemaAt(root: JsonSchema | undefined, path: FieldPath): JsonSchema | undefined {
-  return path.reduce<JsonSchema | undefined>((schema, step) => {
+  return path.reduce<JsonSchema | undefined>((outer, step) => {
+    const schema = withoutNull(outer);
     const named = Object.hasOwn(schema?.properties ?? {}, step);
     const inner =
       typeof step === 'number'
@@ -52,5 +66,10 @@ export function schemaAt(root: JsonSchema | undefined, path: FieldPath): JsonSch
 }
 
 export function fieldsOf(schema: JsonSchema | undefined): string[] {
-  return Object.keys(schema?.properties ?? {});
+  return Object.keys(withoutNull(schema)?.properties ?? {});
+}
+
+function withoutNull(schema: JsonSchema | undefined): JsonSchema | undefined {
+  const others = schema?.anyOf?.filter(({ type }) => type !== 'null');
+  return others?.length === 1 ? others[0] : schema;
 }

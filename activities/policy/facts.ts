@@ -1,0 +1,174 @@
+import type { GoalRow, Transaction } from '@countersign/prisma/client';
+import type { Budget } from '@countersign/workflows/protocol/budget';
+import type { Plan } from '@countersign/workflows/protocol/effect';
+import type { GateRequest } from '@countersign/workflows/protocol/gate';
+import type { Goal } from '@countersign/workflows/protocol/goal';
+import type { Facts } from '@countersign/workflows/protocol/policy';
+import type { Person } from '@countersign/workflows/protocol/primitives';
+import type { DefinitionChange } from '@countersign/workflows/protocol/views';
+import {
+  artifactIn,
+  eventsOf,
+  frozenIn,
+  type Story,
+  verificationOf,
+} from '@countersign/workflows/rules/story';
+import { usdOf } from '@countersign/workflows/rules/wording';
+import { budgetOf, readSpend } from '../budgets/spend';
+import { defaultAdoption } from '../packs/catalog';
+import { canonicalRepository } from '../settings/repositories';
+
+type Adoption = Extract<Facts, { gate: 'adopt' }>['variables'];
+
+/** What rules may know about a frozen Goal's request. */
+export async function factsOfGoal(
+  tx: Transaction,
+  row: GoalRow,
+  story: Story,
+  request: GateRequest,
+): Promise<Facts> {
+  const frozen = frozenIn(story).content;
+  const goal = goalFacts(frozen, budgetOf(row));
+  const agent = agentFacts(frozen, agentBehind(story, request));
+  const spent = amountsOf(await readSpend(tx, row));
+  const shared = { goal, agent, spent };
+  switch (request.kind) {
+    case 'submit':
+      return { version: 1, gate: 'submit', variables: { goal, agent } };
+    case 'adopt': {
+      const variables = { ...shared, ...workFacts(story, request), plan: planFacts(request.plan) };
+      return { version: 1, gate: 'adopt', variables };
+    }
+    case 'action':
+      return {
+        version: 1,
+        gate: 'action',
+        variables: { ...shared, plan: planFacts(request.plan) },
+      };
+    case 'question':
+      return { version: 1, gate: 'question', variables: shared };
+    case 'budget': {
+      const raise = { dimension: request.dimension, ...amountsOf(request.to) };
+      return { version: 1, gate: 'budget', variables: { ...shared, raise } };
+    }
+    default:
+      throw new Error('This request is not about a Goal');
+  }
+}
+
+/** What rules may know about an `apply` or a `delete`. */
+export function factsOfChange({
+  project,
+  by,
+  changes,
+}: {
+  project: string;
+  by: Person;
+  changes: DefinitionChange[];
+}): Facts {
+  const real = changes.filter(({ change }) => change !== 'unchanged');
+  const nameOf = ({ kind, name }: DefinitionChange): string => `${kind}/${name}`;
+  const change = {
+    project,
+    by: { email: by.email, groups: by.groups },
+    kinds: [...new Set(real.map(({ kind }) => kind))],
+    names: real.map(nameOf),
+    deleted: real.filter((each) => each.change === 'deleted').map(nameOf),
+  };
+  return { version: 1, gate: 'change', variables: { change } };
+}
+
+function goalFacts(goal: Goal, budget: Budget): Adoption['goal'] {
+  const { id, requester, submission, base, roster } = goal;
+  const { project, title, domain, risk, workspace, adopt, done } = submission;
+  return {
+    id,
+    project,
+    title,
+    domain,
+    risk,
+    requester: { email: requester.email, groups: requester.groups },
+    repository: base.repository ? (canonicalRepository(base.repository) ?? base.repository) : '',
+    ref: base.ref ?? '',
+    dirty: base.dirtyPatch !== null,
+    hosts: (workspace?.network ?? []).map((host) => host.toLowerCase()),
+    agents: roster.map(({ agent }) => agent.name),
+    capabilities: (adopt ?? defaultAdoption(goal)).map(({ capability }) => capability),
+    checks: done.checks.map(({ run }) => run),
+    budget: amountsOf(budget),
+  };
+}
+
+function agentBehind(story: Story, request: GateRequest): string | undefined {
+  if ('plan' in request) return artifactIn(story, request.plan.artifact)?.agent;
+  if (!('turn' in request)) return undefined;
+  const turns = eventsOf(story, 'turn.ended').map(({ content }) => content);
+  return turns.findLast(({ number }) => number <= request.turn)?.agent;
+}
+
+/** Before any turn has ended, the Goal's first choice. */
+function agentFacts({ roster }: Goal, name: string | undefined): Adoption['agent'] {
+  const entry = name === undefined ? roster[0] : roster.find(({ agent }) => agent.name === name);
+  if (!entry) throw new Error(`The agent "${name}" is not on the Goal's roster`);
+  const { agent } = entry;
+  return {
+    name: agent.name,
+    adapter: agent.adapter,
+    profile: agent.profile ?? '',
+    provider: agent.provider ?? '',
+    model: agent.model ?? '',
+    sandboxed: agent.sandbox !== 'none',
+    metered: agent.login !== 'own',
+  };
+}
+
+function workFacts(
+  story: Story,
+  { plan, checks, editedTests }: Extract<GateRequest, { kind: 'adopt' }>,
+): Pick<Adoption, 'checks' | 'change'> {
+  const files = artifactIn(story, plan.artifact)?.files ?? [];
+  const pathsThatWere = (how: string): string[] =>
+    files.filter(({ change }) => change === how).map(({ path }) => path);
+  return {
+    checks: {
+      names: checks.map(({ name }) => name),
+      passed: checks.length > 0 && checks.every(({ after }) => after === 'passed'),
+      passedBefore: checks.length > 0 && checks.every(({ before }) => before === 'passed'),
+      editedTests,
+      rewritten: verificationOf(story, plan.artifact)?.rewritten ?? [],
+    },
+    change: {
+      paths: files.map(({ path }) => path),
+      added: pathsThatWere('added'),
+      deleted: pathsThatWere('deleted'),
+      additions: files.reduce((sum, file) => sum + file.additions, 0),
+      deletions: files.reduce((sum, file) => sum + file.deletions, 0),
+      binary: files.some(({ binary }) => binary),
+    },
+  };
+}
+
+function planFacts({ steps }: Plan): Adoption['plan'] {
+  return {
+    capabilities: steps.map(({ capability }) => capability),
+    targets: steps.map(({ target }) => target),
+    reversible: steps.every(({ reversible }) => reversible),
+    undo: steps.some(({ undo }) => undo),
+  };
+}
+
+function amountsOf({
+  microUsd,
+  tokens,
+  timeMs,
+  turns,
+}: Pick<Budget, 'microUsd' | 'tokens' | 'timeMs' | 'turns'>): Adoption['spent'] {
+  // No limit is the greatest one, so that `goal.budget.turns <= 10` is false of it.
+  const unlimited = Number.MAX_SAFE_INTEGER;
+  return {
+    usd: usdOf(microUsd),
+    tokens: tokens ?? unlimited,
+    minutes: timeMs / 60_000,
+    turns: turns ?? unlimited,
+  };
+}

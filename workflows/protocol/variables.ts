@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { Dimension } from './budget';
+import { Count, DEFAULT_PROJECT } from './primitives';
+
+// What a rule's `when` sees. CEL's types are derived from these schemas. The defaults describe an
+// ordinary request, so that a policy's test case names only the facts that it is about.
+
+const text = z.string().default('');
+const texts = z.array(z.string()).default([]);
+const count = Count.default(0);
+const amount = z.number().default(0);
+const flag = z.boolean().default(false);
+
+const person = z.strictObject({ email: text, groups: texts }).prefault({});
+const amounts = { usd: amount, tokens: count, minutes: amount, turns: count };
+
+const goal = z
+  .strictObject({
+    id: text,
+    project: z.string().default(DEFAULT_PROJECT),
+    title: text,
+    domain: z.string().default('general'),
+    risk: z.enum(['low', 'medium', 'high']).default('low'),
+    requester: person,
+    repository: text,
+    ref: text,
+    dirty: flag,
+    hosts: texts,
+    agents: texts,
+    capabilities: texts,
+    checks: texts,
+    budget: z.strictObject(amounts).prefault({}),
+  })
+  .prefault({});
+
+const agent = z
+  .strictObject({
+    name: text,
+    adapter: text,
+    profile: text,
+    provider: text,
+    model: text,
+    sandboxed: z.boolean().default(true),
+    metered: z.boolean().default(true),
+  })
+  .prefault({});
+
+const checks = z
+  .strictObject({
+    names: z.array(z.string()).default(['tests']),
+    passed: z.boolean().default(true),
+    passedBefore: flag,
+    editedTests: texts,
+    rewritten: texts,
+  })
+  .prefault({});
+
+const changeOfFiles = z
+  .strictObject({
+    paths: z.array(z.string()).default(['example.txt']),
+    added: texts,
+    deleted: texts,
+    additions: count,
+    deletions: count,
+    binary: flag,
+  })
+  .prefault({});
+
+const changeOfDefinitions = z
+  .strictObject({ project: text, by: person, kinds: texts, names: texts, deleted: texts })
+  .prefault({});
+
+const plan = z
+  .strictObject({
+    capabilities: texts,
+    targets: texts,
+    reversible: z.boolean().default(true),
+    undo: flag,
+  })
+  .prefault({});
+
+const spent = z.strictObject(amounts).prefault({});
+
+const raise = z.strictObject({ dimension: Dimension.default('usd'), ...amounts }).prefault({});
+
+/** The variables that each kind of gate has. */
+export const variablesAt = {
+  submit: z.strictObject({ goal, agent }),
+  select: z.strictObject({ goal, spent }),
+  adopt: z.strictObject({ goal, agent, checks, change: changeOfFiles, plan, spent }),
+  action: z.strictObject({ goal, agent, plan, spent }),
+  budget: z.strictObject({ goal, agent, spent, raise }),
+  question: z.strictObject({ goal, agent, spent }),
+  unknown: z.strictObject({ goal, agent, plan, spent }),
+  change: z.strictObject({ change: changeOfDefinitions }),
+};

@@ -1,0 +1,119 @@
+import { durationMs } from '../protocol/duration';
+import type { Facts, Rule } from '../protocol/policy';
+import type { Ask, RuleName, Verdict } from '../protocol/verdict';
+
+/** A rule for this kind of gate, and what its condition came to. */
+export interface Tried {
+  rule: Rule;
+  policy: string;
+  ruleVersion: number;
+  outcome: boolean | { error: string };
+}
+
+/** Deny beats ask, and ask beats allow. `selfApproval` is for a request that matches no rule. */
+export function verdictOf(tried: Tried[], facts: Facts, selfApproval: boolean): Verdict {
+  const denying = tried.filter(
+    ({ rule, outcome }) => typeof outcome === 'object' || (outcome && rule.effect === 'deny'),
+  );
+  if (denying.length > 0) {
+    return { effect: 'deny', rules: denying.map(nameOf), reason: denying.map(whyDenied).join(' ') };
+  }
+  const matching = tried.filter(({ outcome }) => outcome === true);
+  const asking = matching.filter(({ rule }) => rule.effect === 'ask');
+  if (asking.length > 0) return { effect: 'ask', asks: asking.map(askOf) };
+
+  const allowing = matching.filter(({ rule }) => whyNotAllowed(rule, facts) === null);
+  if (allowing.length > 0 || facts.gate === 'submit' || facts.gate === 'change') {
+    return { effect: 'allow', rules: allowing.map(nameOf) };
+  }
+  const [passedOver] = matching;
+  return {
+    effect: 'ask',
+    asks: [builtInAsk(selfApproval)],
+    ...(passedOver && {
+      note: `${subjectOf(passedOver)} does not count here: ${whyNotAllowed(passedOver.rule, facts)}.`,
+    }),
+  };
+}
+
+/** The rules that a verdict rests on. */
+export function rulesIn(verdict: Verdict): RuleName[] {
+  return verdict.effect === 'ask' ? verdict.asks : verdict.rules;
+}
+
+/** One line, such as `ask: two owners (house-rules v3)`. */
+export function describeVerdict(verdict: Verdict): string {
+  const names = rulesIn(verdict).map(({ policy, rule, ruleVersion }) =>
+    policy === null ? 'the built-in rule' : `${rule} (${policy} v${ruleVersion})`,
+  );
+  return `${verdict.effect}: ${names.join(', ') || 'no rule matches'}`;
+}
+
+function whyNotAllowed({ unverified }: Rule, facts: Facts): string | null {
+  if (facts.gate === 'question') return 'only a person can answer a question';
+  if (facts.gate !== 'adopt') return null;
+  const { checks, change } = facts.variables;
+  // `change.paths.all(…)` is true of an empty list, whatever it asks.
+  if (change.paths.length === 0) return 'the change names no path';
+  if (unverified) return null;
+  if (checks.names.length === 0) return 'the Goal has no checks';
+  if (!checks.passed) return 'a check did not pass';
+  if (checks.editedTests.length > 0) return 'the change edits its own tests';
+  if (checks.rewritten.length > 0) return 'setup or a check rewrote files';
+  return null;
+}
+
+function nameOf({ policy, rule, ruleVersion }: Tried): RuleName {
+  return { policy, rule: rule.name, ruleVersion };
+}
+
+function subjectOf({ policy, rule, ruleVersion }: Tried): string {
+  return `The rule "${rule.name}" of the policy "${policy}" (version ${ruleVersion})`;
+}
+
+function whyDenied(tried: Tried): string {
+  const { outcome, rule } = tried;
+  if (typeof outcome === 'object') {
+    return `${subjectOf(tried)} could not be evaluated, and so denies this: ${outcome.error}. Ask an admin to mend it.`;
+  }
+  const reason = rule.reason ? `: ${rule.reason.replace(/\.$/, '')}` : '';
+  return `${subjectOf(tried)} denies this${reason}.`;
+}
+
+function askOf(tried: Tried): Ask {
+  const { quorum, approvers, selfApproval, remind, escalate, expire } = tried.rule;
+  return {
+    ...nameOf(tried),
+    quorum: quorum ?? 1,
+    approvers: normalised(approvers ?? ['role:approver']),
+    selfApproval: selfApproval ?? false,
+    remindMs: remind ? durationMs(remind) : null,
+    escalate: escalate
+      ? { afterMs: durationMs(escalate.after), to: normalised(escalate.to) }
+      : null,
+    expireMs: expire ? durationMs(expire) : null,
+  };
+}
+
+function builtInAsk(selfApproval: boolean): Ask {
+  return {
+    policy: null,
+    rule: 'default',
+    ruleVersion: 1,
+    quorum: 1,
+    approvers: ['role:approver'],
+    selfApproval,
+    remindMs: null,
+    escalate: null,
+    expireMs: null,
+  };
+}
+
+function normalised(approvers: string[]): string[] {
+  const spelt = approvers.map((approver) =>
+    /^(?:group|role):/.test(approver)
+      ? approver
+      : `user:${approver.replace(/^user:/, '').toLowerCase()}`,
+  );
+  return [...new Set(spelt)];
+}
