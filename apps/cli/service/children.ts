@@ -63,14 +63,23 @@ export function workerChild(home: Home, to: Connections, bubblewrap: string | nu
   };
 }
 
-/** It faces browsers, so it gets none of the caller's secrets but the database's. */
-export function consoleChild(home: Home, to: Connections, port: number): ChildSpec {
+/**
+ * It faces browsers, so it gets none of the caller's secrets but the database's and single
+ * sign-on's. Variables with OIDC in their name go along, for settings that are applied later.
+ */
+export function consoleChild(
+  home: Home,
+  to: Connections,
+  port: number,
+  oidcVariable: string | null,
+): ChildSpec {
   return {
     name: 'console',
     program: process.execPath,
     arguments: [distFile('console/apps/console/server.js')],
     env: {
       ...envWhere((name) => /^(PG[A-Z]+|NODE_EXTRA_CA_CERTS|TZ)$/.test(name)),
+      ...envWhere((name) => name === oidcVariable || name.includes('OIDC')),
       DATABASE_URL: to.databaseUrl,
       PORT: String(port),
       HOSTNAME: loopback,

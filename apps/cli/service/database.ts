@@ -1,12 +1,20 @@
 import type { Home } from '@countersign/activities/service/home';
 import { prepareInstallation } from '@countersign/activities/service/installation';
+import { readSettings } from '@countersign/activities/settings/read-settings';
 import { openDatabase } from '@countersign/prisma/client';
 import { createMigrator } from '@countersign/prisma/migrator';
 import { CountersignError, messageOf } from '@countersign/workflows/protocol/errors';
 import { distFile } from './dist';
 
-/** Brings a database up to date for this program. `fresh` if no Goal was ever submitted to it. */
-export async function prepareDatabase(home: Home, url: string): Promise<{ fresh: boolean }> {
+interface Prepared {
+  /** No Goal was ever submitted to it. */
+  fresh: boolean;
+  /** The variable that holds the client secret for single sign-on, if the settings name one. */
+  oidcVariable: string | null;
+}
+
+/** Brings a database up to date for this program. */
+export async function prepareDatabase(home: Home, url: string): Promise<Prepared> {
   const migrator = createMigrator({
     folder: distFile('prisma'),
     engineArguments: [distFile('prisma/engine.js')],
@@ -16,7 +24,9 @@ export async function prepareDatabase(home: Home, url: string): Promise<{ fresh:
   });
   const db = openDatabase(url);
   try {
-    return await prepareInstallation(db, home);
+    const { fresh } = await prepareInstallation(db, home);
+    const secret = (await readSettings(db)).oidc?.clientSecret;
+    return { fresh, oidcVariable: secret && 'env' in secret ? secret.env : null };
   } finally {
     await db.$disconnect();
   }

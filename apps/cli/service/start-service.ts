@@ -22,7 +22,7 @@ export interface Start {
 /** Starts everything, and resolves once it is ready. `fresh` if no Goal was ever submitted. */
 export async function startService(start: Start): Promise<{ fresh: boolean }> {
   const { home, port, supervisor, progress } = start;
-  const [{ databaseUrl, fresh }, temporalAddress, bubblewrap] = await Promise.all([
+  const [{ databaseUrl, fresh, oidcVariable }, temporalAddress, bubblewrap] = await Promise.all([
     startDatabase(start).then(async (url) => ({
       databaseUrl: url,
       ...(await prepareDatabase(home, url)),
@@ -36,7 +36,7 @@ export async function startService(start: Start): Promise<{ fresh: boolean }> {
   const connections = { databaseUrl, temporalAddress, publicUrl };
   await Promise.all([
     supervisor.start(workerChild(home, connections, bubblewrap)),
-    supervisor.start(consoleChild(home, connections, port)),
+    supervisor.start(consoleChild(home, connections, port, oidcVariable)),
   ]);
   return { fresh };
 }

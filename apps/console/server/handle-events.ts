@@ -1,3 +1,4 @@
+import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { projectsWith } from '@countersign/workflows/rules/rights';
 import { EVERYTHING } from './changes';
 import { identify } from './identify';
@@ -9,7 +10,8 @@ const mostQueuedEvents = 1000;
 
 /** Server-sent events that say when to look again. They carry a Goal's id, and no content. */
 export async function handleEvents(request: Request): Promise<Response> {
-  const actor = await identify(request.headers);
+  const actor = await identify(request.headers).catch(refusalOf);
+  if (actor instanceof Response) return actor;
   if (!actor) return new Response('Sign in first.', { status: 401 });
   const only = new URL(request.url).searchParams.get('goal');
   const seesEveryProject = projectsWith(actor, 'read') === undefined;
@@ -17,18 +19,32 @@ export async function handleEvents(request: Request): Promise<Response> {
 
   const events = new ReadableStream<string>({
     start(controller) {
-      const send = (text: string): void => {
-        controller.enqueue(text);
-        if ((controller.desiredSize ?? 0) > -mostQueuedEvents) return;
+      let isOpen = true;
+      const close = (): void => {
+        if (!isOpen) return;
         stop();
         controller.close();
       };
+      const send = (text: string): void => {
+        if (isOpen) controller.enqueue(text);
+        if ((controller.desiredSize ?? 0) <= -mostQueuedEvents) close();
+      };
+      const recheck = async (): Promise<void> => {
+        const now = await identify(request.headers).catch(() => null);
+        if (!now || (seesEveryProject && projectsWith(now, 'read'))) close();
+      };
       const unsubscribe = service().changes.subscribe((goalId) => {
-        if (only && goalId !== only && goalId !== EVERYTHING) return;
+        // A change to anyone's rights or credentials is announced as one to everything.
+        if (goalId === EVERYTHING) void recheck();
+        else if (only && goalId !== only) return;
         send(`data: ${seesEveryProject ? goalId : EVERYTHING}\n\n`);
       });
-      const keepAlive = setInterval(() => send(':\n\n'), keepAliveMs);
+      const keepAlive = setInterval(() => {
+        send(':\n\n');
+        void recheck();
+      }, keepAliveMs);
       stop = () => {
+        isOpen = false;
         unsubscribe();
         clearInterval(keepAlive);
       };
@@ -44,4 +60,9 @@ export async function handleEvents(request: Request): Promise<Response> {
       'x-accel-buffering': 'no',
     },
   });
+}
+
+function refusalOf(error: unknown): Response {
+  if (!(error instanceof CountersignError) || error.code !== 'forbidden') throw error;
+  return new Response(error.message, { status: 403 });
 }

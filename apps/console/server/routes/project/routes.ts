@@ -1,1 +1,7 @@
-export const projectRoutes = {};
+import { projectAdd } from './add';
+import { projectList } from './list';
+
+export const projectRoutes = {
+  add: projectAdd,
+  list: projectList,
+};

@@ -1,0 +1,7 @@
+import { handleDeparture } from '../../../../server/handle-single-sign-on';
+
+export const dynamic = 'force-dynamic';
+
+export function GET(request: Request): Promise<Response> {
+  return handleDeparture(request);
+}
