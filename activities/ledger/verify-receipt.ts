@@ -12,27 +12,40 @@ export type ReceiptCheck =
 /** Needs nothing but the file and the key. Throws only if the key is not an Ed25519 public key. */
 export function verifyReceipt(envelopeText: string, publicKeyPem: string): ReceiptCheck {
   const key = readKey(publicKeyPem);
-  const keyId = keyIdOf(key);
   const invalid = (problem: string): ReceiptCheck => ({ valid: false, problem });
+  const opened = openEnvelope(parseJson(envelopeText), key, 'Receipt');
+  if ('problem' in opened) return invalid(opened.problem);
 
-  const envelope = Envelope.safeParse(parseJson(envelopeText)).data;
-  const payload = envelope && decode(envelope.payload);
-  if (!envelope || !payload) {
-    return invalid('It is not a DSSE envelope that holds a Receipt, or it was altered.');
-  }
-  const signature = envelope.signatures.find(({ keyid }) => keyid === keyId);
-  if (!signature) return invalid(`It carries no signature by this key, ${keyId}.`);
-  const signatureBytes = decode(signature.sig);
-  if (!signatureBytes || !verify(null, signedBytes(payload), key, signatureBytes)) {
-    return invalid('The signature does not match: the Receipt was altered after it was signed.');
-  }
-
+  const { payload } = opened;
   const receipt = Statement.safeParse(parseJson(payload.toString())).data?.predicate;
   if (!receipt) {
     return invalid('The signature holds, but this version cannot read what was signed. Upgrade.');
   }
   if (!chainHolds(receipt.ledger)) return invalid("The Goal's chain in the Receipt is broken.");
-  return { valid: true, keyId, digest: digestOfBytes(payload), receipt };
+  return { valid: true, keyId: keyIdOf(key), digest: digestOfBytes(payload), receipt };
+}
+
+/** What the key signed, if it did. `noun` is what the envelope should hold. */
+export function openEnvelope(
+  value: unknown,
+  key: KeyObject,
+  noun: string,
+): { payload: Buffer } | { problem: string } {
+  const keyId = keyIdOf(key);
+  const envelope = Envelope.safeParse(value).data;
+  const payload = envelope && decode(envelope.payload);
+  if (!envelope || !payload) {
+    return { problem: `It is not a DSSE envelope that holds a ${noun}, or it was altered.` };
+  }
+  const signature = envelope.signatures.find(({ keyid }) => keyid === keyId);
+  if (!signature) return { problem: `It carries no signature by this key, ${keyId}.` };
+  const signatureBytes = decode(signature.sig);
+  if (!signatureBytes || !verify(null, signedBytes(payload), key, signatureBytes)) {
+    return {
+      problem: `The signature does not match: the ${noun} was altered after it was signed.`,
+    };
+  }
+  return { payload };
 }
 
 function chainHolds({ links, head, length }: Receipt['ledger']): boolean {
@@ -44,7 +57,7 @@ function chainHolds({ links, head, length }: Receipt['ledger']): boolean {
   return previous === head && links.length === length;
 }
 
-function readKey(pem: string): KeyObject {
+export function readKey(pem: string): KeyObject {
   try {
     const key = createPublicKey(pem);
     if (key.asymmetricKeyType === 'ed25519') return key;
@@ -63,7 +76,8 @@ function decode(base64: string): Buffer | null {
   return bytes.toString('base64') === base64 ? bytes : null;
 }
 
-function parseJson(text: string): unknown {
+/** `null` for what is not JSON. */
+export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

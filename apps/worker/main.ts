@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url';
+import { CHECKPOINT_EVERY_MS, signCheckpoint } from '@countersign/activities/audit/checkpoint';
 import { reconcile } from '@countersign/activities/goals/reconcile';
 import { drainOutbox } from '@countersign/activities/outbox/outbox';
 import { secretsOfService } from '@countersign/activities/secrets/service-secrets';
@@ -46,6 +47,10 @@ async function serve(signal: AbortSignal): Promise<void> {
     { name: 'the reconciler', everyMs: settings.reconcileEveryMs, log, signal },
     () => reconcile(dependencies, runs.whyGone),
   );
+  const checkpoints = startChore(
+    { name: 'the checkpoint', everyMs: CHECKPOINT_EVERY_MS, log, signal },
+    () => signCheckpoint(db, dependencies.signer),
+  );
   const running = [
     ...workers.map((worker) => worker.run()),
     listen(
@@ -56,6 +61,7 @@ async function serve(signal: AbortSignal): Promise<void> {
     ),
     drain.done,
     reconciler.done,
+    checkpoints.done,
   ];
   signal.addEventListener('abort', () => {
     for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();

@@ -1,0 +1,111 @@
+import {
+  type AuditReport,
+  type AuditRow,
+  CHECKPOINT_CHAIN,
+} from '@countersign/workflows/protocol/audit';
+import { plural } from '@countersign/workflows/rules/wording';
+import { keyIdOf } from '../ledger/signing-key';
+import { type ReceiptCheck, readKey } from '../ledger/verify-receipt';
+import { type Chains, checkGaps, checkRow } from './check-chains';
+import { checkHeads, type HeadChecks } from './check-heads';
+import { checkReceipts } from './check-receipts';
+import type { Findings } from './findings';
+
+/** What the one who verifies knows from elsewhere, and so what tampering cannot have reached. */
+export interface Trusted {
+  /** The installation's public key, as PEM. */
+  key?: string;
+  /** The digest of a checkpoint that an earlier verification gave. */
+  checkpoint?: string;
+}
+
+export interface Source {
+  /** The public key that came with the ledger. */
+  publicPem: string;
+  complete: boolean;
+}
+
+/** The checks that a live ledger and an export share. Give it every row, then every Receipt. */
+export interface Examination {
+  chains: Chains;
+  row(row: AuditRow): void;
+  receipt(number: number, envelopeText: string): ReceiptCheck;
+  head: HeadChecks['head'];
+  /** Says how many rows no checkpoint has signed. Call it once the rows are in. */
+  noteUnsigned(): void;
+  finish(): AuditReport;
+}
+
+export function examine(source: Source, trusted: Trusted, findings: Findings): Examination {
+  const pem = trusted.key ?? source.publicPem;
+  const key = readKey(pem);
+  const chains: Chains = new Map();
+  const heads = checkHeads(chains, findings);
+  const receipts = checkReceipts(chains, findings);
+  const counts = { rows: 0, receipts: 0 };
+  let checkpoint: AuditReport['checkpoint'] = null;
+  let awaited = trusted.checkpoint;
+
+  return {
+    chains,
+    head: heads.head,
+    row(row) {
+      counts.rows += 1;
+      checkRow(chains, row, findings);
+      if (row.chain !== CHECKPOINT_CHAIN || !source.complete) return;
+      checkpoint = heads.checkpoint(row, key) ?? checkpoint;
+      if (row.digest === awaited) awaited = undefined;
+    },
+    receipt(number, envelopeText) {
+      counts.receipts += 1;
+      return receipts.receipt(number, envelopeText, pem);
+    },
+    noteUnsigned() {
+      const rows = [...chains.values()].reduce((sum, { unsigned }) => sum + unsigned.size, 0);
+      if (rows === 0 || !source.complete) return;
+      findings.unverified(
+        `No checkpoint has signed the newest ${plural(rows, 'row')}. A running worker signs them within seconds.`,
+      );
+    },
+    finish() {
+      if (source.complete) {
+        checkGaps(chains, findings);
+        heads.finish();
+        receipts.finish();
+        checkKey(source, trusted, checkpoint !== null || counts.receipts > 0, findings);
+      } else {
+        findings.unverified(
+          'This export is filtered, so it holds no signatures, and a row that was removed or rewritten with care would not show. Export with no filter, as an admin of every project.',
+        );
+      }
+      if (awaited) {
+        const why = source.complete
+          ? 'The ledger was rolled back, or is another one'
+          : 'A filtered export cannot show it';
+        findings.fail('checkpoints', `The checkpoint ${awaited} is not there. ${why}.`);
+      }
+      const keyId = source.complete ? keyIdOf(key) : null;
+      return findings.report({ keyId, counts: { ...counts, chains: chains.size }, checkpoint });
+    },
+  };
+}
+
+function checkKey(source: Source, { key }: Trusted, signed: boolean, findings: Findings): void {
+  if (key === undefined) {
+    findings.unverified(
+      'Whose key it is. Signatures were checked with the key that came with the ledger, which a forger would have replaced too. Give your own copy with --key.',
+    );
+  } else if (!sameKey(key, source.publicPem)) {
+    findings.fail('key', 'The ledger names another key than the one that you gave.');
+  } else if (signed) {
+    findings.ran('key');
+  }
+}
+
+function sameKey(ours: string, theirs: string): boolean {
+  try {
+    return readKey(ours).equals(readKey(theirs));
+  } catch {
+    return false;
+  }
+}
