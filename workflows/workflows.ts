@@ -1,2 +1,3 @@
 // The entry point of the bundle that the worker loads.
+export { awaitChange } from './change/workflow';
 export { revertGoal, runGoal } from './goal/workflow';

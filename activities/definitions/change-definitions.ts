@@ -1,108 +1,62 @@
 import type { Transaction } from '@countersign/prisma/client';
-import type { Definition, DefinitionKind } from '@countersign/workflows/protocol/definitions';
+import type { Definition } from '@countersign/workflows/protocol/definitions';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
+import type { Change } from '@countersign/workflows/protocol/gate';
 import type { DefinitionChange } from '@countersign/workflows/protocol/views';
-import { lockAdminChain, recordAdminAct } from '../ledger/chain';
-import { digestOf } from '../ledger/digest';
-import { type Caller, requireRight } from '../people/actor';
-import { readDefinitions } from './read-definitions';
-
-interface Address {
-  kind: DefinitionKind;
-  project: string;
-  name: string;
-}
+import { type Proposed, proposeChanges } from '../gates/propose-changes';
+import { lockAdminChain } from '../ledger/chain';
+import type { Caller } from '../people/actor';
+import { gateUrl } from '../service/links';
+import { changeTo } from './store-changes';
+import { type Address, validateDefinitions, validateDeletion } from './validate';
 
 /** All of them or none. Goals that are frozen keep the versions that they have. */
-export function applyDefinitions(
-  { db, actor }: Caller,
+export async function applyDefinitions(
+  caller: Caller,
   { definitions, dryRun }: { definitions: Definition[]; dryRun: boolean },
 ): Promise<DefinitionChange[]> {
-  const projects = new Set(definitions.map((definition) => definition.project));
-  for (const project of projects) requireRight(actor, 'administer', project);
-  return db.$transaction(async (tx) => {
-    await lockAdminChain(tx);
-    const current = await definitionsOf(tx, [...projects]);
-    refuseRepeats(definitions);
-    refuseMissingProviders(definitions, [...current, ...definitions]);
-    const changes = definitions.map((after) => changeTo(after, current));
-    if (dryRun) return changes;
-    for (const { change, after, kind, project, name } of changes) {
-      if (change === 'unchanged' || !after) continue;
-      const act = { type: 'definition.applied', actor: actor.person.id, content: after };
-      const digest = await recordAdminAct(tx, act);
-      await tx.definition.upsert({
-        where: { project_kind_name: { project, kind, name } },
-        create: { project, kind, name, digest },
-        update: { digest },
-      });
+  const plan = async (tx: Transaction): Promise<Change[]> => {
+    const changes: Change[] = [];
+    for (const after of await validateDefinitions(tx, caller.actor, definitions)) {
+      changes.push(await changeTo(tx, after));
     }
     return changes;
-  });
+  };
+  if (dryRun) return caller.db.$transaction(plan);
+  const { planned, pending } = await change(caller, plan, (all) =>
+    all.filter((each) => each.change !== 'unchanged'),
+  );
+  return planned.map((each) => (each.change === 'unchanged' ? each : { ...each, ...pending }));
 }
 
-export function deleteDefinition(
-  { db, actor }: Caller,
+export async function deleteDefinition(
+  caller: Caller,
   address: Address,
 ): Promise<DefinitionChange> {
-  const { kind, project, name } = address;
-  requireRight(actor, 'administer', project);
-  return db.$transaction(async (tx) => {
-    await lockAdminChain(tx);
-    const current = await definitionsOf(tx, [project]);
-    const before = current.find((definition) => same(definition, address));
-    if (!before) {
-      const message = `There is no ${kind} "${name}". See those there are with: countersign get ${kind}`;
-      throw new CountersignError('not_found', message);
-    }
-    const user = current.find((other) => other.kind === 'agent' && other.provider === name);
-    if (kind === 'provider' && user) {
-      const message = `The agent "${user.name}" uses the provider "${name}". Change or delete the agent first.`;
-      throw new CountersignError('refused', message);
-    }
-    await tx.definition.delete({ where: { project_kind_name: { project, kind, name } } });
-    const content = { version: 1, kind, project, name };
-    await recordAdminAct(tx, { type: 'definition.deleted', actor: actor.person.id, content });
+  const plan = async (tx: Transaction): Promise<Change> => {
+    const before = await validateDeletion(tx, caller.actor, address);
+    const { kind, project, name } = before;
     return { kind, project, name, change: 'deleted', before, after: null };
+  };
+  const { planned, pending } = await change(caller, plan, (deletion) => [deletion]);
+  return { ...planned, ...pending };
+}
+
+async function change<Planned>(
+  { db, actor, publicUrl }: Caller,
+  plan: (tx: Transaction) => Promise<Planned>,
+  changesIn: (planned: Planned) => Change[],
+): Promise<{ planned: Planned; pending: Pick<DefinitionChange, 'gate'> }> {
+  const [planned, proposed] = await db.$transaction(async (tx): Promise<[Planned, Proposed]> => {
+    await lockAdminChain(tx);
+    const planned = await plan(tx);
+    return [planned, await proposeChanges(tx, actor, changesIn(planned))];
   });
-}
-
-async function definitionsOf(tx: Transaction, projects: string[]): Promise<Definition[]> {
-  const definitions: Definition[] = [];
-  for (const project of projects) {
-    definitions.push(...(await readDefinitions(tx, project)).map(({ definition }) => definition));
+  // Thrown after the commit, so that the denial stays on record.
+  if (proposed.state === 'denied') {
+    throw new CountersignError('forbidden', `Nothing was changed. ${proposed.reason}`);
   }
-  return definitions;
-}
-
-function same(a: Address, b: Address): boolean {
-  return a.kind === b.kind && a.project === b.project && a.name === b.name;
-}
-
-function changeTo(after: Definition, current: Definition[]): DefinitionChange {
-  const { kind, project, name } = after;
-  const before = current.find((definition) => same(definition, after)) ?? null;
-  if (!before) return { kind, project, name, change: 'created', before, after };
-  const change = digestOf(before) === digestOf(after) ? 'unchanged' : 'updated';
-  return { kind, project, name, change, before, after };
-}
-
-function refuseRepeats(definitions: Definition[]): void {
-  const repeated = definitions.find((a, index) => definitions.findIndex((b) => same(a, b)) < index);
-  if (!repeated) return;
-  const message = `The ${repeated.kind} "${repeated.name}" is defined twice. Keep one, or rename the other.`;
-  throw new CountersignError('invalid', message);
-}
-
-function refuseMissingProviders(definitions: Definition[], all: Definition[]): void {
-  for (const agent of definitions) {
-    if (agent.kind !== 'agent' || !agent.provider) continue;
-    const wanted: Address = { kind: 'provider', project: agent.project, name: agent.provider };
-    if (all.some((definition) => same(definition, wanted))) continue;
-    throw new CountersignError(
-      'refused',
-      `The agent "${agent.name}" names the provider "${agent.provider}", which does not exist. ` +
-        'Add a `kind: provider` document of that name, and apply both.',
-    );
-  }
+  if (proposed.state === 'made') return { planned, pending: {} };
+  const { gateId: id } = proposed;
+  return { planned, pending: { gate: { id, url: gateUrl(publicUrl, id) } } };
 }

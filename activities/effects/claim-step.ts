@@ -1,14 +1,24 @@
 import type { Database, GoalRow, Transaction } from '@countersign/prisma/client';
 import type { Effect } from '@countersign/workflows/protocol/effect';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
-import type { Gate, Vote } from '@countersign/workflows/protocol/gate';
+import type { Decision, Gate } from '@countersign/workflows/protocol/gate';
 import { whyNot } from '@countersign/workflows/rules/rights';
-import { approvedGate, effectsIn, eventsOf, landed } from '@countersign/workflows/rules/story';
+import {
+  approvedGate,
+  effectsIn,
+  eventsOf,
+  landed,
+  requesterIn,
+  type Story,
+} from '@countersign/workflows/rules/story';
 import { tally } from '@countersign/workflows/rules/tally';
+import { currentDenial } from '../gates/judge-again';
+import { countVotes } from '../gates/standing';
 import { enterStage, withGoal } from '../goals/lock-goal';
 import { mustStop, requireRunning } from '../goals/stop-goal';
 import { readStory, record } from '../ledger/chain';
 import type { Subject } from '../packs/capability';
+import { isPaused } from '../pause/paused';
 import { findActor } from '../people/actor';
 import { subjectIn } from './plan-effect';
 
@@ -16,6 +26,7 @@ export type Intent = Omit<Effect, 'status' | 'detail' | 'output'>;
 
 type Claim =
   | { state: 'ended'; landed: boolean }
+  | { state: 'paused' }
   /** `resumed`: an earlier attempt claimed it, and may have acted. `withdrawn`: so, and it may not now. */
   | { state: 'claimed' | 'resumed' | 'withdrawn'; intent: Intent; subject: Subject };
 
@@ -32,6 +43,9 @@ export function claimStep(
     const isThis = (other: Intent): boolean => other.gate === gateId && other.index === index;
     const ended = effectsIn(story).find(isThis);
     if (ended) return { state: 'ended', landed: landed(ended) };
+    if (eventsOf(story, 'effect.denied').some(({ content }) => content.gate === gateId)) {
+      return { state: 'ended', landed: false };
+    }
 
     const approved = approvedGate(story, gateId);
     const plan = approved && 'plan' in approved.gate.request ? approved.gate.request.plan : null;
@@ -42,13 +56,22 @@ export function claimStep(
     }
     const intent: Intent = { version: 1, gate: gateId, artifact: plan.artifact, index, step };
     const subject = subjectIn(story, plan.artifact);
+    if (!mustStop(goal) && (await isPaused(tx, goal))) return { state: 'paused' };
+    const denial = await currentDenial(tx, { goalId, project: goal.project }, approved.gate);
+    const stands = await approvalStands(tx, goal, story, approved);
     if (eventsOf(story, 'effect.claimed').some(({ content }) => isThis(content))) {
-      const stands = !mustStop(goal) && (await approvalStands(tx, goal, approved));
-      return { state: stands ? 'resumed' : 'withdrawn', intent, subject };
+      const mayGoOn = !mustStop(goal) && stands && !denial;
+      return { state: mayGoOn ? 'resumed' : 'withdrawn', intent, subject };
     }
 
     requireRunning(goal);
-    if (!(await approvalStands(tx, goal, approved))) {
+    if (denial) {
+      const { rules, reason } = denial;
+      const content = { version: 1, gate: gateId, rules, reason } as const;
+      await record(tx, goalId, gateId, { type: 'effect.denied', content });
+      return { state: 'ended', landed: false };
+    }
+    if (!stands) {
       const message =
         'Someone who approved has since lost the right to, so nothing was done. Run the Goal again.';
       throw new CountersignError('forbidden', message);
@@ -59,16 +82,18 @@ export function claimStep(
   });
 }
 
-/** Counts the votes again, without those of people who have since lost the right to cast them. */
+/** Whether those who signed could still sign, by their roles and groups now. */
 async function approvalStands(
   tx: Transaction,
-  goal: GoalRow,
-  { gate, votes }: { gate: Gate; votes: Vote[] },
+  { project }: GoalRow,
+  story: Story,
+  { gate, decision: { asks, votes, override } }: { gate: Gate; decision: Decision },
 ): Promise<boolean> {
-  const standing: Vote[] = [];
-  for (const vote of votes) {
-    const voter = await findActor(tx, vote.by.id);
-    if (voter && whyNot(voter, 'vote', goal.project) === null) standing.push(vote);
+  if (override) {
+    const admin = await findActor(tx, override.by.id);
+    return admin !== null && whyNot(admin, 'administer', project) === null;
   }
-  return tally(gate.asks, standing) === 'approved';
+  if (gate.verdict?.effect === 'allow') return true;
+  const panel = { project, asks, requesterId: requesterIn(story).id };
+  return tally(asks, await countVotes(tx, panel, votes)) === 'approved';
 }

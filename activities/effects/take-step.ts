@@ -14,8 +14,9 @@ type Result = Pick<Effect, 'status' | 'detail' | 'output'>;
 export async function takeStep(
   { db, catalog, secrets }: Pick<Dependencies, 'db' | 'catalog' | 'secrets'>,
   input: { goalId: string; gateId: string; index: number },
-): Promise<boolean> {
+): Promise<boolean | 'paused'> {
   const claim = await claimStep(db, input);
+  if (claim.state === 'paused') return 'paused';
   if (claim.state === 'ended') return claim.landed;
 
   const { intent, subject } = claim;

@@ -1,17 +1,16 @@
-import type { GateRow, GoalRow, Transaction } from '@countersign/prisma/client';
+import type { GateRow, GoalRow } from '@countersign/prisma/client';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
-import { Gate, type GateRequest, type Verb } from '@countersign/workflows/protocol/gate';
-import type { Person } from '@countersign/workflows/protocol/primitives';
-import { type Actor, whyNot } from '@countersign/workflows/rules/rights';
-import { artifactIn } from '@countersign/workflows/rules/story';
-import { needsComment, tally, verbsOf } from '@countersign/workflows/rules/tally';
+import type { Gate, Verb } from '@countersign/workflows/protocol/gate';
+import { whyNoAsk } from '@countersign/workflows/rules/approvers';
+import type { Actor } from '@countersign/workflows/rules/rights';
+import { needsComment, verbsOf } from '@countersign/workflows/rules/tally';
 import { mustStop } from '../goals/stop-goal';
-import { getObject } from '../ledger/blobs';
-import { readStory, record } from '../ledger/chain';
-import { enqueue } from '../outbox/outbox';
-import { type Caller, requireRight } from '../people/actor';
-import { closeGate, readVotes } from './close-gate';
+import { type Caller, findActor, requireRight } from '../people/actor';
+import { readDecision, wakeGate } from './close-gate';
 import { withGate } from './find-gate';
+import { recordAtGate } from './record-at-gate';
+import { settleGate, strikeVoidVotes } from './settle-gate';
+import { hasVoted, readStanding, type Standing } from './standing';
 
 export interface Ballot {
   id: string;
@@ -20,93 +19,89 @@ export interface Ballot {
   comment: string;
 }
 
+const VOTED = 'You have voted on this gate already.';
+
 /** One transaction, which needs no worker. The same vote sent twice counts once. */
-export function castVote({ db, actor }: Caller, ballot: Ballot): Promise<void> {
+export async function castVote({ db, actor }: Caller, ballot: Ballot): Promise<void> {
   const { id: gateId, verb } = ballot;
   const comment = ballot.comment.trim();
   const userId = actor.person.id;
-  return withGate(db, gateId, async (tx, row, goal) => {
-    requireRight(actor, 'vote', goal.project);
-    const { request, asks, digest } = await getObject(tx, row.content, Gate);
-    refuseBadBallot({ ...ballot, comment }, request, digest);
-    const earlier = await tx.vote.findUnique({ where: { gateId_userId: { gateId, userId } } });
-    if (earlier?.verb === verb && earlier.comment === comment) return;
-    const obstacle = whyNoVote(actor, row, goal, earlier !== null);
-    if (obstacle) throw new CountersignError('conflict', obstacle);
+  const after = await withGate(db, gateId, async (tx, row, goal) => {
+    // Read before the gate is checked, so that a vote taken in time is also counted in time.
+    const nowMs = Date.now();
+    requireRight(actor, 'vote', row.project);
+    const seen = await readStanding(tx, row);
+    refuseBadBallot({ ...ballot, comment }, seen.gate);
+    const closed = whyClosed(row, goal);
+    const standing = closed ? seen : await strikeVoidVotes(tx, seen);
+    const earlier = standing.votes.find((vote) => vote.by.id === userId);
+    if (earlier?.verb === verb && earlier.comment === comment) return row;
+    if (closed || earlier) throw new CountersignError('conflict', closed ?? VOTED);
+    // The caller's rights were read before the wait for the lock.
+    const voter = await findActor(tx, userId);
+    const unasked = voter ? whyNoAsk(voter, standing.panel) : 'Your account is disabled.';
+    if (!voter || unasked) throw new CountersignError('forbidden', unasked ?? '');
 
-    await tx.vote.create({ data: { gateId, userId, verb, comment } });
-    const status = tally(asks, await readVotes(tx, gateId));
-    if (status === 'open') return;
-    await closeGate(tx, row, status, userId);
-    if (status === 'approved') await recordAcceptance(tx, row, request, actor.person);
-    await enqueue(tx, 'wake', goal);
+    const { person } = voter;
+    const castAt = new Date(nowMs);
+    await tx.vote.create({
+      data: { gateId, userId, verb, comment, groups: person.groups, castAt },
+    });
+    const settled = await settleGate(tx, row, nowMs, userId);
+    if (settled.status !== 'open') await wakeGate(tx, row);
+    else {
+      const vote = { by: person, verb, comment, at: castAt.toISOString() };
+      const content = { version: 1, gate: gateId, ...vote } as const;
+      await recordAtGate(tx, row, crypto.randomUUID(), { type: 'vote.cast', content }, userId);
+    }
+    return settled;
   });
+  await reportStaleChange(db, after);
+}
+
+/** Call it after the commit, so that the gate of a change that cannot be made stays closed. */
+export async function reportStaleChange(db: Caller['db'], row: GateRow): Promise<void> {
+  const reason = row.status === 'cancelled' && (await readDecision(db, row))?.reason;
+  if (reason) throw new CountersignError('conflict', reason);
 }
 
 /** Why the actor cannot vote on this gate now; `null` if they can. */
-export function whyNoVote(
-  actor: Actor,
-  gate: GateRow,
-  goal: GoalRow,
-  voted: boolean,
-): string | null {
-  const look = `See where the Goal stands with: countersign goal show ${goal.id}`;
+export function whyNoVote(actor: Actor, standing: Standing, goal: GoalRow | null): string | null {
+  const closed = whyClosed(standing.row, goal);
+  return closed ?? (hasVoted(standing, actor) ? VOTED : whyNoAsk(actor, standing.panel));
+}
+
+export function whyClosed(gate: GateRow, goal: GoalRow | null): string | null {
+  const look = goal
+    ? `See where the Goal stands with: countersign goal show ${goal.id}`
+    : `See it with: countersign gate show ${gate.supersededBy ?? gate.id}`;
   if (gate.status === 'revised') {
     return `Changes were asked for at this gate, so a newer one replaces it. ${look}`;
   }
+  if (gate.status === 'superseded') return `A newer change has superseded this one. ${look}`;
   if (gate.status !== 'open') return `This gate is closed: ${gate.status}. ${look}`;
-  if (gate.expiresAt <= new Date() || mustStop(goal)) return `This gate has expired. ${look}`;
-  if (voted) return 'You have voted on this gate already.';
-  return whyNot(actor, 'vote', goal.project);
+  const isOver = gate.expiresAt <= new Date() || (goal !== null && mustStop(goal));
+  return isOver ? `This gate has expired. ${look}` : null;
 }
 
-function refuseBadBallot(
-  { id, verb, digest, comment }: Ballot,
-  request: GateRequest,
-  asked: string,
-): void {
-  if (digest !== asked) {
-    throw new CountersignError(
-      'conflict',
-      `That digest is not what the gate ${id} asks about, so the vote was not counted. ` +
-        `Look at what it asks now with: countersign gate show ${id}`,
-    );
-  }
-  const verbs = verbsOf[request.kind];
-  if (!verbs.includes(verb)) {
-    const message = `This ${request.kind} gate takes ${verbs.join(' or ')}, and not ${verb}.`;
+export function requireDigest({ id, digest }: Gate, named: string): void {
+  if (named === digest) return;
+  throw new CountersignError(
+    'conflict',
+    `That digest is not what the gate ${id} asks about, so the vote was not counted. ` +
+      `Look at what it asks now with: countersign gate show ${id}`,
+  );
+}
+
+function refuseBadBallot({ verb, digest, comment }: Ballot, gate: Gate): void {
+  requireDigest(gate, digest);
+  const { kind } = gate.request;
+  if (!verbsOf[kind].includes(verb)) {
+    const message = `This ${kind} gate takes ${verbsOf[kind].join(' or ')}, and not ${verb}.`;
     throw new CountersignError('refused', message);
   }
   if (needsComment(verb) && comment === '') {
     const message = `To ${verb}, add a comment: it is what the agent will be told.`;
     throw new CountersignError('invalid', message);
   }
-}
-
-async function recordAcceptance(
-  tx: Transaction,
-  row: GateRow,
-  request: GateRequest,
-  by: Person,
-): Promise<void> {
-  if (request.kind !== 'adopt') return;
-  const story = await readStory(tx, row.goalId, ['artifact.published']);
-  const artifact = artifactIn(story, request.plan.artifact);
-  if (!artifact) return;
-  await record(tx, row.goalId, row.id, {
-    type: 'evidence.recorded',
-    content: {
-      version: 1,
-      level: 'accepted',
-      kind: 'approval',
-      name: 'approval',
-      artifact: artifact.digest,
-      tree: artifact.tree,
-      source: by.email,
-      method: `a vote on ${row.digest}`,
-      passed: true,
-      detail: `${by.name} approved it.`,
-      run: null,
-    },
-  });
 }

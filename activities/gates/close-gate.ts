@@ -1,30 +1,41 @@
 import type { GateRow, Transaction } from '@countersign/prisma/client';
-import { type Decision, Gate, Verb, type Vote } from '@countersign/workflows/protocol/gate';
+import { Decision } from '@countersign/workflows/protocol/gate';
+import { announce } from '../channels/announce';
 import { getObject } from '../ledger/blobs';
-import { record } from '../ledger/chain';
-import { personOf } from '../people/actor';
+import { enqueue, enqueueChange } from '../outbox/outbox';
+import { recordAtGate } from './record-at-gate';
+import { readStanding } from './standing';
 
-/** Closes an open gate and records the Decision. Needs the Goal's lock. */
+export type Closing = Pick<Decision, 'status'> &
+  Partial<Pick<Decision, 'rules' | 'reason' | 'override'>>;
+
+/** Closes an open gate and records the Decision. Needs the gate's lock. */
 export async function closeGate(
   tx: Transaction,
   row: GateRow,
-  status: Decision['status'],
+  closing: Closing,
   actor?: string,
-): Promise<void> {
-  const { id, digest, asks, request } = await getObject(tx, row.content, Gate);
-  const votes = await readVotes(tx, id);
+): Promise<GateRow> {
+  const { id, goalId, project } = row;
+  const { gate, panel, votes } = await readStanding(tx, row);
   const content: Decision = {
     version: 1,
     gate: id,
-    kind: request.kind,
-    digest,
-    status,
-    asks,
+    kind: gate.request.kind,
+    digest: gate.digest,
+    asks: panel.asks,
     votes,
+    rules: [],
+    reason: null,
+    override: null,
+    ...closing,
   };
-  await record(tx, row.goalId, id, { type: 'gate.decided', content }, actor);
-  await tx.gate.update({ where: { id }, data: { status, closedAt: new Date() } });
-  await tx.goal.update({ where: { id: row.goalId }, data: { status: 'running' } });
+  const decision = await recordAtGate(tx, row, id, { type: 'gate.decided', content }, actor);
+  const data = { status: closing.status, closedAt: new Date(), decision };
+  const closed = await tx.gate.update({ where: { id }, data });
+  if (goalId) await tx.goal.update({ where: { id: goalId }, data: { status: 'running' } });
+  await announce(tx, { type: 'gate.decided', project, gateId: id });
+  return closed;
 }
 
 export async function closeOpenGates(
@@ -33,20 +44,16 @@ export async function closeOpenGates(
   status: 'cancelled' | 'expired',
 ): Promise<void> {
   for (const row of await tx.gate.findMany({ where: { goalId, status: 'open' } })) {
-    await closeGate(tx, row, status);
+    await closeGate(tx, row, { status });
   }
 }
 
-export async function readVotes(db: Transaction, gateId: string): Promise<Vote[]> {
-  const rows = await db.vote.findMany({
-    where: { gateId },
-    include: { user: true },
-    orderBy: { castAt: 'asc' },
-  });
-  return rows.map(({ user, verb, comment, castAt }) => ({
-    by: personOf(user),
-    verb: Verb.parse(verb),
-    comment,
-    at: castAt.toISOString(),
-  }));
+/** `null` while it is open, and for gates from before rules and overrides could decide. */
+export async function readDecision(db: Transaction, row: GateRow): Promise<Decision | null> {
+  return row.decision ? getObject(db, row.decision, Decision) : null;
+}
+
+/** Has the workflow that waits at the gate look at it again. */
+export function wakeGate(tx: Transaction, { id, goalId, run }: GateRow): Promise<void> {
+  return goalId ? enqueue(tx, 'wake', { id: goalId, run }) : enqueueChange(tx, id);
 }

@@ -1,6 +1,7 @@
 import type { Database, GateRow, GoalRow, Transaction } from '@countersign/prisma/client';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { withGoal } from '../goals/lock-goal';
+import { lockAdminChain } from '../ledger/chain';
 
 export async function findGate(db: Transaction, gateId: string): Promise<GateRow> {
   const gate = await db.gate.findUnique({ where: { id: gateId } });
@@ -17,12 +18,21 @@ export async function findGate(db: Transaction, gateId: string): Promise<GateRow
   );
 }
 
-/** Runs `change` under the lock of the gate's Goal, with the gate as it is once that is held. */
+/**
+ * Runs `change` under the gate's lock, with the gate as it is once that is held. The lock is its
+ * Goal's, or the admin chain's if it has no Goal.
+ */
 export async function withGate<T>(
   db: Database,
   gateId: string,
-  change: (tx: Transaction, gate: GateRow, goal: GoalRow) => Promise<T>,
+  change: (tx: Transaction, gate: GateRow, goal: GoalRow | null) => Promise<T>,
 ): Promise<T> {
   const { goalId } = await findGate(db, gateId);
-  return withGoal(db, goalId, async (tx, goal) => change(tx, await findGate(tx, gateId), goal));
+  if (goalId) {
+    return withGoal(db, goalId, async (tx, goal) => change(tx, await findGate(tx, gateId), goal));
+  }
+  return db.$transaction(async (tx) => {
+    await lockAdminChain(tx);
+    return change(tx, await findGate(tx, gateId), null);
+  });
 }

@@ -1,12 +1,15 @@
-import type { Prisma } from '@countersign/prisma/client';
-import { Gate, GateStatus } from '@countersign/workflows/protocol/gate';
+import type { GateRow, Prisma } from '@countersign/prisma/client';
+import { Gate, type GateRequest, GateStatus } from '@countersign/workflows/protocol/gate';
+import type { Person } from '@countersign/workflows/protocol/primitives';
 import type { GateSummary, Paging } from '@countersign/workflows/protocol/views';
+import { asksOpenTo, widened } from '@countersign/workflows/rules/approvers';
 import { headlineOf } from '@countersign/workflows/rules/gate-wording';
-import { projectsWith } from '@countersign/workflows/rules/rights';
-import { goalsMatching } from '../goals/list-goals';
+import { type Actor, projectsWith } from '@countersign/workflows/rules/rights';
+import { visiblePart } from '../definitions/definition-rights';
 import { getObjects } from '../ledger/blobs';
 import { type Caller, personOf, type Reader } from '../people/actor';
 import { gateUrl } from '../service/links';
+import { readStanding, stillNeeded } from './standing';
 
 export interface GateFilter extends Paging {
   /** Closed gates too. */
@@ -16,24 +19,48 @@ export interface GateFilter extends Paging {
   snoozed?: boolean;
 }
 
+const batchSize = 200;
+
 /** Open gates come most urgent first. With `all`, the newest come first. */
-export function listGates(caller: Caller, filter: GateFilter): Promise<GateSummary[]> {
-  const { all, mine, snoozed, search, offset, limit } = filter;
-  const userId = caller.actor.person.id;
-  const asleep = { userId, until: { gt: new Date() } };
-  return findGateSummaries(caller, {
-    where: {
-      status: all ? undefined : 'open',
-      goal: goalsMatching(projectsWith(caller.actor, mine ? 'vote' : 'read'), search),
-      ...(mine && {
-        votes: { none: { userId } },
-        snoozes: snoozed ? { some: asleep } : { none: asleep },
-      }),
-    },
-    orderBy: [all ? { openedAt: 'desc' } : { expiresAt: 'asc' }, { id: 'asc' }],
-    skip: offset,
-    take: limit,
-  });
+export async function listGates(caller: Caller, filter: GateFilter): Promise<GateSummary[]> {
+  const { all, mine, snoozed, search = '', offset, limit } = filter;
+  const projects = projectsWith(caller.actor, mine ? 'vote' : 'read');
+  // Prisma passes LIKE's wildcards through, and a search means them literally.
+  const contains = search.trim().replace(/[\\%_]/g, '\\$&');
+  const where: Prisma.GateWhereInput = {
+    status: all && !mine ? undefined : 'open',
+    project: projects && { in: projects },
+    ...(contains && {
+      OR: [{ title: { contains, mode: 'insensitive' } }, { goalId: { contains } }],
+    }),
+  };
+  const orderBy: Prisma.GateOrderByWithRelationInput[] = [
+    all ? { openedAt: 'desc' } : { expiresAt: 'asc' },
+    { id: 'asc' },
+  ];
+  if (!mine) return findGateSummaries(caller, { where, orderBy, skip: offset, take: limit });
+
+  const asleep = { userId: caller.actor.person.id, until: { gt: new Date() } };
+  const snoozes = snoozed ? { some: asleep } : { none: asleep };
+  const ids = await decidable(caller, { where: { ...where, snoozes }, orderBy }, offset + limit);
+  return findGateSummaries(caller, { where: { id: { in: ids.slice(offset) } }, orderBy });
+}
+
+/** The first ids among these gates that the caller's vote would move. SQL cannot tell that. */
+async function decidable(
+  { db, actor }: Caller,
+  query: Pick<Prisma.GateFindManyArgs, 'where' | 'orderBy'>,
+  most: number,
+): Promise<string[]> {
+  const ids: string[] = [];
+  for (let skip = 0; ; skip += batchSize) {
+    const rows = await db.gate.findMany({ ...query, skip, take: batchSize });
+    for (const [row, gate] of await getObjects(db, rows, (row) => row.content, Gate)) {
+      if (stillNeeded(await readStanding(db, row, gate), [actor]).length > 0) ids.push(row.id);
+      if (ids.length === most) return ids;
+    }
+    if (rows.length < batchSize) return ids;
+  }
 }
 
 /** The caller has checked the right to read whatever `query` can find. */
@@ -49,22 +76,44 @@ export async function findGateSummaries(
     },
   });
   const gates = await getObjects(db, rows, (row) => row.content, Gate);
-  return gates.map(([row, { digest, request }]) => ({
+  return gates.map(([row, gate]) => ({
     id: row.id,
-    kind: request.kind,
+    kind: gate.request.kind,
     goal: row.goalId,
-    title: row.goal.title,
-    project: row.goal.project,
-    digest,
+    title: row.title,
+    project: row.project,
+    digest: row.digest,
     status: GateStatus.parse(row.status),
     url: gateUrl(publicUrl, row.id),
     options: [],
-    headline: headlineOf(request),
-    request,
-    requester: personOf(row.goal.requester),
+    headline: headlineOf(gate.request),
+    request: visibleRequest(actor, row, gate),
+    requester: gate.requester ?? requesterOfGoal(row),
     openedAt: row.openedAt.toISOString(),
     expiresAt: row.expiresAt.toISOString(),
     closedAt: row.closedAt?.toISOString() ?? null,
     snoozedUntil: row.snoozes[0]?.until.toISOString() ?? null,
   }));
+}
+
+/** Whoever is asked to sign for a change sees all of it. Others see what `get` would show them. */
+function visibleRequest(actor: Actor, row: GateRow, { request, asks }: Gate): GateRequest {
+  if (request.kind !== 'change') return request;
+  const panel = {
+    project: row.project,
+    requesterId: request.by,
+    asks: widened(asks, row.escalated),
+  };
+  if (asksOpenTo({ ...actor, borrowed: false }, panel).length > 0) return request;
+  const changes = request.changes.map(({ before, after, ...change }) => ({
+    ...change,
+    before: before && visiblePart(actor, before),
+    after: after && visiblePart(actor, after),
+  }));
+  return { ...request, changes };
+}
+
+function requesterOfGoal({ goal }: { goal: { requester: Omit<Person, 'groups'> } | null }): Person {
+  if (!goal) throw new Error('A gate with no Goal names its requester');
+  return personOf(goal.requester);
 }

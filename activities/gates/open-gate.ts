@@ -1,45 +1,59 @@
 import type { Database, GoalRow, Transaction } from '@countersign/prisma/client';
 import type { Matter } from '@countersign/workflows/gate/activities';
 import { Plan } from '@countersign/workflows/protocol/effect';
-import { type Gate, type GateRequest, GateStatus } from '@countersign/workflows/protocol/gate';
+import { Gate, type GateRequest, GateStatus } from '@countersign/workflows/protocol/gate';
+import type { Facts } from '@countersign/workflows/protocol/policy';
+import type { Verdict } from '@countersign/workflows/protocol/verdict';
 import { raise } from '@countersign/workflows/rules/budget';
 import { adoptRequest, questionRequest } from '@countersign/workflows/rules/gate-request';
-import { eventsOf, frozenIn, type Story } from '@countersign/workflows/rules/story';
-import { DEFAULT_EXPIRY_MS, defaultAsk } from '@countersign/workflows/rules/tally';
+import { needsPerson } from '@countersign/workflows/rules/gate-rules';
+import { nextDueMs } from '@countersign/workflows/rules/gate-timers';
+import { eventsOf, frozenIn, requesterIn, type Story } from '@countersign/workflows/rules/story';
+import { defaultAsk } from '@countersign/workflows/rules/tally';
 import { budgetOf, readSpend } from '../budgets/spend';
-import { withGoal } from '../goals/lock-goal';
+import { findGoal, withGoal } from '../goals/lock-goal';
 import { deadlineInMs, requireRunning } from '../goals/stop-goal';
 import { getObject } from '../ledger/blobs';
-import { readStory, record } from '../ledger/chain';
+import { readStory } from '../ledger/chain';
 import { digestOf } from '../ledger/digest';
-import { newId } from '../service/ids';
-import { closeGate } from './close-gate';
-import { findGate, withGate } from './find-gate';
+import { factsOfGoal } from '../policy/facts';
+import { judge } from '../policy/judge';
+import { readSettings } from '../settings/read-settings';
+import { withGate } from './find-gate';
+import { settleGate } from './settle-gate';
+import { storeGate } from './store-gate';
 
-/** Stores the gate, once for its digest, and answers its id. */
+/** Stores the gate, once for its digest, and answers its id. A rule may have closed it already. */
 export function openGate(db: Database, input: { goalId: string; matter: Matter }): Promise<string> {
   return withGoal(db, input.goalId, (tx, goal) => open(tx, goal, input.matter));
 }
 
-/** The gate's status, after expiring it if it is due. Expiry never approves. */
-export async function readGate(
+/** The gate's status, after reminding, escalating or expiring as is due, and when more is due. */
+export function readGate(
   db: Database,
   gateId: string,
 ): Promise<{ status: GateStatus; expiresInMs: number }> {
-  const seen = await findGate(db, gateId);
-  const expiresInMs = seen.expiresAt.getTime() - Date.now();
-  if (seen.status !== 'open' || expiresInMs > 0) {
-    return { status: GateStatus.parse(seen.status), expiresInMs };
-  }
-  return withGate(db, gateId, async (tx, gate) => {
-    if (gate.status !== 'open') return { status: GateStatus.parse(gate.status), expiresInMs };
-    await closeGate(tx, gate, 'expired');
-    return { status: 'expired', expiresInMs };
+  return withGate(db, gateId, async (tx, seen) => {
+    const nowMs = Date.now();
+    const row = await settleGate(tx, seen, nowMs);
+    const { asks } = await getObject(tx, row.content, Gate);
+    const expiresInMs = nextDueMs(asks, row, nowMs) - Date.now();
+    return { status: GateStatus.parse(row.status), expiresInMs };
   });
 }
 
+/** Whether any rule speaks about starting this frozen Goal. */
+export async function needsSubmitGate(db: Transaction, goalId: string): Promise<boolean> {
+  const goal = await findGoal(db, goalId);
+  const story = await readStory(db, goalId);
+  const request = await requestFor(db, goal, story, { kind: 'submit' });
+  const { verdict } = await judgeRequest(db, goal, story, request);
+  return verdict.effect !== 'allow' || verdict.rules.length > 0;
+}
+
 async function open(tx: Transaction, goal: GoalRow, matter: Matter): Promise<string> {
-  const story = await readStory(tx, goal.id);
+  const { id: goalId, run, project, title } = goal;
+  const story = await readStory(tx, goalId);
   const request = await requestFor(tx, goal, story, matter);
   const digest = digestOf(request);
   const opened = eventsOf(story, 'gate.opened').map(({ content }) => content);
@@ -47,25 +61,33 @@ async function open(tx: Transaction, goal: GoalRow, matter: Matter): Promise<str
   if (same) return same.id;
   requireRunning(goal);
 
+  const { facts, verdict } = await judgeRequest(tx, goal, story, request);
+  const { selfApproval } = await readSettings(tx);
+  const mustAsk = verdict.effect === 'allow' && needsPerson(request, story);
   const earlier = opened.findLast((gate) => gate.request.kind === 'adopt');
-  const waitMs = Math.min(DEFAULT_EXPIRY_MS, deadlineInMs(goal) ?? DEFAULT_EXPIRY_MS);
-  const gate: Gate = {
-    version: 1,
-    id: newId('gate'),
-    digest,
-    request,
-    asks: [defaultAsk],
-    supersedes: request.kind === 'adopt' && earlier ? earlier.id : null,
-    expiresAt: new Date(Date.now() + waitMs).toISOString(),
-  };
-  const { id, expiresAt } = gate;
-  const content = await record(tx, goal.id, id, { type: 'gate.opened', content: gate });
-  await tx.gate.create({
-    data: { id, goalId: goal.id, run: goal.run, kind: request.kind, digest, content, expiresAt },
-  });
   const stage = 'plan' in request ? 'adopt' : goal.stage;
-  await tx.goal.update({ where: { id: goal.id }, data: { status: 'waiting', stage } });
-  return id;
+  await tx.goal.update({ where: { id: goalId }, data: { status: 'waiting', stage } });
+  const row = await storeGate(tx, {
+    place: { goalId, run, project, title },
+    request,
+    requester: requesterIn(story),
+    facts,
+    verdict,
+    instead: mustAsk ? { ...defaultAsk, selfApproval } : null,
+    supersedes: request.kind === 'adopt' && earlier ? earlier.id : null,
+    deadlineInMs: deadlineInMs(goal),
+  });
+  return row.id;
+}
+
+async function judgeRequest(
+  tx: Transaction,
+  goal: GoalRow,
+  story: Story,
+  request: GateRequest,
+): Promise<{ facts: Facts; verdict: Verdict }> {
+  const facts = await factsOfGoal(tx, goal, story, request);
+  return { facts, verdict: await judge(tx, { project: goal.project, gate: request.kind, facts }) };
 }
 
 async function requestFor(
@@ -76,6 +98,8 @@ async function requestFor(
 ): Promise<GateRequest> {
   const about = { version: 1, goal: frozenIn(story).link.content } as const;
   switch (matter.kind) {
+    case 'submit':
+      return { kind: 'submit', ...about };
     case 'adopt':
       return adoptRequest(story, await getObject(tx, matter.plan, Plan));
     case 'action':
@@ -88,10 +112,12 @@ async function requestFor(
     case 'question':
       return questionRequest(story, matter.turn);
     case 'budget': {
-      const { turn, shortfall } = matter;
+      const { turn, shortfall, round = 0 } = matter;
+      const { dimension, scope } = shortfall;
       const from = budgetOf(goal);
-      const to = raise(from, await readSpend(tx, goal), shortfall);
-      return { kind: 'budget', ...about, turn, dimension: shortfall.dimension, from, to };
+      const request = { kind: 'budget', ...about, turn, dimension, from } as const;
+      if (scope) return { ...request, to: from, scope: scope.name, text: scope.text, round };
+      return { ...request, to: raise(from, await readSpend(tx, goal), shortfall) };
     }
   }
 }

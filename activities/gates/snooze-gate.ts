@@ -1,4 +1,3 @@
-import { findGoal } from '../goals/lock-goal';
 import { type Caller, requireRight } from '../people/actor';
 import { findGate } from './find-gate';
 
@@ -12,7 +11,7 @@ export async function snoozeGate(
   wanted: string | null,
 ): Promise<void> {
   const gate = await findGate(db, gateId);
-  requireRight(actor, 'vote', (await findGoal(db, gate.goalId)).project);
+  requireRight(actor, 'vote', gate.project);
   const mine = { gateId, userId: actor.person.id };
   if (wanted === null) {
     await db.snooze.deleteMany({ where: mine });

@@ -1,9 +1,11 @@
+import type { Database } from '@countersign/prisma/client';
 import type { Goal } from '@countersign/workflows/protocol/goal';
 import { contractFor } from '@countersign/workflows/rules/contract';
 import type { Terms } from '@countersign/workflows/rules/delivery';
 import { eventsOf, submittedIn } from '@countersign/workflows/rules/story';
 import { budgetOf } from '../budgets/spend';
 import { chooseRoster } from '../definitions/roster';
+import { needsSubmitGate } from '../gates/open-gate';
 import { putObject } from '../ledger/blobs';
 import { readStory, record } from '../ledger/chain';
 import type { Dependencies } from '../service/dependencies';
@@ -16,7 +18,7 @@ export async function freeze(dependencies: Dependencies, goalId: string): Promis
   const { db, workspaces, catalog } = dependencies;
   const story = await readStory(db, goalId, ['goal.submitted', 'goal.frozen']);
   const frozen = eventsOf(story, 'goal.frozen')[0];
-  if (frozen) return termsOf(frozen.content);
+  if (frozen) return termsOf(db, frozen.content);
 
   const row = await findGoal(db, goalId);
   requireRunning(row);
@@ -48,9 +50,13 @@ export async function freeze(dependencies: Dependencies, goalId: string): Promis
     await workspaces.release(goalId, goal.base);
     throw error;
   }
-  return termsOf(goal);
+  return termsOf(db, goal);
 }
 
-function termsOf({ roster, submission }: Goal): Terms {
-  return { agents: roster.map(({ agent }) => agent.name), repairs: submission.repairs };
+async function termsOf(db: Database, { id, roster, submission }: Goal): Promise<Terms> {
+  return {
+    agents: roster.map(({ agent }) => agent.name),
+    repairs: submission.repairs,
+    submitGate: await needsSubmitGate(db, id),
+  };
 }

@@ -1,5 +1,5 @@
 import type { Database, GoalRow, Transaction } from '@countersign/prisma/client';
-import { OutboxMessage } from '@countersign/workflows/protocol/outbox';
+import { OutboxMessage, type RunMessage } from '@countersign/workflows/protocol/outbox';
 
 const batchSize = 50;
 // A worker that dies holding a batch delays it by this much.
@@ -9,10 +9,15 @@ const longestBackoffMs = 30_000;
 /** Call it in the transaction that makes the change, so that the two are kept or lost together. */
 export async function enqueue(
   tx: Transaction,
-  topic: OutboxMessage['topic'],
+  topic: RunMessage['topic'],
   goal: Pick<GoalRow, 'id' | 'run'>,
 ): Promise<void> {
   const message: OutboxMessage = { version: 1, topic, goalId: goal.id, run: goal.run };
+  await tx.outbox.create({ data: { message } });
+}
+
+export async function enqueueChange(tx: Transaction, gateId: string): Promise<void> {
+  const message: OutboxMessage = { version: 1, topic: 'change', gateId };
   await tx.outbox.create({ data: { message } });
 }
 

@@ -1,7 +1,7 @@
 import { findGoal } from '@countersign/activities/goals/lock-goal';
 import type { WhyGone } from '@countersign/activities/goals/reconcile';
 import type { Database } from '@countersign/prisma/client';
-import type { OutboxMessage } from '@countersign/workflows/protocol/outbox';
+import type { OutboxMessage, RunMessage } from '@countersign/workflows/protocol/outbox';
 import { type RunInput, WAKE_SIGNAL, workflowIdOf } from '@countersign/workflows/run/names';
 import {
   type Client,
@@ -17,7 +17,7 @@ export interface Runs {
 }
 
 export function createRuns(client: Client, db: Database, queues: Queues): Runs {
-  async function start({ goalId, run }: OutboxMessage): Promise<void> {
+  async function start({ goalId, run }: RunMessage): Promise<void> {
     // The first worker to start a Goal chooses its queue, and a revert goes back to the same one.
     const { local } = await findGoal(db, goalId);
     const chosen = local ? queues.host : queues.anyHost;
@@ -34,10 +34,20 @@ export function createRuns(client: Client, db: Database, queues: Queues): Runs {
     });
   }
 
+  async function wakeChange(gateId: string): Promise<void> {
+    await client.workflow.signalWithStart('awaitChange', {
+      workflowId: gateId,
+      taskQueue: queues.shared,
+      args: [gateId],
+      signal: WAKE_SIGNAL,
+    });
+  }
+
   return {
     async deliver(message) {
       try {
         if (message.topic === 'start') await start(message);
+        else if (message.topic === 'change') await wakeChange(message.gateId);
         else
           await client.workflow
             .getHandle(workflowIdOf(message.goalId, message.run))

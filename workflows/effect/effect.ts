@@ -2,6 +2,7 @@ import { CancellationScope, proxyActivities } from '@temporalio/workflow';
 import { gate } from '../gate/gate';
 import type { GateStatus } from '../protocol/gate';
 import { outside } from '../run/activity-options';
+import { untilClear } from '../run/hold';
 import type { Run } from '../run/to-receipt';
 import type { EffectActivities, Purpose } from './activities';
 
@@ -20,11 +21,14 @@ export async function effect(run: Run, purpose: Purpose): Promise<GateStatus> {
   });
   if (status !== 'approved') return status;
 
-  // A cancel waits for a step that has started. The database refuses the claim of a later one.
-  await CancellationScope.nonCancellable(async () => {
-    for (let index = 0; index < steps; index += 1) {
-      if (!(await takeStep({ goalId, gateId: id, index }))) break;
-    }
-  });
+  for (let index = 0; index < steps; ) {
+    // A cancel waits for a step that has started. The database refuses the claim of a later one.
+    const landed = await CancellationScope.nonCancellable(() =>
+      takeStep({ goalId, gateId: id, index }),
+    );
+    if (landed === 'paused') await untilClear(run);
+    else if (landed) index += 1;
+    else break;
+  }
   return status;
 }

@@ -13,6 +13,6 @@ export type Matter =
 export interface GateActivities {
   /** Stores the gate, once, and answers its id. */
   openGate(input: { goalId: string; matter: Matter }): Promise<string>;
-  /** The gate's status, after expiring it if it is due. */
+  /** Reminds, escalates or expires as is due. `expiresInMs` is the time until the next of those. */
   readGate(gateId: string): Promise<{ status: GateStatus; expiresInMs: number }>;
 }

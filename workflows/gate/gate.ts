@@ -2,6 +2,7 @@ import { proxyActivities } from '@temporalio/workflow';
 import type { GateStatus } from '../protocol/gate';
 import { bookkeeping } from '../run/activity-options';
 import type { Run } from '../run/to-receipt';
+import type { Wake } from '../run/wake';
 import type { GateActivities, Matter } from './activities';
 
 const { openGate, readGate } = proxyActivities<GateActivities>(bookkeeping);
@@ -9,9 +10,12 @@ const { openGate, readGate } = proxyActivities<GateActivities>(bookkeeping);
 /** Opens a gate and waits, holding nothing, until the database says that it is closed. */
 export async function gate(run: Run, matter: Matter): Promise<{ id: string; status: GateStatus }> {
   const id = await openGate({ goalId: run.goalId, matter });
-  const status = await run.wake.until<GateStatus>(async () => {
+  return { id, status: await untilDecided(run.wake, id) };
+}
+
+export function untilDecided(wake: Wake, id: string): Promise<GateStatus> {
+  return wake.until<GateStatus>(async () => {
     const { status, expiresInMs } = await readGate(id);
     return status === 'open' ? { againInMs: expiresInMs } : { found: status };
   });
-  return { id, status };
 }

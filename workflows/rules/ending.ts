@@ -1,6 +1,7 @@
 import type { Effect } from '../protocol/effect';
 import type { Decision } from '../protocol/gate';
 import type { Ending } from '../protocol/goal';
+import { describeDenial } from './gate-rules';
 import { effectsIn, eventsOf, landed, type Story } from './story';
 
 /**
@@ -16,6 +17,8 @@ export function endingOf(run: Story, stop: string | null, proposed: Ending | nul
       : ` This Goal has ended, and its change is kept. To apply it yourself: countersign goal diff ${run[0]?.link.chain} | git apply`;
     return { outcome: 'failed', reason: describe(effects[0]) + rescue };
   }
+  const denial = lateDenial(run);
+  if (denial) return { outcome: 'rejected', reason: denial };
   const decision = eventsOf(run, 'gate.decided').at(-1)?.content;
   if (decision?.status === 'rejected') return afterGate(decision);
   if (stop === 'expired') return { outcome: 'expired', reason: 'The deadline passed.' };
@@ -27,11 +30,16 @@ export function endingOf(run: Story, stop: string | null, proposed: Ending | nul
   return decision ? afterGate(decision) : { outcome: 'failed', reason: 'Nothing was decided.' };
 }
 
+function lateDenial(run: Story): string | null {
+  const denial = eventsOf(run, 'effect.denied').at(-1)?.content;
+  return denial ? `It was stopped after its approval. ${describeDenial(denial)}` : null;
+}
+
 function afterEffects(run: Story, effects: Effect[]): Ending {
   const gate = eventsOf(run, 'gate.opened').find(({ content }) => content.id === effects[0]?.gate);
   const request = gate?.content.request;
   const planned = request && 'plan' in request ? request.plan.steps.length : effects.length;
-  const reason = effects.map(describe).join(' ');
+  const reason = [...effects.map(describe), lateDenial(run)].filter(Boolean).join(' ');
   const done = effects.filter(landed).length;
   if (done < planned) {
     return {
@@ -53,14 +61,18 @@ const refusals: Record<Decision['kind'], string> = {
   action: 'rejected the plan',
   budget: 'declined to raise the budget',
   question: 'declined to answer',
+  submit: 'declined to start the Goal',
+  change: 'rejected the change',
 };
 
-function afterGate({ status, kind, votes }: Decision): Ending {
+function afterGate(decision: Decision): Ending {
+  const { status, kind, votes } = decision;
   const rejection = votes.find((vote) => vote.verb === 'reject');
   if (rejection) {
     const why = rejection.comment ? `: ${rejection.comment}` : '.';
     return { outcome: 'rejected', reason: `${rejection.by.name} ${refusals[kind]}${why}` };
   }
+  if (status === 'rejected') return { outcome: 'rejected', reason: describeDenial(decision) };
   if (status === 'expired') {
     return { outcome: 'expired', reason: `Nobody decided the ${kind} gate in time.` };
   }

@@ -1,7 +1,8 @@
 import type { Spend } from '../protocol/budget';
-import type { GateRequest, Verb } from '../protocol/gate';
+import type { Change, GateRequest, Verb } from '../protocol/gate';
 import type { GateView } from '../protocol/views';
 import { failureOf } from './checks';
+import { MOST_RAISES_BY_RULE } from './gate-rules';
 import {
   artifactIn,
   eventsOf,
@@ -19,6 +20,20 @@ import { formatLimit, listed } from './wording';
 export const OTHER_ADOPTION =
   'The adoption that the Goal names is not possible now, so the default is offered.';
 
+export const ASKED_ANYWAY = `A rule allows this, but no rule decides about a wider budget, or raises a Goal's more than ${MOST_RAISES_BY_RULE} times.`;
+
+export const STRANDED =
+  'Too few people are left who could approve this. An admin can add an approver, or override it.';
+
+/** `Update the agent "a", delete the policy "b"`. */
+export function describeChanges(changes: Change[]): string {
+  const verbs = { created: 'create', updated: 'update', deleted: 'delete', unchanged: 'keep' };
+  const text = listed(
+    changes.map(({ change, kind, name }) => `${verbs[change]} the ${kind} "${name}"`),
+  );
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 export function headlineOf(request: GateRequest): string {
   switch (request.kind) {
     case 'adopt':
@@ -26,8 +41,15 @@ export function headlineOf(request: GateRequest): string {
       return request.plan.steps.map((step) => step.consequence).join(' ');
     case 'question':
       return request.question;
+    case 'submit':
+      return 'Start the Goal. No setup and no agent has run yet.';
+    case 'change':
+      return `${describeChanges(request.changes)}, in the project "${request.project}".`;
     case 'budget': {
-      const { from, to, dimension } = request;
+      const { from, to, dimension, scope, text } = request;
+      if (scope !== undefined) {
+        return `${text ?? ''} Try again from the work so far. This raises no budget.`.trim();
+      }
       return `Raise the budget from ${formatLimit(from, dimension)} to ${formatLimit(to, dimension)}, and go on from the work so far.`;
     }
   }
@@ -45,8 +67,12 @@ function labelOf(request: GateRequest, verb: Verb): string {
   if (verb === 'revise') return 'Ask for changes';
   if (verb === 'answer') return 'Send the answer';
   if (verb === 'reject') {
-    return request.kind === 'action' ? 'Reject and change nothing' : 'Reject and end the Goal';
+    const endsGoal = request.kind !== 'action' && request.kind !== 'change';
+    return endsGoal ? 'Reject and end the Goal' : 'Reject and change nothing';
   }
+  if (request.kind === 'submit') return 'Approve and start the Goal';
+  if (request.kind === 'change') return 'Approve and apply the change';
+  if (request.kind === 'budget' && request.scope !== undefined) return 'Approve and try again';
   if (request.kind === 'budget') {
     return `Approve and raise to ${formatLimit(request.to, request.dimension)}`;
   }

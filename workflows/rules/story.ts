@@ -1,9 +1,9 @@
 import type { Artifact } from '../protocol/artifact';
 import type { Effect } from '../protocol/effect';
 import type { Evidence, Verification } from '../protocol/evidence';
-import type { Gate, Vote } from '../protocol/gate';
+import type { Decision, Gate } from '../protocol/gate';
 import type { GoalEvent, Link } from '../protocol/ledger';
-import type { Digest } from '../protocol/primitives';
+import type { Digest, Person } from '../protocol/primitives';
 
 /** An event with its place in the chain. `link.content` is the digest of its content. */
 export type Recorded = GoalEvent & { link: Link };
@@ -88,17 +88,25 @@ export function frozenIn(story: Story): EventOf<'goal.frozen'> {
 }
 
 /** The gate, if the ledger holds a Decision that approves exactly its digest. */
-export function approvedGate(story: Story, gateId: string): { gate: Gate; votes: Vote[] } | null {
+export function approvedGate(
+  story: Story,
+  gateId: string,
+): { gate: Gate; decision: Decision } | null {
   const gate = eventsOf(story, 'gate.opened').find(({ content }) => content.id === gateId)?.content;
   const decision = eventsOf(story, 'gate.decided').find(({ content }) => content.gate === gateId);
   if (!gate || decision?.content.status !== 'approved') return null;
-  return decision.content.digest === gate.digest ? { gate, votes: decision.content.votes } : null;
+  return decision.content.digest === gate.digest ? { gate, decision: decision.content } : null;
 }
 
 export function submittedIn(story: Story): EventOf<'goal.submitted'> {
   const [submitted] = eventsOf(story, 'goal.submitted');
   if (!submitted) throw new Error('A story starts with its submission');
   return submitted;
+}
+
+/** Whoever asked for the latest run: the Goal's requester, or the one who asked to revert it. */
+export function requesterIn(story: Story): Person {
+  return (eventsOf(story, 'revert.requested').at(-1) ?? submittedIn(story)).content.by;
 }
 
 /** The digests of the diffs and the kept output that the story names. */

@@ -1,8 +1,9 @@
 import type { Evidence } from '../protocol/evidence';
-import type { Decision } from '../protocol/gate';
+import type { Decision, Escalation } from '../protocol/gate';
 import type { Base } from '../protocol/goal';
 import type { Turn } from '../protocol/turn';
 import type { TimelineEntry } from '../protocol/views';
+import { describeDenial, describeRuling } from './gate-rules';
 import { eventsOf, landed, type Recorded, type Story } from './story';
 import { visibleLine } from './visible-text';
 import { formatDuration, plural } from './wording';
@@ -46,7 +47,22 @@ function lineOf(event: Recorded, story: Story): Line | null {
     case 'evidence.recorded':
       return evidenceLine(event.content);
     case 'gate.opened':
+      // A gate that a rule decided waited for nobody, so its Decision says it all.
+      if (event.content.asks.length === 0) return null;
       return [`Opened the ${event.content.request.kind} gate`, 'waiting'];
+    case 'vote.cast':
+      return [
+        `${event.content.by.name} voted to ${event.content.verb}; more are needed`,
+        'waiting',
+      ];
+    case 'vote.voided':
+      return [`${event.content.by.name} may no longer vote here, so their vote is void`, 'bad'];
+    case 'gate.reminded':
+      return ['Reminded the approvers', 'waiting'];
+    case 'gate.escalated':
+      return escalationLine(event.content);
+    case 'effect.denied':
+      return [describeDenial(event.content), 'bad'];
     case 'gate.decided':
       return decisionLine(event.content);
     case 'effect.ended': {
@@ -90,6 +106,8 @@ function turnLine(turn: Turn): Line {
       return [`${who} cannot proceed`, 'bad'];
     case 'exhausted':
       return [`${who} ran out of budget after ${took}`, 'waiting'];
+    case 'paused':
+      return [`${who} was paused after ${took}, and its work is kept`, 'waiting'];
     case 'cancelled':
       return [`${who} was stopped`, 'plain'];
     case 'failed':
@@ -106,9 +124,27 @@ function evidenceLine({ kind, name, artifact, passed, detail }: Evidence): Line 
   return [`${subject} failed ${when}: ${detail}`, artifact ? 'bad' : 'plain'];
 }
 
-function decisionLine({ kind, status, votes }: Decision): Line {
-  const by = votes.map((vote) => vote.by.name).join(', ');
-  if (by === '') return [`The ${kind} gate closed: ${status}`, 'plain'];
+function escalationLine({ cause, to }: Escalation): Line {
+  if (cause === 'stranded') return ['Too few people can approve, so it needs an admin', 'bad'];
+  const why = cause === 'time' ? '' : ', since too few others can approve';
+  return [`Escalated to ${to.join(', ')}${why}`, 'waiting'];
+}
+
+function decisionLine(decision: Decision): Line {
+  const { kind, status, votes, rules, override } = decision;
+  if (override) {
+    return [`OVERRIDE: ${override.by.name} approved the ${kind} gate: ${override.reason}`, 'bad'];
+  }
+  if (rules.length > 0) {
+    return status === 'approved'
+      ? [`${describeRuling('Allowed', rules)} at the ${kind} gate`, 'good']
+      : [describeDenial(decision), 'bad'];
+  }
+  // A vote against is the last one, and those before it were in favour.
+  const deciding = status === 'rejected' || status === 'revised' ? votes.slice(-1) : votes;
+  const by = deciding.map((vote) => vote.by.name).join(', ');
+  if (by === '' || status === 'expired' || status === 'cancelled')
+    return [`The ${kind} gate closed: ${status}`, 'plain'];
   if (status === 'revised') return [`${by} asked for changes`, 'plain'];
   return [`${by} ${status} at the ${kind} gate`, status === 'rejected' ? 'bad' : 'good'];
 }

@@ -1,6 +1,13 @@
 import { gateList } from './list';
+import { gateOverride } from './override';
 import { gateShow } from './show';
 import { gateSnooze } from './snooze';
 import { gateVote } from './vote';
 
-export const gateRoutes = { list: gateList, show: gateShow, snooze: gateSnooze, vote: gateVote };
+export const gateRoutes = {
+  list: gateList,
+  override: gateOverride,
+  show: gateShow,
+  snooze: gateSnooze,
+  vote: gateVote,
+};

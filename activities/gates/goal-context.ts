@@ -1,0 +1,84 @@
+import type { GoalRow, Transaction } from '@countersign/prisma/client';
+import { Ending, GoalStatus } from '@countersign/workflows/protocol/goal';
+import type { GateView } from '@countersign/workflows/protocol/views';
+import { describeDenial } from '@countersign/workflows/rules/gate-rules';
+import { ASKED_ANYWAY, STRANDED, warningsOf } from '@countersign/workflows/rules/gate-wording';
+import {
+  artifactIn,
+  effectsIn,
+  eventsOf,
+  evidenceAbout,
+  frozenIn,
+  workAfter,
+} from '@countersign/workflows/rules/story';
+import { withUsd } from '@countersign/workflows/rules/wording';
+import { budgetOf, readSpend } from '../budgets/spend';
+import { readStory } from '../ledger/chain';
+import type { Standing } from './standing';
+
+type Context = Pick<
+  GateView,
+  | 'brief'
+  | 'constraints'
+  | 'prefer'
+  | 'hosts'
+  | 'base'
+  | 'warnings'
+  | 'supersededBy'
+  | 'artifact'
+  | 'evidence'
+  | 'budget'
+  | 'spent'
+  | 'effects'
+  | 'goalStatus'
+  | 'receipt'
+>;
+
+/** What a gate shows of its Goal, which is nothing if it has none. */
+export async function contextOf(
+  db: Transaction,
+  { row, gate: { request, verdict, asks } }: Standing,
+  goal: GoalRow | null,
+): Promise<Context> {
+  const warnings = row.status === 'open' && row.stranded ? [STRANDED] : [];
+  if (verdict?.effect === 'ask' && verdict.note) warnings.push(verdict.note);
+  if (verdict?.effect === 'allow' && asks.length > 0) warnings.push(ASKED_ANYWAY);
+  if (!goal) {
+    if (row.status === 'open' && verdict?.effect === 'deny') {
+      warnings.push(
+        `This is the way out of policies that nobody may change. ${describeDenial(verdict)}`,
+      );
+    }
+    const lists = { constraints: [], prefer: [], hosts: [], evidence: [], effects: [] };
+    const absent = { base: null, artifact: null, budget: null, spent: null, receipt: null };
+    const { supersededBy } = row;
+    return { ...lists, ...absent, brief: '', goalStatus: null, warnings, supersededBy };
+  }
+
+  const story = await readStory(db, goal.id);
+  const { submission, base } = frozenIn(story).content;
+  const workSoFar = 'turn' in request ? workAfter(story, request.turn) : null;
+  const artifact = 'plan' in request ? request.plan.artifact : workSoFar;
+  const spent = await readSpend(db, goal);
+  const newer = eventsOf(story, 'gate.opened').find(({ content }) => content.supersedes === row.id);
+  const receipt = await db.receipt.findFirst({
+    where: { goalId: goal.id, run: row.run },
+    omit: { envelope: true },
+  });
+  return {
+    brief: submission.brief,
+    constraints: submission.constraints,
+    prefer: submission.done.prefer,
+    hosts: submission.workspace?.network ?? [],
+    base,
+    warnings: [...warnings, ...warningsOf(request, story, spent)],
+    supersededBy: newer?.content.id ?? null,
+    artifact: artifactIn(story, artifact),
+    evidence: evidenceAbout(story, artifact),
+    budget: withUsd(budgetOf(goal)),
+    spent: withUsd(spent),
+    effects: effectsIn(story).filter((effect) => effect.gate === row.id),
+    goalStatus: GoalStatus.parse(goal.status),
+    receipt: receipt && { number: receipt.number, ...Ending.parse(receipt) },
+  };
+}
