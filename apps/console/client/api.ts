@@ -3,7 +3,11 @@ import { isTRPCClientError } from '@trpc/client';
 import { createTRPCContext } from '@trpc/tanstack-react-query';
 import type { AppRouter } from '../server/router';
 
-export const { TRPCProvider, useTRPC: useApi } = createTRPCContext<AppRouter>();
+export const {
+  TRPCProvider,
+  useTRPC: useApi,
+  useTRPCClient: useApiClient,
+} = createTRPCContext<AppRouter>();
 
 /** The status with which the service refused; `null` if no answer came. */
 export function statusOf(error: unknown): number | null {

@@ -3,20 +3,12 @@ import { useQuery } from '@tanstack/react-query';
 import { Download, KeyRound } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useApi } from '../client/api';
+import { saveFile } from '../client/save-file';
 import { Button } from '../ui/button';
 import { Command } from '../ui/command';
 import { Section } from '../ui/page';
 
 const KEY_FILE = 'countersign-key.pem';
-const SAVE_WITHIN_MS = 60_000;
-
-function save(fileName: string, text: string): void {
-  const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([text], { type: 'application/octet-stream' }));
-  link.download = fileName;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), SAVE_WITHIN_MS);
-}
 
 export function Downloads({
   envelope,
@@ -30,14 +22,14 @@ export function Downloads({
   );
   return (
     <>
-      <Button variant="primary" onClick={() => save(fileName, `${JSON.stringify(envelope)}\n`)}>
+      <Button variant="primary" onClick={() => saveFile(fileName, `${JSON.stringify(envelope)}\n`)}>
         <Download />
         Download the Receipt
       </Button>
       <Button
         aria-label="Download the public key"
         disabled={!key}
-        onClick={() => key && save(KEY_FILE, key.pem)}
+        onClick={() => key && saveFile(KEY_FILE, key.pem)}
       >
         <KeyRound />
         Public key

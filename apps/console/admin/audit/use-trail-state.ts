@@ -1,0 +1,52 @@
+import type { AuditFilter } from '@countersign/workflows/protocol/audit';
+import { useSearchParams } from 'next/navigation';
+
+export const fields = [
+  { name: 'actor', label: 'Who', type: 'text', placeholder: 'An email address' },
+  { name: 'type', label: 'Type', type: 'text', placeholder: 'gate, user.added' },
+  { name: 'project', label: 'Project', type: 'text', placeholder: 'Any' },
+  { name: 'from', label: 'From', type: 'date', placeholder: undefined },
+  { name: 'to', label: 'To', type: 'date', placeholder: undefined },
+] as const;
+
+export interface TrailState {
+  /** What each field holds, by name. */
+  values: Record<string, string>;
+  filter: AuditFilter;
+  before: number | undefined;
+  go(values: Record<string, string>, before?: number): void;
+}
+
+/** The trail's filters and page. They live in the address, so Back and links keep them. */
+export function useTrailState(): TrailState {
+  const query = useSearchParams();
+  const values = Object.fromEntries(
+    fields.map(({ name }) => [name, query.get(name)?.trim() ?? '']),
+  );
+  return {
+    values,
+    filter: {
+      actor: values.actor || undefined,
+      type: values.type || undefined,
+      project: values.project || undefined,
+      since: midnight(values.from, 0),
+      until: midnight(values.to, 1),
+    },
+    before: Number.parseInt(query.get('before') ?? '', 10) || undefined,
+    go(next, before) {
+      const address = new URL(location.pathname, location.origin);
+      for (const [name, value] of Object.entries({ ...next, before })) {
+        if (value) address.searchParams.set(name, String(value));
+      }
+      history.pushState(null, '', address);
+    },
+  };
+}
+
+/** In the viewer's zone, as the times on the page are. */
+function midnight(day: string | undefined, daysLater: number): string | undefined {
+  if (!/^\d{4}-\d\d-\d\d$/.test(day ?? '')) return undefined;
+  const date = new Date(`${day}T00:00`);
+  date.setDate(date.getDate() + daysLater);
+  return Number.isNaN(date.getTime()) ? undefined : date.toISOString();
+}
