@@ -1,7 +1,7 @@
+import { wordIssue } from '@countersign/activities/documents/explain-issue';
 import { type FieldPath, fieldName } from '@countersign/activities/documents/problem';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { GoalFile } from '@countersign/workflows/protocol/goal';
-import { wordIssue } from '../files/explain-issue';
 import { errorOf } from '../files/problem';
 import type { Sourced } from '../files/read-documents';
 import { resolvePath } from '../files/resolve-paths';
