@@ -1,17 +1,14 @@
-import type { Database, GoalRow, Transaction } from '@countersign/prisma/client';
-import {
-  type Allowance,
-  type Amount,
-  type Ask,
-  allow,
-  type Grant,
-  type Room,
-  roomLeft,
-} from '@countersign/workflows/rules/budget';
+import type { Database, Transaction } from '@countersign/prisma/client';
+import type { Allowance, Amount, Ask, Grant } from '@countersign/workflows/rules/budget';
+import { allowUnder } from '@countersign/workflows/rules/budget-caps';
 import type { Lease } from '../gateway/gateway';
-import { withGoal } from '../goals/lock-goal';
+import { findGoal, withGoal } from '../goals/lock-goal';
+import { pauseOn } from '../pause/paused';
 import { newId } from '../service/ids';
-import { budgetOf } from './spend';
+import { alertOnRefusal, alertOnSpend } from './alerts';
+import { capOfGoal, capsOfMember } from './goal-caps';
+import { addSpending, amountsOf } from './spending';
+import { budgetsOver, lockScopes, standingsOf } from './wider-budgets';
 
 export interface Reservation extends Grant {
   id: string;
@@ -35,11 +32,27 @@ export type Settlement =
   /** The provider clearly did not bill it. */
   | { status: 'void' };
 
+interface Abandoned {
+  agent: string;
+  createdAt: Date;
+  microUsd: bigint;
+  tokens: bigint;
+}
+
+/** Reserves the call's worst case in every scope that it is in, or in none. */
 export function reserve(db: Database, request: ReservationRequest): Promise<ReserveResult> {
   const { lease, agent, model, ask } = request;
   return withGoal(db, lease.goalId, async (tx, goal): Promise<ReserveResult> => {
     if (!(await holdsLease(tx, lease))) return { kind: 'fenced' };
-    const allowance = allow(await readRoom(tx, goal), ask);
+    // Held, and not refused: an agent that is refused may give up before its turn is stopped.
+    if (await pauseOn(tx, { project: goal.project, agent })) return { kind: 'wait' };
+    const own = [await capOfGoal(tx, goal), ...(await capsOfMember(tx, { goal, agent }))];
+    const budgets = await budgetsOver(tx, { goal, agent }, ['usd', 'tokens']);
+    await lockScopes(tx, budgets);
+    const createdAt = new Date();
+    const wider = await standingsOf(tx, budgets, createdAt);
+    const allowance = allowUnder([...own, ...wider], ask);
+    if (allowance.kind === 'refuse') await alertOnRefusal(tx, wider, allowance.shortfall);
     if (allowance.kind !== 'grant') return allowance;
     const id = newId('call');
     await tx.reservation.create({
@@ -50,6 +63,7 @@ export function reserve(db: Database, request: ReservationRequest): Promise<Rese
         attempt: lease.attempt,
         agent,
         model,
+        createdAt,
         reservedMicroUsd: allowance.reserve.microUsd,
         reservedTokens: allowance.reserve.tokens,
       },
@@ -65,8 +79,8 @@ export async function settle(
   settlement: Settlement,
 ): Promise<void> {
   const cost = costOf(reservation, settlement);
-  await withGoal(db, reservation.goalId, (tx) =>
-    tx.reservation.updateMany({
+  await withGoal(db, reservation.goalId, async (tx, goal) => {
+    const [row] = await tx.reservation.updateManyAndReturn({
       where: { id: reservation.id, status: 'open' },
       data: {
         status: settlement.status,
@@ -74,21 +88,33 @@ export async function settle(
         tokens: cost.tokens,
         settledAt: new Date(),
       },
-    }),
-  );
+    });
+    if (!row || settlement.status === 'void') return;
+    const spender = { goal, agent: row.agent };
+    await addSpending(tx, spender, row.createdAt, cost);
+    const budgets = await budgetsOver(tx, spender, ['usd', 'tokens']);
+    await alertOnSpend(tx, await standingsOf(tx, budgets, row.createdAt));
+  });
 }
 
 /** Settles open reservations at their worst case, and counts them. Hold the Goal's lock. */
-export function settleAbandoned(
+export async function settleAbandoned(
   tx: Transaction,
   where: { goalId: string; turn?: number },
 ): Promise<number> {
   const turn = where.turn ?? null;
-  return tx.$executeRaw`
+  const rows = await tx.$queryRaw<Abandoned[]>`
     UPDATE "Reservation"
     SET status = 'estimated', "costMicroUsd" = "reservedMicroUsd", tokens = "reservedTokens",
       "settledAt" = now()
-    WHERE "goalId" = ${where.goalId} AND status = 'open' AND (${turn}::int IS NULL OR turn = ${turn})`;
+    WHERE "goalId" = ${where.goalId} AND status = 'open' AND (${turn}::int IS NULL OR turn = ${turn})
+    RETURNING agent, "createdAt", "costMicroUsd" AS "microUsd", tokens`;
+  if (rows.length === 0) return 0;
+  const goal = await findGoal(tx, where.goalId);
+  for (const { agent, createdAt, ...cost } of rows) {
+    await addSpending(tx, { goal, agent }, createdAt, amountsOf(cost));
+  }
+  return rows.length;
 }
 
 export async function holdsLease(db: Transaction, lease: Lease): Promise<boolean> {
@@ -102,21 +128,4 @@ export async function holdsLease(db: Transaction, lease: Lease): Promise<boolean
 function costOf(reservation: Reservation, settlement: Settlement): Amount {
   if (settlement.status === 'settled') return settlement.cost;
   return settlement.status === 'estimated' ? reservation.reserve : { microUsd: 0, tokens: 0 };
-}
-
-async function readRoom(tx: Transaction, goal: GoalRow): Promise<Room> {
-  const groups = await tx.reservation.groupBy({
-    by: ['status'],
-    where: { goalId: goal.id },
-    _sum: { costMicroUsd: true, tokens: true, reservedMicroUsd: true, reservedTokens: true },
-  });
-  const open = groups.find((group) => group.status === 'open')?._sum;
-  const settled = {
-    microUsd: groups.reduce((sum, group) => sum + Number(group._sum.costMicroUsd), 0),
-    tokens: groups.reduce((sum, group) => sum + Number(group._sum.tokens), 0),
-  };
-  return roomLeft(budgetOf(goal), settled, {
-    microUsd: Number(open?.reservedMicroUsd ?? 0),
-    tokens: Number(open?.reservedTokens ?? 0),
-  });
 }

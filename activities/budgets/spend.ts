@@ -39,7 +39,7 @@ interface Totals {
 function readTotals(db: Transaction, goalIds: string[]): Promise<Totals[]> {
   return db.$queryRaw<Totals[]>`
     SELECT g.id,
-      (SELECT count(*) FROM "Turn" t WHERE t."goalId" = g.id AND t.attempt > 0) AS turns,
+      (SELECT count(*) FROM "Turn" t WHERE t."goalId" = g.id AND t.attempt > 0 AND NOT t.continues) AS turns,
       count(r.id) AS calls,
       sum(r."costMicroUsd")::bigint AS cost,
       sum(r.tokens)::bigint AS tokens,

@@ -57,7 +57,7 @@ function signOff(
   });
 }
 
-function closed(goal: GoalRow, ending: Ending): Partial<GoalRow> {
+function closed(goal: GoalRow, ending: Ending): Partial<Omit<GoalRow, 'limitPerAgent'>> {
   const state = { status: 'closed', stage: 'receipt' };
   return goal.run === 0
     ? { ...state, ...ending, closedAt: new Date() }

@@ -6,6 +6,8 @@ import type { GoalSummary, Paging } from '@countersign/workflows/protocol/views'
 import { projectsWith } from '@countersign/workflows/rules/rights';
 import { withUsd } from '@countersign/workflows/rules/wording';
 import { readSpends } from '../budgets/spend';
+import { pausedView } from '../pause/list-pauses';
+import { readPauses } from '../pause/paused';
 import { type Caller, personOf } from '../people/actor';
 import { goalUrl } from '../service/links';
 
@@ -22,10 +24,15 @@ export async function listGoals(
     take: limit,
   });
   const spends = await readSpends(db, rows);
-  return rows.flatMap((row) => {
+  const pauses = await readPauses(db);
+  const summaries: GoalSummary[] = [];
+  for (const row of rows) {
     const spent = spends.get(row.id);
-    return spent ? [summaryOf(row, personOf(row.requester), spent, publicUrl)] : [];
-  });
+    if (!spent) continue;
+    const paused = await pausedView({ db, actor, publicUrl }, row, pauses);
+    summaries.push({ ...summaryOf(row, personOf(row.requester), spent, publicUrl), paused });
+  }
+  return summaries;
 }
 
 export function goalsMatching(projects: string[] | undefined, search = ''): Prisma.GoalWhereInput {
@@ -42,7 +49,7 @@ export function summaryOf(
   requester: Person,
   spent: Spend,
   publicUrl: string,
-): GoalSummary {
+): Omit<GoalSummary, 'paused'> {
   return {
     id: row.id,
     project: row.project,

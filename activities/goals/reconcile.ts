@@ -1,7 +1,9 @@
 import type { GoalRow } from '@countersign/prisma/client';
-import { OutboxMessage } from '@countersign/workflows/protocol/outbox';
+import { RunMessage } from '@countersign/workflows/protocol/outbox';
+import { sweepAlerts } from '../budgets/alerts';
 import type { Dependencies } from '../service/dependencies';
 import { failAttempt, LEASE_MS, leaseOf } from '../turns/lease';
+import { sweepQueue } from '../turns/queue';
 import { sweepScratch } from '../work/scratch';
 import { closeRun } from './close-run';
 import { withGoal } from './lock-goal';
@@ -19,6 +21,8 @@ export async function reconcile(dependencies: Dependencies, whyGone: WhyGone): P
     dependencies.log.warn({ err }, 'the reconciler skipped something');
   await sweepScratch(dependencies.home).catch(warn);
   await settleDeadAttempts(dependencies);
+  await sweepQueue(dependencies.db).catch(warn);
+  await sweepAlerts(dependencies.db).catch(warn);
   for (let after = ''; ; ) {
     const open = await dependencies.db.goal.findMany({
       where: { status: { in: ['running', 'waiting'] }, id: { gt: after } },
@@ -41,7 +45,7 @@ async function goalsAboutToStart({ db }: Dependencies): Promise<Set<string>> {
   const rows = await db.outbox.findMany({
     where: { message: { path: ['topic'], equals: 'start' } },
   });
-  return new Set(rows.map((row) => OutboxMessage.parse(row.message).goalId));
+  return new Set(rows.map((row) => RunMessage.parse(row.message).goalId));
 }
 
 async function closeOrphan(

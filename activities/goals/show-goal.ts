@@ -1,4 +1,4 @@
-import type { TurnRow } from '@countersign/prisma/client';
+import type { Transaction, TurnRow } from '@countersign/prisma/client';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { Ending } from '@countersign/workflows/protocol/goal';
 import type { Digest } from '@countersign/workflows/protocol/primitives';
@@ -21,9 +21,13 @@ import { budgetOf, readSpend } from '../budgets/spend';
 import { findGateSummaries } from '../gates/list-gates';
 import { getBlob } from '../ledger/blobs';
 import { readStory } from '../ledger/chain';
+import { pausedView } from '../pause/list-pauses';
+import { readPauses } from '../pause/paused';
 import { type Caller, inSnapshot, requireRight } from '../people/actor';
 import { receiptUrl } from '../service/links';
+import { readSettings } from '../settings/read-settings';
 import { leaseIsLive } from '../turns/lease';
+import { readLine } from '../turns/queue';
 import { summaryOf } from './list-goals';
 import { findGoal } from './lock-goal';
 import { whyNoRevert } from './revert-goal';
@@ -48,8 +52,12 @@ export function showGoal(caller: Caller, goalId: string): Promise<GoalView> {
     const mayOperate = whyNot(actor, 'operate', goal.project) === null;
     const open = goal.status !== 'closed';
     const work = workAfter(story);
+    const waiting = turns.some((turn) => turn.status === 'queued')
+      ? await waitOf(db, goalId)
+      : null;
     return {
       ...summaryOf(goal, by, await readSpend(db, goal), publicUrl),
+      paused: await pausedView(reader, goal, await readPauses(db)),
       submission,
       base: frozen?.base ?? null,
       agents: (frozen?.roster ?? []).map(({ agent }) => ({
@@ -65,7 +73,7 @@ export function showGoal(caller: Caller, goalId: string): Promise<GoalView> {
       closedGates: gates.filter((gate) => gate.status !== 'open'),
       proposals: [],
       challenges: [],
-      turns: turns.map((turn) => turnView(turn, story)),
+      turns: turns.map((turn) => turnView(turn, story, waiting)),
       artifact: artifactIn(story, work),
       evidence: evidenceAbout(story, work),
       effects: effectsIn(story),
@@ -92,7 +100,12 @@ export async function readGoalText(
   return (await getBlob(db, digest)).toString();
 }
 
-function turnView(row: TurnRow, story: Story): TurnView {
+async function waitOf(db: Transaction, goalId: string): Promise<TurnView['waiting']> {
+  const line = await readLine(db, (await readSettings(db)).concurrency);
+  return line.find((turn) => turn.goalId === goalId)?.waiting ?? null;
+}
+
+function turnView(row: TurnRow, story: Story, waiting: TurnView['waiting']): TurnView {
   const ended = eventsOf(story, 'turn.ended').find(({ content }) => content.number === row.number);
   const turn = ended?.content;
   return {
@@ -100,6 +113,7 @@ function turnView(row: TurnRow, story: Story): TurnView {
     agent: row.agent,
     // A turn whose worker has gone silent is not running: it waits for another.
     status: turn?.status ?? (leaseIsLive(row) ? 'running' : 'queued'),
+    waiting: turn ? null : waiting,
     attempts: row.attempt,
     sandbox: turn?.sandbox ?? null,
     startedAt: row.startedAt?.toISOString() ?? null,

@@ -14,7 +14,7 @@ import { resolveEnv } from '../secrets/roster-secrets';
 import type { Dependencies } from '../service/dependencies';
 import { confinesAgent } from '../work/confinement';
 import { withEnclosure } from '../work/enclosure';
-import type { Interruption, Shift } from '../work/shift';
+import { GRACE_MS, type Interruption, type Shift } from '../work/shift';
 import { withTimeLimit } from '../work/time-limit';
 import { type Workplace, withWorkplace } from '../work/workplace';
 import type { Snapshot } from '../workspaces/workspaces';
@@ -43,9 +43,6 @@ export interface Attempt {
   snapshot: Snapshot | null;
 }
 
-// An agent that is refused a call gets a moment to finish the write that it is in the middle of.
-const exhaustedGraceMs = 2000;
-
 /** Sets up a private checkout, runs the agent there and, once its sandbox is dead, snapshots it. */
 export async function attempt(
   dependencies: Dependencies,
@@ -62,7 +59,9 @@ export async function attempt(
       ? null
       : await runAgent(dependencies, assignment, { ...workplace, confined }, shift);
     const interruption = shift.interruption();
-    const keep = interruption ? interruption.kind === 'exhausted' : run?.end.kind === 'answered';
+    const keep = interruption
+      ? interruption.kind === 'exhausted' || interruption.kind === 'paused'
+      : run?.end.kind === 'answered';
     return {
       run,
       interruption,
@@ -95,7 +94,7 @@ async function runAgent(
       }),
       onActivity,
       onExhausted: (shortfall: Shortfall) =>
-        shift.interrupt({ kind: 'exhausted', shortfall }, exhaustedGraceMs),
+        shift.interrupt({ kind: 'exhausted', shortfall }, GRACE_MS),
     },
   };
   return withEnclosure(dependencies, request, async ({ sandbox, session, env }) => {

@@ -69,6 +69,11 @@ export function concludeAttempt(
       const artifact = await publish(tx, assignment, snapshot, answer);
       return endTurn(tx, goal.id, { ...turn, status: statusOf[answer.kind], answer, artifact });
     }
+    // After the answer: a pause refuses an agent nothing, so one that finished in time did finish.
+    if (interruption?.kind === 'paused') {
+      const artifact = await publish(tx, assignment, snapshot, null);
+      return endTurn(tx, goal.id, { ...turn, status: 'paused', artifact });
+    }
     const problem = run?.end.kind === 'fault' ? run.end.message : 'It ended with no answer.';
     return recordFault(tx, assignment, { ...turn, problem: excerpt(secrets.scrub(problem), 2000) });
   });

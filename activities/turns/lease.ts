@@ -1,12 +1,16 @@
 import type { Database, Transaction, TurnRow } from '@countersign/prisma/client';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Fault, Turn } from '@countersign/workflows/protocol/turn';
+import type { Exhausted, Held } from '@countersign/workflows/rules/delivery';
 import { frozenIn, workAfter } from '@countersign/workflows/rules/story';
 import { settleAbandoned } from '../budgets/reservations';
+import { chargeTurn } from '../budgets/work-charges';
 import type { Lease } from '../gateway/gateway';
 import { withGoal } from '../goals/lock-goal';
 import { requireRunning } from '../goals/stop-goal';
 import { readStory, record } from '../ledger/chain';
+import { admit } from './admission';
+import { wakeNextInLine } from './queue';
 
 // A turn's row is its lease. Taking it raises `attempt`, which fences off every earlier holder.
 
@@ -35,11 +39,13 @@ export function takeLease(
   goalId: string,
   number: number,
   unmetered: boolean,
-): Promise<TurnRow> {
+): Promise<TurnRow | Exhausted | Held> {
   return withGoal(db, goalId, async (tx, goal) => {
     requireRunning(goal);
     const where = { goalId_number: { goalId, number } };
-    const row = await tx.turn.findUniqueOrThrow({ where });
+    const row = await tx.turn.findUnique({ where });
+    // A budget took it out of line, and that answer was lost. The workflow puts it back and asks.
+    if (!row) return { kind: 'held' };
     if (row.status === 'ended') throw new Error(`Turn ${number} has ended`);
     if (row.attempt >= mostAttempts) {
       const message = `Turn ${number} was interrupted ${row.attempt} times, so no more is spent on it. See the worker's log.`;
@@ -52,6 +58,9 @@ export function takeLease(
         output: null,
       });
     }
+    const obstacle = await admit(tx, goal, row);
+    if (obstacle) return obstacle;
+    if (row.attempt === 0 && !row.continues) await chargeTurn(tx, { goal, agent: row.agent });
     if (unmetered) await tx.goal.update({ where: { id: goalId }, data: { unmetered } });
     const now = new Date();
     const attempt = row.attempt + 1;
@@ -81,6 +90,7 @@ export async function endTurn(tx: Transaction, goalId: string, turn: Turn): Prom
   await record(tx, goalId, number, { type: 'turn.ended', content: turn });
   await settleAbandoned(tx, { goalId, turn: number });
   await tx.turn.update({ where: { goalId_number: { goalId, number } }, data: { status: 'ended' } });
+  await wakeNextInLine(tx);
 }
 
 /** Ends the turns that no worker saw to their end, since the Goal is closing. */

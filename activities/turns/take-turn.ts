@@ -1,13 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Database } from '@countersign/prisma/client';
+import type { Database, Transaction, TurnRow } from '@countersign/prisma/client';
 import type { TurnInput } from '@countersign/workflows/goal/activities';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { RosterEntry } from '@countersign/workflows/protocol/goal';
 import type { Turn } from '@countersign/workflows/protocol/turn';
-import { shortfallBeforeTurn } from '@countersign/workflows/rules/budget';
-import type { Exhausted, TurnReport } from '@countersign/workflows/rules/delivery';
+import type { Exhausted, Held, TurnReport } from '@countersign/workflows/rules/delivery';
 import { artifactIn, eventsOf, frozenIn, type Story } from '@countersign/workflows/rules/story';
-import { budgetOf, readSpend } from '../budgets/spend';
 import { enterStage, withGoal } from '../goals/lock-goal';
 import { requireMeans } from '../goals/preflight';
 import { requireRunning } from '../goals/stop-goal';
@@ -16,23 +14,39 @@ import { learnRosterSecrets } from '../secrets/roster-secrets';
 import type { Dependencies } from '../service/dependencies';
 import { withShift } from '../work/shift';
 import { createActivityFeed } from './activity-feed';
+import { admit } from './admission';
 import { attempt } from './attempt';
 import { concludeAttempt } from './conclude-attempt';
 import { leaseOf, takeLease } from './lease';
 
 const recordingTries = 30;
 
-export function queueTurn(db: Database, input: TurnInput): Promise<Exhausted | null> {
+export function queueTurn(db: Database, input: TurnInput): Promise<Exhausted | Held | null> {
   const { goalId, number } = input;
   return withGoal(db, goalId, async (tx, goal) => {
     requireRunning(goal);
-    if (await tx.turn.count({ where: { goalId, number } })) return null;
-    const shortfall = shortfallBeforeTurn(budgetOf(goal), await readSpend(tx, goal));
-    if (shortfall) return { kind: 'exhausted', shortfall };
-    const { agent } = memberOf(await readStory(tx, goalId, ['goal.frozen']), input);
-    await tx.turn.create({ data: { goalId, number, agent: agent.name } });
-    await enterStage(tx, goalId, 'execute');
-    return null;
+    const known = await tx.turn.findUnique({ where: { goalId_number: { goalId, number } } });
+    if (known && known.status !== 'queued') return null;
+    return admit(tx, goal, known ?? (await joinLine(tx, input)));
+  });
+}
+
+async function joinLine(tx: Transaction, input: TurnInput): Promise<TurnRow> {
+  const { goalId, number } = input;
+  const story = await readStory(tx, goalId, ['goal.frozen', 'turn.ended']);
+  const last = eventsOf(story, 'turn.ended').at(-1)?.content;
+  const continues = last?.status === 'paused';
+  await enterStage(tx, goalId, 'execute');
+  return tx.turn.create({
+    data: {
+      goalId,
+      number,
+      agent: memberOf(story, input).agent.name,
+      held: true,
+      continues,
+      // A turn that a pause stopped has waited in line once already.
+      queuedAt: continues ? last.startedAt : new Date(),
+    },
   });
 }
 
@@ -41,7 +55,7 @@ export async function takeTurn(
   dependencies: Dependencies,
   input: TurnInput,
   signal: AbortSignal,
-): Promise<TurnReport> {
+): Promise<TurnReport | Exhausted | Held> {
   const { db, secrets } = dependencies;
   const { goalId, number } = input;
   // Each round ends the turn or records a fault, and only a few faults are allowed.
@@ -55,11 +69,13 @@ export async function takeTurn(
     await learnRosterSecrets(secrets, goal.roster);
     await requireMeans(dependencies, member).catch(waitForMend);
     const row = await takeLease(db, goalId, number, member.agent.login === 'own');
+    if ('kind' in row) return row;
     const lease = leaseOf(row);
     const feed = createActivityFeed(lease, row, secrets);
     const artifact = artifactIn(story, input.artifact);
     const assignment = { goal, member, lease, artifact, onActivity: feed.add };
-    const result = await withShift(dependencies, { goalId, signal, renew: feed.flush }, (shift) =>
+    const request = { goalId, agent: row.agent, signal, renew: feed.flush };
+    const result = await withShift(dependencies, request, (shift) =>
       attempt(dependencies, assignment, shift),
     );
     await despiteOutage(signal, () => concludeAttempt(dependencies, assignment, row, result));

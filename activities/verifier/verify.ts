@@ -8,6 +8,7 @@ import { checkName, diagnosticOf, excerpt, failureOf } from '@countersign/workfl
 import type { Exhausted, VerifyReport } from '@countersign/workflows/rules/delivery';
 import { editedTests } from '@countersign/workflows/rules/scope';
 import { artifactIn, frozenIn, verificationOf } from '@countersign/workflows/rules/story';
+import { shortfallOfTime } from '../budgets/work-charges';
 import { enterStage, withGoal } from '../goals/lock-goal';
 import { requireRunning } from '../goals/stop-goal';
 import { getObject, putBlob } from '../ledger/blobs';
@@ -31,6 +32,11 @@ export async function verify(
   const story = await readStory(db, goalId, ['goal.frozen', 'artifact.published', 'tree.verified']);
   const known = verificationOf(story, digest);
   if (known) return reportOf(known);
+
+  const shortfall = await withGoal(db, goalId, (tx, goal) =>
+    shortfallOfTime(tx, { goal, agent: '' }),
+  );
+  if (shortfall) return { kind: 'exhausted', shortfall };
 
   const goal = frozenIn(story).content;
   const artifact = artifactIn(story, digest);

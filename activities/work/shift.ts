@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Transaction } from '@countersign/prisma/client';
 import type { Shortfall } from '@countersign/workflows/protocol/budget';
+import { chargeTime } from '../budgets/work-charges';
 import { findGoal, withGoal } from '../goals/lock-goal';
 import { mustStop } from '../goals/stop-goal';
+import { pauseOn } from '../pause/paused';
 import type { Dependencies } from '../service/dependencies';
 
 export type Interruption =
@@ -10,6 +12,7 @@ export type Interruption =
   | { kind: 'stopped' }
   /** The worker is shutting down, or another attempt has taken over. */
   | { kind: 'lost' }
+  | { kind: 'paused' }
   | { kind: 'exhausted'; shortfall: Shortfall };
 
 /** A stretch of working time. It is charged as it passes, so a crash loses a second of it at most. */
@@ -23,16 +26,20 @@ export interface Shift {
 
 interface ShiftRequest {
   goalId: string;
+  /** Whose turn it is. Left out for checks, which a pause lets finish. */
+  agent?: string;
   signal: AbortSignal;
   /** Runs with each charge, under the Goal's lock. `false` says that the work is no longer ours. */
   renew?(tx: Transaction): Promise<boolean>;
 }
 
 const chargeEveryMs = 1000;
+/** An agent that can call no model gets a moment to finish the write that it is in the middle of. */
+export const GRACE_MS = 2000;
 
 export async function withShift<T>(
   { db, log }: Pick<Dependencies, 'db' | 'log'>,
-  { goalId, signal, renew }: ShiftRequest,
+  { goalId, agent = '', signal, renew }: ShiftRequest,
   work: (shift: Shift) => Promise<T>,
 ): Promise<T> {
   const { limitTimeMs, spentTimeMs } = await findGoal(db, goalId);
@@ -47,8 +54,11 @@ export async function withShift<T>(
       if (mustStop(goal)) shift.interrupt({ kind: 'stopped' });
       if (goal.status === 'closed') return;
       if (renew && !(await renew(tx))) return shift.interrupt({ kind: 'lost' });
-      const spentTimeMs = { increment: Math.ceil(now - chargedUntil) };
-      await tx.goal.update({ where: { id: goalId }, data: { spentTimeMs } });
+      const shortfall = await chargeTime(tx, { goal, agent }, Math.ceil(now - chargedUntil));
+      if (shortfall) return shift.interrupt({ kind: 'exhausted', shortfall });
+      if (agent && (await pauseOn(tx, { project: goal.project, agent }))) {
+        shift.interrupt({ kind: 'paused' }, GRACE_MS);
+      }
     });
     chargedUntil = now;
   }

@@ -1,5 +1,5 @@
 import type { Digest } from '../protocol/primitives';
-import type { Exhausted, Terms, TurnReport, VerifyReport } from '../rules/delivery';
+import type { Exhausted, Held, Terms, TurnReport, VerifyReport } from '../rules/delivery';
 
 export interface TurnInput {
   goalId: string;
@@ -13,9 +13,9 @@ export interface TurnInput {
 export interface GoalActivities {
   /** Fixes the Goal by digest, runs the preflight and signs the Contract. */
   freeze(goalId: string): Promise<Terms>;
-  /** Puts the turn in line, unless the budget cannot pay for another. */
-  queueTurn(input: TurnInput): Promise<Exhausted | null>;
-  takeTurn(input: TurnInput): Promise<TurnReport>;
+  /** Puts the turn in line, and answers `null` once it may start. */
+  queueTurn(input: TurnInput): Promise<Exhausted | Held | null>;
+  takeTurn(input: TurnInput): Promise<TurnReport | Exhausted | Held>;
   verify(input: { goalId: string; artifact: Digest | null }): Promise<VerifyReport | Exhausted>;
   /** Sets the budget that an approved `budget` gate names. */
   raiseBudget(input: { goalId: string; gateId: string }): Promise<void>;

@@ -6,6 +6,7 @@ import type { Ending } from '../protocol/goal';
 import type { Digest } from '../protocol/primitives';
 import { advance, begin, type Delivery, type Report, type Terms } from '../rules/delivery';
 import { bookkeeping, outside, sandboxed } from '../run/activity-options';
+import { LOOK_AGAIN_MS } from '../run/hold';
 import type { RunInput } from '../run/names';
 import { type Run, toReceipt } from '../run/to-receipt';
 import type { GoalActivities } from './activities';
@@ -60,15 +61,20 @@ async function mayStart(run: Run, { submitGate }: Terms): Promise<boolean> {
   return !submitGate || (await gate(run, { kind: 'submit' })).status === 'approved';
 }
 
-async function takeTurn({ goalId, queue }: Run, delivery: Delivery): Promise<Report> {
+async function takeTurn({ goalId, queue, wake }: Run, delivery: Delivery): Promise<Report> {
   const turn = {
     goalId,
     number: delivery.turns + 1,
     agentIndex: delivery.agentIndex,
     artifact: delivery.work?.artifact ?? null,
   };
-  const exhausted = await queueTurn(turn);
-  return exhausted ?? proxyActivities<GoalActivities>(sandboxed(queue)).takeTurn(turn);
+  const obstacle = await wake.until<Report | null>(async () => {
+    const found = await queueTurn(turn);
+    // A long wait goes back to the main loop, which keeps the history short.
+    const waits = found?.kind === 'held' && !workflowInfo().continueAsNewSuggested;
+    return waits ? { againInMs: LOOK_AGAIN_MS } : { found };
+  });
+  return obstacle ?? proxyActivities<GoalActivities>(sandboxed(queue)).takeTurn(turn);
 }
 
 function verify({ goalId, queue }: Run, { work }: Delivery): Promise<Report> {
@@ -81,10 +87,16 @@ async function askQuestion(run: Run, { turns }: Delivery): Promise<Report> {
   return { kind: status === 'answered' ? 'granted' : 'closed' };
 }
 
-async function askForBudget(run: Run, { turns }: Delivery, shortfall: Shortfall): Promise<Report> {
-  const { id, status } = await gate(run, { kind: 'budget', turn: turns, shortfall });
+async function askForBudget(
+  run: Run,
+  { turns, retries }: Delivery,
+  shortfall: Shortfall,
+): Promise<Report> {
+  const round = shortfall.scope && (retries ?? 0);
+  const { id, status } = await gate(run, { kind: 'budget', turn: turns, shortfall, round });
   if (status !== 'approved') return { kind: 'closed' };
-  await raiseBudget({ goalId: run.goalId, gateId: id });
+  // No vote on one Goal changes a wider budget. Approving only has the Goal try again.
+  if (!shortfall.scope) await raiseBudget({ goalId: run.goalId, gateId: id });
   return { kind: 'granted' };
 }
 

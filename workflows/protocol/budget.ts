@@ -15,6 +15,13 @@ export const Budget = z.object({
 });
 export type Budget = z.infer<typeof Budget>;
 
+export const Amounts = z.object({ microUsd: Count, tokens: Count, timeMs: Count, turns: Count });
+export type Amounts = z.infer<typeof Amounts>;
+
+/** A member's budget or a wider one, which may leave any dimension without a limit. */
+export const Limits = Budget.extend({ microUsd: Count.nullable(), timeMs: Count.nullable() });
+export type Limits = z.infer<typeof Limits>;
+
 export const Spend = z.object({
   microUsd: Count,
   tokens: Count,
@@ -30,6 +37,9 @@ export const Spend = z.object({
   unmetered: z.boolean(),
 });
 export type Spend = z.infer<typeof Spend>;
+
+/** The name of a Shortfall's scope when it is one agent's share of the Goal's budget. */
+export const MEMBER_SCOPE = 'member';
 
 /** Which limit stopped the work, and how much the step that was refused needed of it. */
 export const Shortfall = z.object({

@@ -22,6 +22,7 @@ export const TurnStatus = z.enum([
   'exhausted',
   'cancelled',
   'failed',
+  'paused',
 ]);
 export type TurnStatus = z.infer<typeof TurnStatus>;
 

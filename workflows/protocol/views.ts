@@ -5,10 +5,12 @@ import { Effect } from './effect';
 import { Evidence } from './evidence';
 import { Change, GateKind, GateRequest, GateStatus, Override, Verb, Vote } from './gate';
 import { Base, Ending, GoalStatus, Outcome, Stage, Submission } from './goal';
+import { PauseView } from './pause';
 import { Count, Digest, Person, Text, Timestamp } from './primitives';
 import { Envelope, Receipt } from './receipt';
 import { SandboxKind, TurnStatus } from './turn';
 import { Ask, RuleName } from './verdict';
+import { TurnWait } from './wider-budget';
 
 // What the API answers, and so what `--json` prints. A field is added, and never taken away.
 
@@ -102,6 +104,8 @@ export const GoalSummary = z.object({
   submittedAt: Timestamp,
   closedAt: Timestamp.nullable(),
   spent: SpendView,
+  /** The pause that holds it, if one does. */
+  paused: PauseView.nullable(),
 });
 export type GoalSummary = z.infer<typeof GoalSummary>;
 
@@ -109,6 +113,8 @@ export const TurnView = z.object({
   number: Count,
   agent: z.string(),
   status: z.enum(['queued', 'running', ...TurnStatus.options]),
+  /** What a queued turn waits for. */
+  waiting: TurnWait.nullable(),
   attempts: Count,
   sandbox: SandboxKind.nullable(),
   startedAt: Timestamp.nullable(),

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { allow, costMicroUsd, raise, roomLeft, shortfallBeforeTurn, worstCase } from './budget';
+import { costMicroUsd, raise, worstCase } from './budget';
+import { allowUnder, shortfallUnder } from './budget-caps';
 
 const seeded = { seed: 20_261, numRuns: 1000 };
 const nothing = { microUsd: 0, tokens: 0 };
@@ -17,6 +18,11 @@ const ask = {
   leastOutputTokens: 256,
 };
 
+const caps = (limit, spent, reserved) => [{ limit, spent: { ...unspent, ...spent }, reserved }];
+const shortfallBeforeTurn = (limit, spent) =>
+  shortfallUnder(caps(limit, spent, nothing), 'time') ??
+  shortfallUnder(caps(limit, spent, nothing), 'turns');
+
 const rates = fc.oneof(fc.constant(0), fc.nat(100), fc.nat(80_000_000));
 const asks = fc.record({
   input: fc.record({ tokens: fc.nat(50_000), rate: rates }),
@@ -32,7 +38,7 @@ const amounts = fc.record({ microUsd: fc.nat(1_000_000), tokens: fc.nat(100_000)
 
 describe('allow', () => {
   test('grants what was wanted when it fits', () => {
-    expect(allow(roomLeft(budget, nothing, nothing), ask)).toEqual({
+    expect(allowUnder(caps(budget, nothing, nothing), ask)).toEqual({
       kind: 'grant',
       outputTokens: 4000,
       reserve: { microUsd: 90_000, tokens: 14_000 },
@@ -43,13 +49,13 @@ describe('allow', () => {
   test('lowers the limit for what is spent, waits for what is reserved, refuses below the floor', () => {
     const taken = { microUsd: 455_000, tokens: 0 };
     const shortfall = { dimension: 'usd', needed: 90_000 };
-    expect(allow(roomLeft(budget, taken, nothing), ask)).toMatchObject({
+    expect(allowUnder(caps(budget, taken, nothing), ask)).toMatchObject({
       outputTokens: 1000,
       lowered: shortfall,
     });
-    expect(allow(roomLeft(budget, nothing, taken), ask)).toEqual({ kind: 'wait' });
-    const room = roomLeft(budget, { microUsd: 467_000, tokens: 0 }, nothing);
-    expect(allow(room, ask)).toEqual({ kind: 'refuse', shortfall });
+    expect(allowUnder(caps(budget, nothing, taken), ask)).toEqual({ kind: 'wait' });
+    const room = caps(budget, { microUsd: 467_000, tokens: 0 }, nothing);
+    expect(allowUnder(room, ask)).toEqual({ kind: 'refuse', shortfall });
   });
 
   test('a part of a micro-dollar counts as a whole one', () => {
@@ -70,7 +76,7 @@ describe('allow', () => {
         tokens: all.reduce((total, each) => total + each.tokens, 0),
       });
       for (const [call, settleOne, percentUsed] of calls) {
-        const allowance = allow(roomLeft(limits, sum(settled), sum(open)), call);
+        const allowance = allowUnder(caps(limits, sum(settled), sum(open)), call);
         if (allowance.kind === 'grant') {
           const used = worstCase(call, Math.floor((allowance.outputTokens * percentUsed) / 100));
           open.push({ ...allowance.reserve, used });
@@ -86,11 +92,11 @@ describe('allow', () => {
 
   test('a lowered limit is the highest that can be paid', () => {
     const property = fc.property(budgets, asks, (limits, call) => {
-      const room = roomLeft(limits, nothing, nothing);
-      const allowance = allow(room, call);
+      const room = caps(limits, nothing, nothing);
+      const allowance = allowUnder(room, call);
       fc.pre(allowance.kind === 'grant' && allowance.lowered !== null);
       const more = worstCase(call, allowance.outputTokens + 1);
-      return more.microUsd > room.unspent.microUsd || more.tokens > room.unspent.tokens;
+      return more.microUsd > limits.microUsd || more.tokens > (limits.tokens ?? Infinity);
     });
     fc.assert(property, { ...seeded, numRuns: 200 });
   });
@@ -114,7 +120,7 @@ describe('raise', () => {
       let limits = first;
       const raised = new Set();
       for (;;) {
-        const allowance = allow(roomLeft(limits, spent, nothing), call);
+        const allowance = allowUnder(caps(limits, spent, nothing), call);
         if (allowance.kind !== 'refuse') return allowance.kind === 'grant';
         if (raised.has(allowance.shortfall.dimension)) return false;
         raised.add(allowance.shortfall.dimension);

@@ -57,12 +57,6 @@ export function costMicroUsd(charges: Charge[]): number {
   return Math.min(Number((exact + million - 1n) / million), Number.MAX_SAFE_INTEGER);
 }
 
-export function roomLeft(budget: Budget, settled: Amount, reserved: Amount): Room {
-  const limit = { microUsd: budget.microUsd, tokens: budget.tokens ?? Number.POSITIVE_INFINITY };
-  const unspent = less(limit, settled);
-  return { unspent, unreserved: less(unspent, reserved) };
-}
-
 export function worstCase(ask: Ask, outputTokens: number): Amount {
   const output = { tokens: outputTokens * ask.replies, rate: ask.outputRate };
   return { microUsd: costMicroUsd([ask.input, output]), tokens: ask.input.tokens + output.tokens };
@@ -85,15 +79,6 @@ export function allow(room: Room, ask: Ask): Allowance {
   if (after.microUsd < 0 || after.tokens < 0) return { kind: 'wait' };
   const lowered = outputTokens < ask.wantedOutputTokens ? shortfall : null;
   return { kind: 'grant', outputTokens, reserve, lowered };
-}
-
-/** Dollars and tokens are not judged here: only a model call shows how much of them it needs. */
-export function shortfallBeforeTurn(budget: Budget, spend: Spend): Shortfall | null {
-  if (spend.timeMs >= budget.timeMs) return { dimension: 'time', needed: second };
-  if (budget.turns !== null && spend.turns >= budget.turns) {
-    return { dimension: 'turns', needed: 1 };
-  }
-  return null;
 }
 
 /** What a budget gate proposes: twice the limit, or a round figure that leaves room to work. */

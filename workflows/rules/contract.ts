@@ -1,6 +1,8 @@
+import type { Budget } from '../protocol/budget';
 import type { Contract, Grant } from '../protocol/contract';
 import type { Goal } from '../protocol/goal';
 import type { Digest } from '../protocol/primitives';
+import { limitsOf } from './budget-caps';
 import { checkName } from './checks';
 
 export function grantOf(goal: Goal): Grant {
@@ -27,12 +29,22 @@ export function contractFor(goal: Goal, digest: Digest): Contract {
         artifacts: [artifactTypeOf(goal)],
         evidence: submission.done.checks.map(checkName),
         grant: grantOf(goal),
-        budget: goal.budget,
+        budget: memberBudget(goal),
       },
     ],
     writer,
     takeover,
     gates: ['adopt'],
     stop: { repairs: submission.repairs, deadlineAt: goal.deadlineAt },
+  };
+}
+
+function memberBudget({ budget, submission }: Goal): Budget {
+  const share = limitsOf(submission.budget.perAgent ?? {});
+  return {
+    microUsd: share.microUsd ?? budget.microUsd,
+    tokens: share.tokens ?? budget.tokens,
+    timeMs: share.timeMs ?? budget.timeMs,
+    turns: share.turns ?? budget.turns,
   };
 }

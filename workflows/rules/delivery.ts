@@ -1,4 +1,4 @@
-import type { Shortfall } from '../protocol/budget';
+import { MEMBER_SCOPE, type Shortfall } from '../protocol/budget';
 import type { Ending } from '../protocol/goal';
 import type { Digest } from '../protocol/primitives';
 import type { TurnStatus } from '../protocol/turn';
@@ -38,6 +38,8 @@ export interface Delivery {
   work: Work | null;
   baseFailure: string | null;
   lastFailure: { tree: string; summary: string } | null;
+  /** How often a wider budget has been tried again. */
+  retries?: number;
   next: Next;
 }
 
@@ -61,10 +63,16 @@ export interface Exhausted {
   shortfall: Shortfall;
 }
 
+/** A pause, or a limit on concurrent turns, keeps the turn from starting yet. */
+export interface Held {
+  kind: 'held';
+}
+
 export type Report =
   | TurnReport
   | VerifyReport
   | Exhausted
+  | Held
   /** The question was answered, or the budget raised. */
   | { kind: 'granted' }
   | { kind: 'revise' }
@@ -91,12 +99,15 @@ export function advance(delivery: Delivery, report: Report): Delivery {
       return afterTurn({ ...delivery, turns: delivery.turns + 1, work: report.work }, report);
     case 'verified':
       return afterVerification(delivery, report.failure);
-    case 'exhausted': {
-      const resume = next.step === 'verify' ? 'verify' : 'turn';
-      return { ...delivery, next: { step: 'budget', shortfall: report.shortfall, resume } };
+    case 'exhausted':
+      return afterShortfall(delivery, report.shortfall, next.step === 'verify' ? 'verify' : 'turn');
+    case 'held':
+      return delivery;
+    case 'granted': {
+      if (next.step !== 'budget') return { ...delivery, next: { step: 'turn' } };
+      const retried = next.shortfall.scope && { retries: (delivery.retries ?? 0) + 1 };
+      return { ...delivery, ...retried, next: { step: next.resume } };
     }
-    case 'granted':
-      return { ...delivery, next: { step: next.step === 'budget' ? next.resume : 'turn' } };
     case 'revise':
       return { ...delivery, repairsLeft: delivery.terms.repairs, next: { step: 'turn' } };
     case 'closed':
@@ -106,10 +117,12 @@ export function advance(delivery: Delivery, report: Report): Delivery {
 
 function afterTurn(delivery: Delivery, { status, problem, shortfall }: TurnReport): Delivery {
   const agent = writerOf(delivery);
-  if (shortfall) return { ...delivery, next: { step: 'budget', shortfall, resume: 'turn' } };
+  if (shortfall) return afterShortfall(delivery, shortfall, 'turn');
   switch (status) {
     case 'completed':
       return problem ? repair(delivery, `its files were refused. ${problem}`) : judge(delivery);
+    case 'paused':
+      return { ...delivery, next: { step: 'turn' } };
     case 'needs_input':
       return { ...delivery, next: { step: 'question' } };
     case 'cannot_proceed':
@@ -123,6 +136,19 @@ function afterTurn(delivery: Delivery, { status, problem, shortfall }: TurnRepor
     case 'failed':
       return handOver(delivery, { outcome: 'failed', reason: `${agent} failed. ${problem}` });
   }
+}
+
+/** An agent that has spent its share makes way for the next. Any other budget asks a person. */
+function afterShortfall(
+  delivery: Delivery,
+  shortfall: Shortfall,
+  resume: 'turn' | 'verify',
+): Delivery {
+  if (shortfall.scope?.name !== MEMBER_SCOPE) {
+    return { ...delivery, next: { step: 'budget', shortfall, resume } };
+  }
+  const reason = `${shortfall.scope.text} No agent is left to take over.`;
+  return handOver(delivery, { outcome: 'failed', reason });
 }
 
 /** An unchanged tree ends the rounds at once: another one would only cost more. */

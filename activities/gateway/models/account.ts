@@ -80,7 +80,7 @@ export function createAccount({ db, log, access, onExhausted }: AccountSettings)
       if (result.kind === 'grant') return result;
       if (result.kind === 'fenced') throw turnIsOver();
       if (result.kind === 'wait') {
-        throw new Refusal(503, "Other calls still hold the rest of the Goal's budget. Try again.");
+        throw new Refusal(503, 'Other calls still hold the rest of the budget. Try again.');
       }
       await exhaust(result.shortfall);
       throw overBudget(model, result.shortfall);
@@ -102,8 +102,12 @@ export function createAccount({ db, log, access, onExhausted }: AccountSettings)
   };
 }
 
-function overBudget(model: string, { dimension, needed }: Shortfall): Refusal {
+function overBudget(model: string, { dimension, needed, scope }: Shortfall): Refusal {
   const amount = dimension === 'usd' ? formatUsd(needed) : plural(needed, 'token');
+  if (scope) {
+    const message = `${scope.text} A call to ${model} could take ${amount}. The work so far is kept.`;
+    return new Refusal(402, message);
+  }
   return new Refusal(
     402,
     `What is left of the Goal's budget cannot pay for a call to ${model}, which could take ` +

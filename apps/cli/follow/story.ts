@@ -13,6 +13,7 @@ export interface Story {
 
 export function createStory(colors: Colors): Story {
   let toldSequence = -1;
+  let toldHold: string | null = null;
   const toldActivity = new Map<number, number>();
 
   function activityOf(turn: TurnView): string[] {
@@ -35,9 +36,20 @@ export function createStory(colors: Colors): Story {
         told.push(...ended.flatMap(activityOf), renderEntry(entry, colors));
         toldSequence = entry.sequence;
       }
-      return [...told, ...goal.turns.flatMap(activityOf)];
+      told.push(...goal.turns.flatMap(activityOf));
+      const hold = holdOf(goal);
+      if (hold && hold !== toldHold) told.push(colors.yellow(`         … ${hold}`));
+      toldHold = hold;
+      return told;
     },
   };
+}
+
+/** The pause that holds the Goal, or its turn's place in line. */
+function holdOf({ paused, turns }: GoalView): string | null {
+  if (paused) return visibleLine(paused.text, 700);
+  const wait = turns.at(-1)?.waiting;
+  return wait?.for === 'slot' ? wait.text : null;
 }
 
 const slowFreezeMs = 30_000;
@@ -54,7 +66,7 @@ const doing: Record<Stage, string> = {
 /** One line on what is happening now, and what it has cost. */
 export function describeNow(goal: GoalView, elapsedMs: number): string {
   const turn = goal.turns.findLast(({ status }) => status === 'running');
-  const what = turn ? `${visibleLine(turn.agent)} is working` : doing[goal.stage];
+  const what = turn ? `${visibleLine(turn.agent)} is working` : (holdOf(goal) ?? doing[goal.stage]);
   const elapsed = formatDuration(Math.floor(elapsedMs / 1000) * 1000);
   const isSlow = goal.stage === 'freeze' && elapsedMs > slowFreezeMs;
   const aside = isSlow ? 'is a worker running? See: countersign status' : formatCost(goal.spent);

@@ -8,6 +8,7 @@ import {
   formatUsd,
   plural,
 } from '@countersign/workflows/rules/wording';
+import { renderPauses } from './budget';
 import type { Colors } from './colors';
 import { describeFiles, renderFiles } from './diff';
 import {
@@ -62,8 +63,10 @@ function goalFacts(goal: GoalView, colors: Colors): string {
 export function renderStanding(goal: GoalView, colors: Colors): string {
   const id = exact(goal.id);
   if (goal.status === 'closed') return renderEnding(goal, colors);
+  const pause = goal.paused && renderPauses([goal.paused], colors);
   if (goal.gates.length > 0) {
     return lines(
+      pause,
       ...goal.gates.flatMap((gate) => [
         `${colors.yellow(`Waiting at the ${gate.kind} gate:`)} ${visibleLine(gate.headline)}`,
         facts(
@@ -73,8 +76,11 @@ export function renderStanding(goal: GoalView, colors: Colors): string {
       ]),
     );
   }
+  const wait = goal.turns.at(-1)?.waiting;
+  const state = goal.paused ? 'paused, with its work kept' : wait ? 'queued' : 'running';
   return lines(
-    `The Goal ${id} is ${goal.cancelRequested ? 'being cancelled' : 'running'}.`,
+    `The Goal ${id} is ${goal.cancelRequested ? 'being cancelled' : state}.`,
+    pause ?? wait?.text,
     facts(
       {
         Follow: `countersign goal follow ${id}`,
@@ -129,6 +135,7 @@ export function paintOutcome(outcome: Ending['outcome'], colors: Colors): string
 
 function describeStatus(goal: GoalSummary, colors: Colors): string {
   if (goal.status === 'waiting') return colors.yellow('waiting');
+  if (goal.paused) return colors.yellow('paused');
   if (goal.status === 'running') return `running (${goal.stage})`;
   return paintOutcome(goal.reverted ? 'reverted' : (goal.outcome ?? 'failed'), colors);
 }

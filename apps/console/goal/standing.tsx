@@ -10,6 +10,12 @@ import { Paragraph } from '../ui/untrusted';
 export function Standing({ goal }: { goal: GoalView }): ReactNode {
   return (
     <div role="status" className="space-y-2 empty:hidden">
+      {goal.paused && (
+        <Notice tone="waiting">
+          <p className="font-semibold">Paused, with its work kept</p>
+          <p>{goal.paused.text}</p>
+        </Notice>
+      )}
       {goal.gates.map(({ id, kind, request, headline }) => (
         <Notice
           key={id}

@@ -50,7 +50,9 @@ function Activity({ turn }: { turn: TurnView }): ReactNode {
   const { activity, activityCount, status } = turn;
   if (status === 'queued')
     return (
-      <p className="text-muted">It starts as soon as a worker has room. Waiting costs nothing.</p>
+      <p className="text-muted">
+        {turn.waiting?.text ?? 'It starts as soon as a worker has room.'} Waiting costs nothing.
+      </p>
     );
   if (activity.length === 0) return null;
   const lines = <Output label={`Activity of turn ${turn.number}`}>{activity.join('\n')}</Output>;

@@ -8,6 +8,7 @@ import type { ReactNode } from 'react';
 import { useLive } from '../client/use-live';
 import { AccountMenu } from './account-menu';
 import { Logo } from './logo';
+import { PauseBanner } from './pause-banner';
 
 const places = [
   { href: '/', label: 'Inbox', holds: /^\/(?:$|gates\/)/ },
@@ -48,6 +49,7 @@ export function Shell({ person, children }: { person: Person; children: ReactNod
         </div>
       </header>
       <div role="status" className="sticky top-0 z-30 print:hidden">
+        <PauseBanner />
         {!connected && (
           <p className="flex items-center justify-center gap-2 border-b bg-waiting-wash px-4 py-1.5 text-sm text-waiting">
             <WifiOff className="size-4 shrink-0" />

@@ -11,6 +11,8 @@ export const gateKindLabels: Record<GateKind, string> = {
   action: 'Action',
   question: 'Question',
   budget: 'Budget',
+  submit: 'Submission',
+  change: 'Change',
 };
 
 export const gateStates: Record<GateStatus, State> = {
@@ -19,6 +21,7 @@ export const gateStates: Record<GateStatus, State> = {
   answered: { tone: 'good', label: 'Answered' },
   rejected: { tone: 'bad', label: 'Rejected' },
   revised: { tone: 'plain', label: 'Changes asked for' },
+  superseded: { tone: 'plain', label: 'Superseded' },
   expired: { tone: 'plain', label: 'Expired' },
   cancelled: { tone: 'plain', label: 'Cancelled' },
 };
@@ -49,6 +52,7 @@ export const turnStates: Record<TurnView['status'], State> = {
   completed: { tone: 'plain', label: 'Completed' },
   needs_input: { tone: 'plain', label: 'Asked a question' },
   cannot_proceed: { tone: 'bad', label: 'Could not proceed' },
+  paused: { tone: 'plain', label: 'Paused' },
   exhausted: { tone: 'plain', label: 'Ran out of budget' },
   cancelled: { tone: 'plain', label: 'Cancelled' },
   failed: { tone: 'bad', label: 'Failed' },
@@ -73,6 +77,7 @@ const stageActivities: Record<Stage, string> = {
 export function goalState(goal: GoalSummary): State {
   // A Goal that has an outcome waits again if someone asks to revert it.
   if (goal.status === 'waiting') return { tone: 'waiting', label: 'At a gate' };
+  if (goal.paused) return { tone: 'waiting', label: 'Paused' };
   if (goal.reverted) return outcomeStates.reverted;
   if (goal.outcome) return outcomeStates[goal.outcome];
   return { tone: 'active', label: stageActivities[goal.stage] };

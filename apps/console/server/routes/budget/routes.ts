@@ -1,1 +1,5 @@
-export const budgetRoutes = {};
+import { budgetDays } from './days';
+import { budgetList } from './list';
+import { budgetQueue } from './queue';
+
+export const budgetRoutes = { days: budgetDays, list: budgetList, queue: budgetQueue };

@@ -1,0 +1,8 @@
+import type { Dimension } from '@countersign/workflows/protocol/budget';
+
+export const dimensionLabels: Record<Dimension, string> = {
+  usd: 'Cost',
+  tokens: 'Tokens',
+  time: 'Time',
+  turns: 'Turns',
+};
