@@ -1,47 +1,67 @@
 import { generateKeyPairSync } from 'node:crypto';
-import { applyDefinitions } from '@countersign/activities/definitions/change-definitions';
+import { changeTo, storeChanges } from '@countersign/activities/definitions/store-changes';
 import { chooseRoster } from '@countersign/activities/definitions/roster';
 import { castVote } from '@countersign/activities/gates/cast-vote';
 import { openGate } from '@countersign/activities/gates/open-gate';
 import { withGoal } from '@countersign/activities/goals/lock-goal';
 import { submitGoal } from '@countersign/activities/goals/submit-goal';
 import { putObject } from '@countersign/activities/ledger/blobs';
-import { record } from '@countersign/activities/ledger/chain';
+import { lockAdminChain, record } from '@countersign/activities/ledger/chain';
 import { digestOfBytes } from '@countersign/activities/ledger/digest';
 import { signerOf } from '@countersign/activities/ledger/signing-key';
 import { findActor } from '@countersign/activities/people/actor';
 import { createSecrets } from '@countersign/activities/secrets/secrets';
 import { newId } from '@countersign/activities/service/ids';
 import type { Database } from '@countersign/prisma/client';
-import { Agent } from '@countersign/workflows/protocol/definitions';
+import { Definition } from '@countersign/workflows/protocol/definitions';
 import { Submission } from '@countersign/workflows/protocol/goal';
 
 export const signer = signerOf(generateKeyPairSync('ed25519').privateKey);
 
 /** A new user with that role, as a caller of use cases. */
-export async function callerWith(db: Database, role: string, project = 'default') {
+export async function callerWith(db: Database, role: string, project = 'default', groups = []) {
   const id = newId('user');
   await db.user.create({
     data: {
       id,
       email: `${id}@example.com`,
       name: role,
+      groups,
       memberships: { create: { project, role } },
     },
   });
   return { db, actor: await findActor(db, id), publicUrl: 'http://127.0.0.1' };
 }
 
+/** Stores definitions as a first `up` does: with no actor, and so at no gate. */
+export function define(db: Database, ...documents: object[]) {
+  return db.$transaction(async (tx) => {
+    await lockAdminChain(tx);
+    const changes = [];
+    for (const document of documents) changes.push(await changeTo(tx, Definition.parse(document)));
+    await storeChanges(
+      tx,
+      'system',
+      changes.filter(({ change }) => change !== 'unchanged'),
+    );
+  });
+}
+
 /**
  * A Goal at its `adopt` gate, made with no worker, so that a test can play the workflow's part.
  * Its one step is `count.up`, whose far side counts how often it was done.
  */
-export async function goalAtGate(db: Database, { retry = 'conditional', passed = true } = {}) {
+export async function goalAtGate(
+  db: Database,
+  { retry = 'conditional', passed = true, project = 'default', requester = null } = {},
+) {
   await db.installation.createMany({ data: { id: 'site_test' }, skipDuplicates: true });
-  const admin = await callerWith(db, 'admin');
-  const agent = Agent.parse({ kind: 'agent', name: 'a', adapter: 'command', command: ['true'] });
-  await applyDefinitions(admin, { definitions: [agent], dryRun: false });
-  const submission = Submission.parse({ kind: 'goal', title: 'Count' });
+  if (!(await db.definition.findFirst({ where: { kind: 'settings' } }))) {
+    await define(db, { kind: 'settings', selfApproval: true });
+  }
+  const admin = requester ?? (await callerWith(db, 'admin', project));
+  await define(db, { kind: 'agent', project, name: 'a', adapter: 'command', command: ['true'] });
+  const submission = Submission.parse({ kind: 'goal', project, title: 'Count' });
   const goalId = await submitGoal(admin, submission);
   const [baseTree, tree] = ['0'.repeat(40), '1'.repeat(40)];
   const blob = digestOfBytes('');
@@ -115,6 +135,7 @@ export async function goalAtGate(db: Database, { retry = 'conditional', passed =
     admin,
     goalId,
     gateId,
+    digest,
     plan,
     farSide,
     dependencies,
