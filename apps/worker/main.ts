@@ -13,6 +13,7 @@ import { Client } from '@temporalio/client';
 import { NativeConnection } from '@temporalio/worker';
 import { createActivities } from './activities';
 import { startChore } from './chore';
+import { startNotifier } from './notifier';
 import { findQueues } from './queues';
 import { readSettings } from './settings';
 import { createRuns } from './temporal-runs';
@@ -51,15 +52,17 @@ async function serve(signal: AbortSignal): Promise<void> {
     { name: 'the checkpoint', everyMs: CHECKPOINT_EVERY_MS, log, signal },
     () => signCheckpoint(db, dependencies.signer),
   );
+  const { ownUrl, deliveryTimings: timings } = settings;
+  const notifier = startNotifier({ db, env, secrets, log, ownUrl, timings }, signal);
+  const nudge = (): void => {
+    drain.nudge();
+    notifier.nudge();
+  };
   const running = [
     ...workers.map((worker) => worker.run()),
-    listen(
-      settings.databaseUrl,
-      'outbox',
-      { onNotice: drain.nudge, onConnect: drain.nudge },
-      signal,
-    ),
+    listen(settings.databaseUrl, 'outbox', { onNotice: nudge, onConnect: nudge }, signal),
     drain.done,
+    notifier.done,
     reconciler.done,
     checkpoints.done,
   ];

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import type { Timings } from '@countersign/activities/channels/post';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { z } from 'zod';
 
@@ -14,6 +15,10 @@ const Environment = z.object({
   TEMPORAL_TLS_CLIENT_KEY_PATH: z.string().optional(),
   COUNTERSIGN_TURN_SLOTS: z.coerce.number().int().min(1).max(1000).default(4),
   COUNTERSIGN_RECONCILE_SECONDS: z.coerce.number().positive().max(86_400).default(60),
+  COUNTERSIGN_PUBLIC_URL: z.url().default('http://127.0.0.1'),
+  COUNTERSIGN_DELIVERY_RETRY_SECONDS: z.coerce.number().positive().max(3600).default(5),
+  COUNTERSIGN_DELIVERY_GIVE_UP_SECONDS: z.coerce.number().positive().max(2_592_000).default(86_400),
+  COUNTERSIGN_DELIVERY_TIMEOUT_SECONDS: z.coerce.number().positive().max(300).default(15),
 });
 type Environment = z.infer<typeof Environment>;
 
@@ -30,6 +35,8 @@ export interface Settings {
   /** How many turns and verifications one queue runs at once. */
   turnSlots: number;
   reconcileEveryMs: number;
+  ownUrl: string;
+  deliveryTimings: Timings;
 }
 
 export function readSettings(variables: NodeJS.ProcessEnv): Settings {
@@ -48,6 +55,12 @@ export function readSettings(variables: NodeJS.ProcessEnv): Settings {
     namespace: env.TEMPORAL_NAMESPACE,
     turnSlots: env.COUNTERSIGN_TURN_SLOTS,
     reconcileEveryMs: env.COUNTERSIGN_RECONCILE_SECONDS * 1000,
+    ownUrl: env.COUNTERSIGN_PUBLIC_URL,
+    deliveryTimings: {
+      firstRetryMs: Math.ceil(env.COUNTERSIGN_DELIVERY_RETRY_SECONDS * 1000),
+      giveUpAfterMs: Math.ceil(env.COUNTERSIGN_DELIVERY_GIVE_UP_SECONDS * 1000),
+      timeoutMs: Math.ceil(env.COUNTERSIGN_DELIVERY_TIMEOUT_SECONDS * 1000),
+    },
   };
 }
 

@@ -1,0 +1,108 @@
+import type { Transaction } from '@countersign/prisma/client';
+import type { Carried } from '@countersign/workflows/protocol/notice';
+import { formatCost, listed } from '@countersign/workflows/rules/wording';
+import { readSpend } from '../budgets/spend';
+import { describeGate, type GateDescription } from '../gates/deciders';
+import { gateUrl, receiptUrl } from '../service/links';
+
+/** One notice in words. `title`, `lead` and the values of `facts` may be anybody's words. */
+export interface Item {
+  label: string;
+  title: string;
+  lead: string;
+  facts: [name: string, value: string][];
+  linkText: string;
+  url: string;
+  /** Only while its gate is open. */
+  ballot?: { gate: string; digest: string; choices: GateDescription['choices'] };
+}
+
+const serviceLabels = {
+  'budget.warning': 'Budget warning',
+  'budget.exhausted': 'Budget spent',
+  'service.paused': 'Paused',
+  'service.resumed': 'Resumed',
+};
+
+const voted = {
+  approve: 'approved',
+  reject: 'rejected',
+  revise: 'asked for changes',
+  answer: 'answered',
+};
+
+/** It tells how things stand now, which may be later than the notice. */
+export async function itemOf(db: Transaction, notice: Carried, base: string): Promise<Item> {
+  if ('gateId' in notice) return gateItem(await describeGate(db, notice.gateId), notice.type, base);
+  if (notice.type === 'goal.closed') return endingItem(db, notice, base);
+  const plain = { lead: '', facts: [], linkText: 'Open Countersign' };
+  if (notice.type === 'channel.test') {
+    const title = `${notice.by} asked for this message. The channel works.`;
+    return { ...plain, label: 'Test', title, url: `${base}/admin/channels` };
+  }
+  const label = serviceLabels[notice.type];
+  return { ...plain, label, title: notice.text, url: base + notice.path };
+}
+
+function gateItem(gate: GateDescription, type: Carried['type'], base: string): Item {
+  const { id, digest, choices, checks, override } = gate;
+  const isOpen = gate.status === 'open';
+  const passed = checks.filter(({ after }) => after === 'passed');
+  const others = checks.filter(({ after }) => after !== 'passed');
+  const names = (some: typeof checks): string =>
+    listed(
+      some.map(({ name }) => name),
+      5,
+    );
+  return {
+    label: labelOf(gate, type),
+    title: gate.title,
+    lead: gate.kind === 'question' ? `The agent asks: ${gate.headline}` : gate.headline,
+    facts: [
+      ...(isOpen ? gate.warnings : []).map((warning): [string, string] => ['Warning', warning]),
+      ['Checks passed', names(passed)],
+      ['Checks not passed', names(others)],
+      ['Cost', gate.cost],
+      ['Asked by', `${gate.requester.name} (${gate.requester.email}), in ${gate.project}`],
+      ['Votes', gate.votes.map(({ by, verb }) => `${by.name} ${voted[verb]}`).join(', ')],
+      ['Overridden by', override ? `${override.by.name}: ${override.reason}` : ''],
+      ['Reason', gate.reason ?? ''],
+      ['Expires', isOpen ? `${gate.expiresAt.slice(0, 16).replace('T', ' ')} UTC` : ''],
+      ['Digest', digest.slice(0, 'sha256:'.length + 12)],
+    ],
+    linkText: isOpen ? 'Review and decide' : 'See the gate',
+    url: gateUrl(base, id),
+    ballot: isOpen ? { gate: id, digest, choices } : undefined,
+  };
+}
+
+function labelOf({ status, stranded, kind }: GateDescription, type: Carried['type']): string {
+  if (status === 'revised') return 'Changes asked for';
+  if (status !== 'open') return capitalized(status);
+  if (stranded) return 'Too few people can approve';
+  if (type === 'gate.reminded') return 'Still waiting';
+  if (type === 'gate.escalated') return 'Escalated';
+  return kind === 'question' ? 'Answer needed' : 'Decision needed';
+}
+
+async function endingItem(
+  db: Transaction,
+  { goalId, run }: { goalId: string; run: number },
+  base: string,
+): Promise<Item> {
+  const where = { goalId_run: { goalId, run } };
+  const receipt = await db.receipt.findUniqueOrThrow({ where, include: { goal: true } });
+  const { outcome, goal } = receipt;
+  return {
+    label: run > 0 && outcome !== 'reverted' ? `Revert ${outcome}` : `Goal ${outcome}`,
+    title: goal.title,
+    lead: receipt.reason,
+    facts: [['Cost', formatCost(await readSpend(db, goal))]],
+    linkText: 'See the Receipt',
+    url: receiptUrl(base, receipt),
+  };
+}
+
+function capitalized(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1);
+}
