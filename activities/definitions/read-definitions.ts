@@ -34,3 +34,13 @@ export async function listDefinitions(
     definition.kind === kind ? (visiblePart(actor, definition) ?? []) : [],
   );
 }
+
+/** Every kind at once, for an admin of the project. */
+export async function listAllDefinitions(
+  { db, actor }: Caller,
+  project: string,
+): Promise<Definition[]> {
+  requireRight(actor, 'administer', project);
+  const applied = await readDefinitions(db, project);
+  return applied.flatMap(({ definition }) => visiblePart(actor, definition) ?? []);
+}

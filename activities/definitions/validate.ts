@@ -80,7 +80,7 @@ function merged(named: Settings, current: Definition[]): Settings {
   return { ...before, ...named };
 }
 
-function refuseRepeats(definitions: Definition[]): void {
+export function refuseRepeats(definitions: Definition[]): void {
   const repeated = definitions.find((a, index) => definitions.findIndex((b) => same(a, b)) < index);
   if (!repeated) return;
   const message = `The ${repeated.kind} "${repeated.name}" is defined twice. Keep one, or rename the other.`;

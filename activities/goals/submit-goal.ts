@@ -5,6 +5,7 @@ import { durationMs } from '@countersign/workflows/protocol/duration';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Submission } from '@countersign/workflows/protocol/goal';
 import { limits } from '@countersign/workflows/protocol/limits';
+import { limitsOf } from '@countersign/workflows/rules/budget-caps';
 import { whyNot } from '@countersign/workflows/rules/rights';
 import { submittedIn } from '@countersign/workflows/rules/story';
 import { chooseRoster } from '../definitions/roster';

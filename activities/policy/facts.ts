@@ -34,7 +34,7 @@ export async function factsOfGoal(
   const shared = { goal, agent, spent };
   switch (request.kind) {
     case 'submit':
-      return { version: 1, gate: 'submit', variables: { goal, agent } };
+      return factsOfSubmission(frozen);
     case 'adopt': {
       const variables = { ...shared, ...workFacts(story, request), plan: planFacts(request.plan) };
       return { version: 1, gate: 'adopt', variables };
@@ -54,6 +54,11 @@ export async function factsOfGoal(
     default:
       throw new Error('This request is not about a Goal');
   }
+}
+
+export function factsOfSubmission(goal: Goal): Facts {
+  const variables = { goal: goalFacts(goal, goal.budget), agent: agentFacts(goal, undefined) };
+  return { version: 1, gate: 'submit', variables };
 }
 
 /** What rules may know about an `apply` or a `delete`. */

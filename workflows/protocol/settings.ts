@@ -63,3 +63,9 @@ export const defaultSettings: SettingsInForce = {
   concurrency: {},
   oidc: null,
 };
+
+/** The settings in force, defaults included. `oidc` is for admins of every project. */
+export const SettingsView = Settings.omit({ kind: true, version: true, project: true, name: true })
+  .required()
+  .partial({ oidc: true });
+export type SettingsView = z.infer<typeof SettingsView>;

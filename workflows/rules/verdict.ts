@@ -41,12 +41,24 @@ export function rulesIn(verdict: Verdict): RuleName[] {
   return verdict.effect === 'ask' ? verdict.asks : verdict.rules;
 }
 
-/** One line, such as `ask: two owners (house-rules v3)`. */
+/** One line, such as `ask 2 of group:owners, by "two owners" (house-rules v3)`. */
 export function describeVerdict(verdict: Verdict): string {
-  const names = rulesIn(verdict).map(({ policy, rule, ruleVersion }) =>
-    policy === null ? 'the built-in rule' : `${rule} (${policy} v${ruleVersion})`,
+  const source = ({ policy, rule, ruleVersion }: RuleName): string =>
+    policy === null ? 'the built-in rule' : `"${rule}" (${policy} v${ruleVersion})`;
+  if (verdict.effect !== 'ask') {
+    const sources = verdict.rules.map(source).join(' and ');
+    return `${verdict.effect}, ${sources ? `by ${sources}` : 'since no rule matches'}`;
+  }
+  const asks = verdict.asks.map(
+    (ask) => `${ask.quorum} of ${ask.approvers.join(' or ')}, by ${source(ask)}`,
   );
-  return `${verdict.effect}: ${names.join(', ') || 'no rule matches'}`;
+  return `ask ${asks.join('; and ')}`;
+}
+
+/** What a verdict has to add to its line. */
+export function remarkOn(verdict: Verdict): string | undefined {
+  if (verdict.effect === 'allow') return undefined;
+  return verdict.effect === 'deny' ? verdict.reason : verdict.note;
 }
 
 function whyNotAllowed({ unverified }: Rule, facts: Facts): string | null {

@@ -1,1 +1,4 @@
-export const policyRoutes = {};
+import { policyList } from './list';
+import { policyTest } from './test';
+
+export const policyRoutes = { list: policyList, test: policyTest };

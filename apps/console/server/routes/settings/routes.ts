@@ -1,1 +1,3 @@
-export const settingsRoutes = {};
+import { settingsShow } from './show';
+
+export const settingsRoutes = { show: settingsShow };

@@ -1,0 +1,31 @@
+import type { DefinitionChange } from '@countersign/workflows/protocol/views';
+import type { ReactNode } from 'react';
+import { ButtonLink } from '../../ui/button';
+import { Notice } from '../../ui/notice';
+
+/** What came of an apply or a delete: it is done, or it waits at a gate. */
+export function ChangeNotice({ changes }: { changes: DefinitionChange[] }): ReactNode {
+  const gate = changes.find((change) => change.gate)?.gate;
+  if (gate) {
+    const open = (
+      <ButtonLink size="small" href={`/gates/${gate.id}`}>
+        Open the gate
+      </ButtonLink>
+    );
+    return (
+      <Notice tone="waiting" role="status" action={open}>
+        Nothing has changed yet. A rule asks for approval, so this waits at a gate.
+      </Notice>
+    );
+  }
+  return (
+    <Notice tone="good" role="status">
+      {changes.map(({ kind, project, name, change }) => (
+        <p key={`${kind} ${project} ${name}`}>
+          {kind === 'settings' ? 'The settings were' : `The ${kind} ${name} was`}{' '}
+          {change === 'unchanged' ? 'left unchanged' : change}.
+        </p>
+      ))}
+    </Notice>
+  );
+}
