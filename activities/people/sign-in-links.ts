@@ -56,3 +56,9 @@ async function spend(
   }
   return issueCredential(tx, kind, userId, { name: 'login' });
 }
+
+/** The email of whom the code invites, without spending it; `null` if it is no live invitation. */
+export async function findInvitee(db: Transaction, code: string): Promise<string | null> {
+  const where = { ...live('link', code), mintedById: { not: null }, user: { signedInAt: null } };
+  return (await db.credential.findFirst({ where, include: { user: true } }))?.user.email ?? null;
+}

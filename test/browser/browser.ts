@@ -38,6 +38,8 @@ interface Visit {
   viewport?: { width: number; height: number };
   /** Errors in the browser's console that this test brings about on purpose. */
   expectedErrors?: RegExp;
+  /** One more origin that they may go to, such as an identity provider's. */
+  otherOrigin?: string;
 }
 
 /**
@@ -73,7 +75,8 @@ export async function newVisitor(
     void dialog.dismiss();
   });
   context.on('request', (request) => {
-    if (new URL(request.url()).origin !== origin) problems.push(`A request to ${request.url()}`);
+    if ([origin, visit.otherOrigin].includes(new URL(request.url()).origin)) return;
+    problems.push(`A request to ${request.url()}`);
   });
   onTestFinished(async () => {
     const seen = [...problems];

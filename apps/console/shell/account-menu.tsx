@@ -1,6 +1,7 @@
 import type { Person } from '@countersign/workflows/protocol/primitives';
 import { useMutation } from '@tanstack/react-query';
 import { ChevronDown } from 'lucide-react';
+import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { explain, useApi } from '../client/api';
 import { forgetAll } from '../client/storage';
@@ -8,6 +9,7 @@ import { Button } from '../ui/button';
 import { Menu, MenuItem, MenuLabel } from '../ui/menu';
 
 export function AccountMenu({ person }: { person: Person }): ReactNode {
+  const router = useRouter();
   const signOut = useMutation(
     useApi().auth.signOut.mutationOptions({
       onSuccess: () => {
@@ -31,6 +33,7 @@ export function AccountMenu({ person }: { person: Person }): ReactNode {
       }
     >
       <MenuLabel>{signOut.error ? explain(signOut.error) : person.email}</MenuLabel>
+      <MenuItem onSelect={() => router.push('/account')}>Your account</MenuItem>
       <MenuItem
         onSelect={(event) => {
           // The menu stays open, to show a failure.

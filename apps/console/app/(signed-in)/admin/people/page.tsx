@@ -1,0 +1,6 @@
+import type { ReactNode } from 'react';
+import { PeoplePage } from '../../../../admin/people/people-page';
+
+export default function Page(): ReactNode {
+  return <PeoplePage />;
+}
