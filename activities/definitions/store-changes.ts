@@ -7,6 +7,8 @@ import { getObject } from '../ledger/blobs';
 import { recordAdminAct } from '../ledger/chain';
 import { digestOf } from '../ledger/digest';
 import { findActor } from '../people/actor';
+import { requireProject } from '../people/projects';
+import { projectsReachedBy } from './definition-rights';
 import { type Address, validateDefinitions, validateDeletion } from './validate';
 
 /** Needs the admin chain's lock. */
@@ -19,6 +21,7 @@ export async function storeChanges(
     const address = { project, kind, name };
     const where = { project_kind_name: address };
     if (after) {
+      for (const reached of projectsReachedBy(after)) await requireProject(tx, reached, actor);
       const digest = await recordAdminAct(tx, {
         type: 'definition.applied',
         actor,

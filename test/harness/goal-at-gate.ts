@@ -1,6 +1,6 @@
 import { generateKeyPairSync } from 'node:crypto';
-import { changeTo, storeChanges } from '@countersign/activities/definitions/store-changes';
 import { chooseRoster } from '@countersign/activities/definitions/roster';
+import { changeTo, storeChanges } from '@countersign/activities/definitions/store-changes';
 import { castVote } from '@countersign/activities/gates/cast-vote';
 import { openGate } from '@countersign/activities/gates/open-gate';
 import { withGoal } from '@countersign/activities/goals/lock-goal';

@@ -42,7 +42,8 @@ export function whyNoAsk(actor: Actor, panel: Panel): string | null {
 }
 
 function isNamed({ person, roles }: Actor, ask: Ask, project: string): boolean {
-  const rank = (role: string): number => Role.options.findIndex((known) => known === role);
+  const ladder: string[] = Role.options;
+  const rank = (role: string): number => ladder.indexOf(role);
   return ask.approvers.some((approver) => {
     const name = approver.slice(approver.indexOf(':') + 1);
     if (approver.startsWith('user:')) return name.toLowerCase() === person.email.toLowerCase();

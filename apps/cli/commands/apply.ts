@@ -2,15 +2,14 @@ import type { Command } from 'commander';
 import { connect } from '../api/client';
 import { describeProblem } from '../files/problem';
 import { readDocuments } from '../files/read-documents';
-import { note, print } from '../output';
-import { colorsFor } from '../render/colors';
-import { renderChanges } from '../render/definitions';
+import { note } from '../output';
 import { applyDefinitions, noteMissingScripts } from '../submit/apply-definitions';
+import { printChanges } from '../submit/print-changes';
 
 export function register(program: Command): void {
   program
     .command('apply')
-    .description('store the agents and providers in these files: all of them, or none')
+    .description('store the definitions in these files: all of them, or none')
     .argument('<file...>', 'YAML or JSON; - for standard input')
     .option('--dry-run', 'show what would change, and change nothing')
     .action(async (files: string[], options: { dryRun?: boolean }, command: Command) => {
@@ -24,10 +23,6 @@ export function register(program: Command): void {
       noteMissingScripts(definitions);
       const changes =
         definitions.length > 0 ? await applyDefinitions(await connect(), definitions, dryRun) : [];
-      print(
-        command,
-        changes,
-        () => renderChanges(changes, dryRun, colorsFor(process.stdout)) || 'Nothing to apply.',
-      );
+      printChanges(command, changes, dryRun);
     });
 }

@@ -14,6 +14,7 @@ import { print } from '../output';
 import { colorsFor } from '../render/colors';
 import { renderInit } from '../render/init';
 import { applyDefinitions } from '../submit/apply-definitions';
+import { describePending } from '../submit/print-changes';
 import { DEFAULTS_FILE, repositoryAround } from '../submit/repository';
 
 export function register(program: Command): void {
@@ -76,7 +77,9 @@ async function store(
       ({ kind, name }) =>
         `The stored ${kind} "${name}" differs, and was kept. To replace it: countersign apply ${file}`,
     );
-    return { changes: await applyDefinitions(api, rest, false), kept };
+    const changes = await applyDefinitions(api, rest, false);
+    const pending = describePending(changes);
+    return pending ? { changes: [], kept: [...kept, pending] } : { changes, kept };
   } catch (thrown) {
     const error = unwrap(thrown);
     if (!(error instanceof CountersignError)) throw error;

@@ -1,5 +1,5 @@
 import { CountersignError } from '@countersign/workflows/protocol/errors';
-import type { GoalView } from '@countersign/workflows/protocol/views';
+import type { DefinitionChange, GoalView } from '@countersign/workflows/protocol/views';
 import type { Command } from 'commander';
 import { connectOrStart } from '../api/start-service';
 import { dollars, nonEmpty, repeated } from '../arguments';
@@ -14,6 +14,7 @@ import { applyDefinitions, noteMissingScripts } from '../submit/apply-definition
 import { type GoalFlags, withFlags } from '../submit/goal-flags';
 import { goalFromTitle, isBehindFile, looksLikeFile } from '../submit/goal-from-title';
 import { prepareGoal } from '../submit/prepare-goal';
+import { printChanges } from '../submit/print-changes';
 import { sendGoal } from '../submit/send-goal';
 
 interface Options extends GoalFlags {
@@ -67,18 +68,24 @@ export function register(program: Command): void {
       }
       const submit = looksLikeFile(argument) ? submitFile : submitTitle;
       const goal = await submit(argument, options);
+      if (Array.isArray(goal)) {
+        printChanges(command, goal, false);
+        return note('The Goal was not submitted. Run this again once the change is approved.');
+      }
       note(`${renderSubmitted(goal, colorsFor(process.stderr))}\n`);
       await followGoal(command, goal);
     });
 }
 
-async function submitFile(file: string, options: Options): Promise<GoalView> {
+/** The Goal or, if the file's definitions wait at a gate, those. */
+async function submitFile(file: string, options: Options): Promise<GoalView | DefinitionChange[]> {
   const documents = await readDocuments([file]);
   const source = withFlags(onlyGoal(file, documents), options, process.cwd());
   const prepared = await prepareGoal(source, options.dirty === true);
   noteMissingScripts(documents.definitions);
   const api = await connectOrStart();
   const changes = await applyDefinitions(api, documents.definitions, false);
+  if (changes.some(({ gate }) => gate)) return changes;
   const changed = changes.filter(({ change }) => change !== 'unchanged');
   if (changed.length > 0) note(`${renderChanges(changed, false, colorsFor(process.stderr))}\n`);
   return sendGoal(api, prepared, options.key);

@@ -4,6 +4,7 @@ import { visibleLine, visibleText } from '@countersign/workflows/rules/visible-t
 import type { Command } from 'commander';
 import { connect, unwrap } from '../api/client';
 import { exitCodes, note, print, wantsJson } from '../output';
+import { renderApprovals } from '../render/approvals';
 import { colorsFor } from '../render/colors';
 import { renderGate, renderVoteCommands } from '../render/gate';
 import { lastEnding, renderStanding } from '../render/goal';
@@ -58,14 +59,16 @@ export function exitCodeOf(closed: GoalView): number {
 async function followUntilStop(known: GoalView, story: Story): Promise<Stop> {
   let goal = known;
   let mishaps = 0;
+  let attended: string | null = null;
   // Each round is one gate, and a Goal's budget bounds how many it can open.
   for (;;) {
-    goal = await untilRestOrInterrupt(goal, story);
+    goal = await untilInterrupt((signal) => showProgress(goal, story, { until: isAtRest, signal }));
     const [gate] = goal.gates;
     if (!gate) return { goal };
     try {
-      const open = await attend(goal, gate.id);
+      const open = await attend(goal, gate.id, gate.id === attended);
       if (open) return { goal, open };
+      attended = gate.id;
       mishaps = 0;
     } catch (thrown) {
       // The next look tells whether the vote counted, and if the gate is still open it asks again.
@@ -79,20 +82,34 @@ async function followUntilStop(known: GoalView, story: Story): Promise<Stop> {
   }
 }
 
-/** The gate if it is left open; `undefined` once it has a vote. */
-async function attend(goal: GoalView, gateId: string): Promise<Stop['open']> {
+/** The gate if it is left open; `undefined` once it has a vote, or others have closed it. */
+async function attend(goal: GoalView, gateId: string, seen: boolean): Promise<Stop['open']> {
   const open = await readGate(await connect(), gateId);
   if (open.gate.status !== 'open') return undefined;
-  if (!hasTerminal() || open.gate.cannotVote) return { ...open, shown: false };
-  return (await decide(goal, open)) ? undefined : { ...open, shown: true };
+  if (!hasTerminal()) return { ...open, shown: false };
+  const moved = open.gate.cannotVote ? waitForOthers(goal, open, seen) : decide(goal, open);
+  return (await moved) ? undefined : { ...open, shown: true };
 }
 
-async function untilRestOrInterrupt(goal: GoalView, story: Story): Promise<GoalView> {
+/** Says why this person cannot vote, and waits. Whether the gate closed before a Ctrl-C. */
+async function waitForOthers(
+  goal: GoalView,
+  { gate, diff }: GateWithDiff,
+  seen: boolean,
+): Promise<boolean> {
+  const colors = colorsFor(process.stderr);
+  note(`\n${seen ? renderApprovals(gate, colors) : renderGate(gate, diff, colors)}\n`);
+  note(`${renderVoteCommands(gate, colors)}\nWaiting for others. Ctrl-C leaves the gate open.`);
+  const isGone = ({ gates }: GoalView): boolean => !gates.some(({ id }) => id === gate.id);
+  return isGone(await untilInterrupt((signal) => waitForGoal(goal, { until: isGone, signal })));
+}
+
+async function untilInterrupt(wait: (signal: AbortSignal) => Promise<GoalView>): Promise<GoalView> {
   const interrupt = new AbortController();
   const onInterrupt = (): void => interrupt.abort();
   process.once('SIGINT', onInterrupt);
   try {
-    return await showProgress(goal, story, { until: isAtRest, signal: interrupt.signal });
+    return await wait(interrupt.signal);
   } finally {
     process.off('SIGINT', onInterrupt);
   }

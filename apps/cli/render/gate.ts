@@ -3,7 +3,9 @@ import type { CheckVerdict } from '@countersign/workflows/protocol/evidence';
 import type { GateSummary, GateView } from '@countersign/workflows/protocol/views';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { formatLimit, plural } from '@countersign/workflows/rules/wording';
+import { renderApprovals } from './approvals';
 import type { Colors } from './colors';
+import { renderChanges } from './definitions';
 import { describeFiles, renderDiff, renderFiles, startOfDiff } from './diff';
 import { describeBase, describeSpend, renderEffects } from './goal';
 import {
@@ -24,11 +26,12 @@ export function renderGate(gate: GateView, diff: string | null, colors: Colors):
   const { artifact } = gate;
   const reverts = 'plan' in gate.request && gate.request.plan.steps.some((step) => step.undo);
   const summary = !reverts && artifact?.summary.trim();
+  const owner = exact(gate.goal ?? `the project ${gate.project}`);
   const filesTitle = reverts ? 'Changes to take back' : 'Changes';
   return paragraphs(
     lines(
       colors.bold(visibleLine(gate.title, 500)),
-      colors.dim(`${gate.kind} gate ${exact(gate.id)} of ${exact(gate.goal)}, ${gate.status}`),
+      colors.dim(`${gate.kind} gate ${exact(gate.id)} of ${owner}, ${gate.status}`),
     ),
     section('Brief', gate.brief.trim() && quote(gate.brief, colors, 12), colors),
     section('Constraints', bullets(gate.constraints), colors),
@@ -48,6 +51,7 @@ export function renderGate(gate: GateView, diff: string | null, colors: Colors):
       ),
     section('Checks, rerun by Countersign', renderChecks(gate, colors), colors),
     gateFacts(gate, colors),
+    section('Rules', renderApprovals(gate, colors), colors),
     lines(...gate.warnings.map((warning) => colors.yellow(`! ${visibleLine(warning, 1000)}`))),
     renderAsk(gate, colors),
     section('Votes', renderVotes(gate, colors), colors),
@@ -90,11 +94,13 @@ function renderChecks({ request }: GateView, colors: Colors): Part {
 }
 
 function gateFacts(gate: GateView, colors: Colors): string {
+  const { base, spent, budget } = gate;
   return facts(
     {
-      Base: describeBase(gate.base),
+      Requester: exact(gate.requester.email),
+      Base: base && describeBase(base),
       Network: gate.hosts.map(exact).join(', '),
-      Cost: describeSpend(gate),
+      Cost: spent && budget && describeSpend({ spent, budget }),
       Replaces: gate.supersedes && exact(gate.supersedes),
       'Replaced by': gate.supersededBy && exact(gate.supersededBy),
       Expires: gate.status === 'open' && fromNow(gate.expiresAt),
@@ -105,14 +111,14 @@ function gateFacts(gate: GateView, colors: Colors): string {
   );
 }
 
-function renderAsk({ request, status, goal }: GateView, colors: Colors): Part {
+function renderAsk({ request, status, goal, headline }: GateView, colors: Colors): Part {
   const title = status === 'open' ? 'If you approve' : 'What was asked';
   switch (request.kind) {
     case 'adopt':
     case 'action':
       return section(
         title,
-        lines(...request.plan.steps.map((step) => renderStep(step, goal, colors))),
+        lines(...request.plan.steps.map((step) => renderStep(step, goal ?? '', colors))),
         colors,
       );
     case 'question':
@@ -121,7 +127,12 @@ function renderAsk({ request, status, goal }: GateView, colors: Colors): Part {
         quote(request.question, colors, 200),
         colors,
       );
+    case 'submit':
+      return section(title, indent(exact(headline)), colors);
+    case 'change':
+      return section(title, indent(renderChanges(request.changes, true, colors)), colors);
     case 'budget': {
+      if (request.scope !== undefined) return section(title, indent(exact(headline)), colors);
       const [from, to] = [request.from, request.to].map((budget) =>
         formatLimit(budget, request.dimension),
       );
@@ -153,7 +164,14 @@ function renderVotes({ votes }: GateView, colors: Colors): string {
 /** The exact commands that decide an open gate. */
 export function renderVoteCommands(gate: GateView, colors: Colors): Part {
   if (gate.status !== 'open') return null;
-  if (gate.cannotVote) return `You cannot vote here. ${visibleLine(gate.cannotVote)}`;
+  if (gate.cannotVote) {
+    return lines(
+      `You cannot vote here. ${visibleLine(gate.cannotVote, 1000)}`,
+      gate.canOverride && colors.dim('As an admin you can override it, which stays on record:'),
+      gate.canOverride &&
+        `  countersign gate override ${exact(gate.id)} --digest ${gate.digest} --reason "…"`,
+    );
+  }
   return lines(
     ...gate.choices.flatMap(({ verb, label, needsComment }) => [
       colors.dim(`${visibleLine(label)}:`),
@@ -170,7 +188,7 @@ export function renderGateList(gates: GateSummary[], colors: Colors): string {
       gate.kind,
       gate.status,
       fromNow(gate.openedAt),
-      exact(gate.goal),
+      exact(gate.goal ?? '-'),
       visibleLine(gate.title, 70),
     ]),
   ]);

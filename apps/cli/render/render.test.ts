@@ -81,6 +81,14 @@ function viewsWith(text: string) {
       warnings: [text],
     },
     ...{ openedAt: at, expiresAt: at, snoozedUntil: null, supersedes: text, supersededBy: text },
+    ...{ waitingFor: [person], stranded: false, rules: [], reason: text, canOverride: false },
+    override: { by: person, reason: text, at },
+    needs: [
+      {
+        ...{ policy: text, rule: text, ruleVersion: 1, quorum: 2, approvers: [text] },
+        ...{ escalate: { afterMs: 1, to: [text] }, escalated: true, signed: [person], missing: 1 },
+      },
+    ],
     ...{ cannotVote: null, goalStatus: 'waiting', receipt: null },
     choices: [{ verb: 'approve', label: text, needsComment: false }],
     votes: [{ by: person, verb: 'revise', comment: text, at }],

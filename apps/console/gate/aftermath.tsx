@@ -8,7 +8,8 @@ import { Paragraph } from '../ui/untrusted';
 function whatIsHappening({ status, kind, goalStatus }: GateView): string {
   if (goalStatus === 'waiting') return 'The Goal now waits at another gate.';
   if (status === 'revised') return 'The agent is working on a new version.';
-  if (status === 'approved' && kind !== 'budget') return 'Countersign is carrying it out.';
+  if (status === 'approved' && (kind === 'adopt' || kind === 'action'))
+    return 'Countersign is carrying it out.';
   if (status === 'approved' || status === 'answered') return 'The work goes on.';
   return 'The Receipt is being written.';
 }
@@ -27,6 +28,16 @@ export function Aftermath({ gate }: { gate: GateView }): ReactNode {
       <Notice tone="waiting" role="status" action={onward}>
         <p className="font-semibold">Superseded</p>
         <p>There is a newer version. Nothing on this page can be approved any more.</p>
+      </Notice>
+    );
+  }
+  if (!gate.goal) {
+    const { tone, label } = gateStates[status];
+    const outcome = status === 'approved' ? 'The change is made.' : 'Nothing was changed.';
+    return (
+      <Notice tone={tone} role="status">
+        <p className="font-semibold">{label}</p>
+        <Paragraph>{gate.reason ?? outcome}</Paragraph>
       </Notice>
     );
   }

@@ -9,7 +9,7 @@ import type { Voting } from './use-vote';
 type Choice = GateView['choices'][number];
 
 const prompts = {
-  approve: { label: 'Comment', hint: 'Optional. It goes in the Receipt.' },
+  approve: { label: 'Comment', hint: 'Optional. It stays on record.' },
   revise: { label: 'What should change?', hint: 'The agent gets this, and starts another round.' },
   answer: { label: 'Your answer', hint: 'The agent gets this, and goes on.' },
   reject: { label: 'Why reject it?', hint: 'Optional. A rejection cannot be taken back.' },

@@ -9,6 +9,7 @@ import { useApi } from '../client/api';
 import { Diff } from '../diff/diff';
 import { EffectList } from '../evidence/effect-list';
 import { EvidenceList } from '../evidence/evidence-list';
+import { OverrideNotice } from '../evidence/ruling';
 import { Brief } from '../goal/brief';
 import { AgentWord } from '../ui/agent-word';
 import { Heading, Page, Section } from '../ui/page';
@@ -18,6 +19,7 @@ import { Badge } from '../ui/tone';
 import { Untrusted } from '../ui/untrusted';
 import { Aftermath } from './aftermath';
 import { Decision } from './decision';
+import { DefinitionDiff } from './definition-diff';
 import { Particulars } from './particulars';
 import { Request } from './request';
 import { SinceEarlier } from './since-earlier';
@@ -34,8 +36,8 @@ function Header({ gate }: { gate: GateView }): ReactNode {
   return (
     <header className="mb-2.5 space-y-1 sm:mb-5 sm:space-y-2">
       <div className="flex items-center gap-1 text-muted text-sm">
-        <Link href={`/goals/${gate.goal}`} className="link">
-          Goal
+        <Link href={gate.goal ? `/goals/${gate.goal}` : '/'} className="link">
+          {gate.goal ? 'Goal' : 'Inbox'}
         </Link>
         <ChevronRight className="size-3.5" />
         <span className="mr-1.5">{gateKindLabels[gate.kind]} gate</span>
@@ -51,21 +53,25 @@ function Header({ gate }: { gate: GateView }): ReactNode {
 }
 
 function Grounds({ gate }: { gate: GateView }): ReactNode {
-  const { artifact } = gate;
+  const { artifact, goal, request, supersedes } = gate;
+  const since = supersedes && <SinceEarlier gate={gate} earlierId={supersedes} />;
+  if (!goal) {
+    return (
+      <>
+        {request.kind === 'change' && <DefinitionDiff changes={request.changes} />}
+        {since}
+      </>
+    );
+  }
   return (
     <>
       <EffectList effects={gate.effects} />
-      {gate.supersedes && <SinceEarlier gate={gate} earlierId={gate.supersedes} />}
+      {since}
       {artifact && artifact.files.length > 0 && (
-        <Diff
-          key={artifact.digest}
-          title={diffTitle(gate)}
-          goalId={gate.goal}
-          artifact={artifact}
-        />
+        <Diff key={artifact.digest} title={diffTitle(gate)} goalId={goal} artifact={artifact} />
       )}
       <EvidenceList
-        goalId={gate.goal}
+        goalId={goal}
         evidence={gate.evidence.filter(({ kind }) => kind !== 'summary')}
         latest={artifact?.digest}
       />
@@ -97,6 +103,7 @@ export function GatePage({ id }: { id: string }): ReactNode {
       <div className="flex flex-col gap-7 max-sm:min-h-[calc(100dvh-7rem)] lg:grid lg:grid-cols-[minmax(0,1fr)_19rem] lg:gap-x-8">
         <div className="space-y-3">
           <Aftermath gate={gate} />
+          {gate.override && <OverrideNotice override={gate.override} />}
           <Request gate={gate} />
         </div>
         <div

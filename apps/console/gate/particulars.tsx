@@ -1,5 +1,4 @@
 import type { GateView } from '@countersign/workflows/protocol/views';
-import { plural } from '@countersign/workflows/rules/wording';
 import type { ReactNode } from 'react';
 import { VoteList } from '../evidence/vote-list';
 import { BaseFacts, ListFact } from '../goal/scope-facts';
@@ -7,22 +6,24 @@ import { Fact, Facts } from '../ui/facts';
 import { Section } from '../ui/page';
 import { Time } from '../ui/time';
 import { Code, ShortDigest, Untrusted } from '../ui/untrusted';
-
-function whoIsNeeded({ asks, votes, status, kind, project }: GateView): string | null {
-  if (status !== 'open') return votes.length === 0 ? 'Nobody voted.' : null;
-  if (kind === 'question') return `Needs an answer from any approver in the project “${project}”.`;
-  const needed = asks.reduce((sum, ask) => sum + ask.quorum, 0) - votes.length;
-  const who = plural(needed, votes.length > 0 ? 'more approver' : 'approver');
-  return `Needs ${who} in the project “${project}”. If nobody decides, it expires unapproved.`;
-}
+import { Needs } from './needs';
+import { Override } from './override';
 
 export function Particulars({ gate, className }: { gate: GateView; className: string }): ReactNode {
-  const needed = whoIsNeeded(gate);
+  const open = gate.status === 'open';
   return (
     <div className={`space-y-6 ${className}`}>
+      {open && (
+        <Section title="Who is needed">
+          <Needs gate={gate} />
+          {gate.canOverride && <Override gate={gate} />}
+        </Section>
+      )}
       <Section title="Votes">
         <VoteList votes={gate.votes} format="short" />
-        {needed && <p className="text-muted text-sm">{needed}</p>}
+        {gate.votes.length === 0 && (
+          <p className="text-muted text-sm">{open ? 'None yet.' : 'Nobody voted.'}</p>
+        )}
       </Section>
       <Section title="Details">
         <Facts>
@@ -39,8 +40,9 @@ export function Particulars({ gate, className }: { gate: GateView; className: st
               none=""
             />
           )}
-          <BaseFacts base={gate.base} />
-          <ListFact label="Hosts" items={gate.hosts} none="None listed" />
+          <Fact label="Project">{gate.project}</Fact>
+          {gate.base && <BaseFacts base={gate.base} />}
+          {gate.goal && <ListFact label="Hosts" items={gate.hosts} none="None listed" />}
           <Fact label="Gate">
             <Code>{gate.id}</Code>
           </Fact>

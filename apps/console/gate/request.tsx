@@ -9,6 +9,7 @@ import {
 import { TriangleAlert, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { LineCounts } from '../diff/line-counts';
+import { Ruling } from '../evidence/ruling';
 import { AgentWord } from '../ui/agent-word';
 import { Fact, Facts } from '../ui/facts';
 import { Time, TimeLeft } from '../ui/time';
@@ -60,6 +61,13 @@ function Subject({ gate: { request, headline } }: { gate: GateView }): ReactNode
           {request.question}
         </AgentWord>
       );
+    case 'submit':
+    case 'change':
+      return (
+        <p className="font-medium sm:text-[1rem]/6">
+          <Untrusted>{headline}</Untrusted>
+        </p>
+      );
     case 'budget':
       return (
         <>
@@ -68,6 +76,29 @@ function Subject({ gate: { request, headline } }: { gate: GateView }): ReactNode
         </>
       );
   }
+}
+
+function Cost({ spent, budget }: Pick<GateView, 'spent' | 'budget'>): ReactNode {
+  if (!spent || !budget) return null;
+  return (
+    <Fact label="Cost">
+      {formatCost(spent)} <span className="text-muted">of {formatUsd(budget.microUsd)} · </span>
+      {formatDuration(spent.timeMs)}{' '}
+      <span className="text-muted">of {formatDuration(budget.timeMs)}</span>
+      {budget.turns !== null && (
+        <span className="text-muted">
+          {' '}
+          · {spent.turns} of {plural(budget.turns, 'turn')}
+        </span>
+      )}
+      {budget.tokens !== null && (
+        <span className="text-muted">
+          {' '}
+          · {spent.tokens.toLocaleString('en-US')} of {plural(budget.tokens, 'token')}
+        </span>
+      )}
+    </Fact>
+  );
 }
 
 function Figures({ gate }: { gate: GateView }): ReactNode {
@@ -84,32 +115,17 @@ function Figures({ gate }: { gate: GateView }): ReactNode {
           {artifact.agent}
         </Fact>
       )}
-      <Fact label="Cost">
-        {formatCost(spent)} <span className="text-muted">of {formatUsd(budget.microUsd)} · </span>
-        {formatDuration(spent.timeMs)}{' '}
-        <span className="text-muted">of {formatDuration(budget.timeMs)}</span>
-        {budget.turns !== null && (
-          <span className="text-muted">
-            {' '}
-            · {spent.turns} of {plural(budget.turns, 'turn')}
-          </span>
-        )}
-        {budget.tokens !== null && (
-          <span className="text-muted">
-            {' '}
-            · {spent.tokens.toLocaleString('en-US')} of {plural(budget.tokens, 'token')}
-          </span>
-        )}
-      </Fact>
+      <Cost spent={spent} budget={budget} />
       <Fact label="Rule">
-        {gate.asks.map(({ rule, ruleVersion, quorum }) => (
-          <p key={rule}>
-            {rule}{' '}
+        {gate.asks.map(({ policy, rule, ruleVersion, quorum }) => (
+          <p key={`${policy}/${rule}`}>
+            <Untrusted>{rule}</Untrusted>{' '}
             <span className="text-muted">
-              v{ruleVersion} · asks {plural(quorum, 'approver')}
+              {policy} v{ruleVersion} · asks {plural(quorum, 'approver')}
             </span>
           </p>
         ))}
+        <Ruling rules={gate.rules} allowed={gate.status === 'approved'} />
       </Fact>
       {gate.closedAt ? (
         <Fact label="Closed">

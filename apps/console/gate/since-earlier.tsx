@@ -87,7 +87,7 @@ export function SinceEarlier({
       {earlier ? (
         <div className="panel divide-y *:px-3 *:py-2.5">
           <VoteList votes={earlier.votes} format="short" />
-          {earlier.artifact && gate.artifact && (
+          {gate.goal && earlier.artifact && gate.artifact && (
             <Files goalId={gate.goal} earlier={earlier.artifact} later={gate.artifact} />
           )}
         </div>

@@ -4,9 +4,11 @@ import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { plural } from '@countersign/workflows/rules/wording';
 import {
   Coins,
+  FileCog,
   GitPullRequestArrow,
   type LucideIcon,
   MessageCircleQuestionMark,
+  Play,
   Zap,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -20,6 +22,8 @@ const icons: Record<GateKind, LucideIcon> = {
   action: Zap,
   question: MessageCircleQuestionMark,
   budget: Coins,
+  submit: Play,
+  change: FileCog,
 };
 
 function ChecksNote({ request }: Pick<GateSummary, 'request'>): ReactNode {

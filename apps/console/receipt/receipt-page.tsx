@@ -6,6 +6,7 @@ import { ChevronRight, Printer } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useApi } from '../client/api';
+import { OverrideNotice } from '../evidence/ruling';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { Heading, Page, Section } from '../ui/page';
@@ -104,6 +105,10 @@ export function ReceiptPage({
                   <span className="font-semibold">Signature verified</span> just now, against this
                   installation’s key <ShortDigest>{signature.keyId}</ShortDigest>.
                 </Notice>
+                {signature.receipt.decisions.map(
+                  ({ gate, override }) =>
+                    override && <OverrideNotice key={gate} override={override} />,
+                )}
               </div>
               <OtherReceipts receipt={signature.receipt} />
               <Story receipt={signature.receipt} />

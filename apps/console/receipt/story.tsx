@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { LineCounts } from '../diff/line-counts';
 import { EffectList } from '../evidence/effect-list';
 import { EvidenceList } from '../evidence/evidence-list';
+import { Ruling } from '../evidence/ruling';
 import { VoteList } from '../evidence/vote-list';
 import { BaseFacts } from '../goal/scope-facts';
 import { SpendMeters } from '../goal/spend';
@@ -54,7 +55,7 @@ function Decisions({ decisions }: Pick<Receipt, 'decisions'>): ReactNode {
   return (
     <Section title="Decisions">
       <ol className="panel divide-y text-sm">
-        {decisions.map(({ gate, kind, status, digest, asks, votes }) => (
+        {decisions.map(({ gate, kind, status, digest, asks, votes, rules, override }) => (
           <li key={gate} className="break-inside-avoid space-y-2 px-3 py-2.5">
             <div className="flex items-start justify-between gap-3">
               <p className="text-muted">
@@ -64,7 +65,13 @@ function Decisions({ decisions }: Pick<Receipt, 'decisions'>): ReactNode {
               </p>
               <Badge {...gateStates[status]} />
             </div>
+            <Ruling rules={rules} allowed={status === 'approved'} />
             <VoteList votes={votes} format="full" />
+            {override && (
+              <p className="font-semibold text-waiting">
+                Overridden by <Untrusted>{override.by.name}</Untrusted>
+              </p>
+            )}
           </li>
         ))}
       </ol>

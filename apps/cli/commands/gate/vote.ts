@@ -5,9 +5,9 @@ import { type Api, connect } from '../../api/client';
 import { askForComment, askToConfirm, hasTerminal } from '../../follow/prompts';
 import { readGate } from '../../follow/read-gate';
 import { note, print } from '../../output';
+import { renderAfterVote } from '../../render/approvals';
 import { colorsFor } from '../../render/colors';
 import { renderGate } from '../../render/gate';
-import { exact } from '../../render/layout';
 
 interface Options {
   digest?: string;
@@ -60,13 +60,7 @@ async function vote(verb: Verb, command: Command): Promise<void> {
   const intent = { id, verb, comment: text ?? comment ?? '' };
   const signed = digest === undefined ? await showAndConfirm(api, intent) : { ...intent, digest };
   const gate = await api.gate.vote.mutate(signed);
-  print(
-    command,
-    gate,
-    () =>
-      `Your vote counted, and ${exact(gate.id)} is ${gate.status}.\n` +
-      `See what comes of it: countersign goal follow ${exact(gate.goal)}`,
-  );
+  print(command, gate, () => renderAfterVote('Your vote counted', gate, colorsFor(process.stdout)));
 }
 
 async function showAndConfirm(api: Api, intent: Vote): Promise<Vote & { digest: string }> {

@@ -1,0 +1,45 @@
+import { limits } from '@countersign/workflows/protocol/limits';
+import type { GateView } from '@countersign/workflows/protocol/views';
+import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { useApi } from '../client/api';
+import { Button } from '../ui/button';
+import { Confirm } from '../ui/confirm';
+
+/** Kept apart from the ballot, so that nobody overrides who meant to vote. */
+export function Override({ gate: { id, digest } }: { gate: GateView }): ReactNode {
+  const api = useApi();
+  const queryClient = useQueryClient();
+  const [reason, setReason] = useState('');
+  const queryKey = api.gate.show.queryKey({ id });
+  const override = useMutation(
+    api.gate.override.mutationOptions({
+      onSuccess: (decided) => {
+        queryClient.setQueryData(queryKey, decided);
+        scrollTo(0, 0);
+      },
+    }),
+  );
+  return (
+    <Confirm
+      trigger={<Button size="small">Override…</Button>}
+      title="Override this gate?"
+      label="Override and approve"
+      variant="danger"
+      act={() => override.mutateAsync({ id, digest, reason })}
+    >
+      You approve in place of the people whom the rules ask. Your name and your reason stay on
+      record, and stand out in the Receipt.
+      <label className="mt-3 block space-y-1 text-ink">
+        <span className="block font-medium text-sm">Reason</span>
+        <textarea
+          rows={3}
+          maxLength={limits.commentCharacters}
+          value={reason}
+          onChange={(event) => setReason(event.target.value)}
+          className="field block"
+        />
+      </label>
+    </Confirm>
+  );
+}
