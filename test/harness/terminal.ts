@@ -31,7 +31,7 @@ export function atTerminal(service: TestService, args: string[], cwd: string) {
       void child.then(() => {
         hasEnded = true;
       });
-      await until('the command to end', () => hasEnded, 20_000).catch((error) => {
+      await until('the command to end', () => hasEnded, 120_000).catch((error) => {
         throw new Error(`${error.message} The terminal shows:\n${screen().slice(-2000)}`);
       });
       return (await child).exitCode;

@@ -226,7 +226,11 @@ describe('at a terminal', () => {
   test('a vote cast elsewhere ends the prompt', async () => {
     const terminal = atTerminal(service, run, (await repositoryOf(buggy)).path);
     await terminal.sees('Decide later');
-    const [gate] = (await json(['gate', 'list'])).value;
+    const gate = await service.json([
+      'gate',
+      'show',
+      /gate_\w+/.exec(terminal.screen())?.[0] ?? '',
+    ]);
     await service.json(['gate', 'reject', gate.id, '--digest', gate.digest]);
     expect(await terminal.exitCode()).toBe(1);
     expect(terminal.screen()).toContain('Outcome: rejected');
