@@ -104,14 +104,13 @@ async function decide(goal: GoalView, open: GateWithDiff): Promise<boolean> {
   const over = new AbortController();
   const isGone = ({ gates }: GoalView): boolean => !gates.some(({ id }) => id === open.gate.id);
   // If the service stays away, the prompt stays too: the vote will say what is wrong.
-  const elsewhere = waitForGoal(goal, { until: isGone, signal: over.signal }).then(
+  waitForGoal(goal, { until: isGone, signal: over.signal }).then(
     () => over.abort(),
     () => {},
   );
   const ballot = await askForBallot(open, over.signal);
   const wasDecided = over.signal.aborted;
   over.abort();
-  await elsewhere;
   const { id, digest } = open.gate;
   if (ballot) await (await connect()).gate.vote.mutate({ id, digest, ...ballot });
   else if (wasDecided) note('The gate was closed from somewhere else.');

@@ -32,13 +32,16 @@ export async function waitForGoal(known: GoalView, waiting: Waiting): Promise<Go
   if (waiting.until(goal) || waiting.signal?.aborted) return goal;
 
   const stop = new AbortController();
-  const giveUp = (): void => stop.abort();
+  const changes = watchChanges(goal.id);
+  const giveUp = (): void => {
+    stop.abort();
+    changes.close();
+  };
   const timer =
     waiting.timeoutMs === undefined
       ? undefined
       : setTimeout(giveUp, Math.min(waiting.timeoutMs, longestTimerMs));
   waiting.signal?.addEventListener('abort', giveUp);
-  const changes = watchChanges(goal.id);
   const look = lookThroughOutages(goal.id, waiting, stop.signal);
   try {
     while (!waiting.until(goal)) {
