@@ -144,7 +144,7 @@ test('npm installs through the door, and only from a listed registry', async () 
     const options = { cwd: folder, env, extendEnv: false, reject: false };
     return execa('npm', ['install', 'tiny', ...flags], options);
   };
-  expect((await install(['shop.test'])).stderr).toContain('403');
+  expect((await install(['127.0.0.1:1'])).stderr).toContain('403');
   expect(await install([registry.host])).toMatchObject({ exitCode: 0 });
   const installed = await readFile(join(folder, 'node_modules/tiny/package.json'), 'utf8');
   expect(JSON.parse(installed)).toEqual(manifest);
