@@ -1,5 +1,5 @@
 import { CountersignError } from '@countersign/workflows/protocol/errors';
-import { execa } from 'execa';
+import { runGit } from './git-runner';
 
 type Variables = Record<string, string | undefined>;
 
@@ -91,8 +91,8 @@ function bind(cwd: string, settings: string[], env: Variables): Git {
 }
 
 async function run(args: string[], options: GitOptions): Promise<GitResult> {
-  const subprocess = execa('git', args, {
-    cwd: '/',
+  const { errorCode, exitCode, stdout, stderr, timedOut, cut } = await runGit({
+    args,
     env: {
       ...options.env,
       LC_ALL: 'C',
@@ -103,41 +103,15 @@ async function run(args: string[], options: GitOptions): Promise<GitResult> {
       GCM_INTERACTIVE: 'never',
       SSH_ASKPASS_REQUIRE: 'never',
     },
-    extendEnv: false,
     input: options.input ?? '',
-    encoding: 'buffer',
-    stripFinalNewline: false,
-    maxBuffer: options.maxOutputBytes ?? defaultMaxOutputBytes,
-    reject: false,
-    // With a session of its own, ssh has no terminal to ask at, and one signal ends all helpers.
-    detached: true,
+    timeoutMs: options.timeoutMs ?? defaultTimeoutMs,
+    maxOutputBytes: options.maxOutputBytes ?? defaultMaxOutputBytes,
   });
-  let timedOut = false;
-  const timer = setTimeout(() => {
-    timedOut = true;
-    endGroup(subprocess.pid);
-  }, options.timeoutMs ?? defaultTimeoutMs);
-  const result = await subprocess;
-  clearTimeout(timer);
-  if (result.code === 'ENOENT') {
+  if (errorCode === 'ENOENT') {
     throw new CountersignError('unavailable', 'git is not on the PATH. Install git 2.32 or later.');
   }
-  return {
-    ok: !result.failed,
-    exitCode: result.exitCode ?? null,
-    stdout: Buffer.from(result.stdout ?? []),
-    stderr: Buffer.from(result.stderr ?? []).toString(),
-    timedOut,
-    cut: result.isMaxBuffer,
-  };
-}
-
-function endGroup(pid: number | undefined): void {
-  try {
-    if (pid) process.kill(-pid, 'SIGKILL');
-  } catch {
-    // It ended by itself in the meantime.
-  }
+  if (errorCode) throw new Error(`git could not be started: ${errorCode}`);
+  return { ok: exitCode === 0 && !cut, exitCode, stdout, stderr: stderr.toString(), timedOut, cut };
 }
 
 /** What git said about a failure, on one line. */

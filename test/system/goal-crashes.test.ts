@@ -17,17 +17,15 @@ beforeAll(async () => {
 });
 afterAll(() => service?.stop());
 
-/** The repository counts for itself each write that it receives. With `hold`, the writer waits. */
-async function countWrites(repository, { hold = false } = {}) {
-  const [hook, log, release] = ['hooks/post-receive', 'writes', 'release'].map((name) =>
+/** The repository counts for itself each write that it receives, and then runs `after`. */
+async function countWrites(repository, after = '') {
+  const [hook, log] = ['hooks/post-receive', 'writes'].map((name) =>
     join(repository.path, '.git', name),
   );
-  const wait = `for i in $(seq 600); do test -e ${release} && break; sleep 0.1; done`;
-  await writeFile(hook, `#!/bin/sh\ncat >> ${log}\n${hold ? wait : ''}\n`);
+  await writeFile(hook, `#!/bin/sh\ncat >> ${log}\n${after}\n`);
   await chmod(hook, 0o755);
   return {
     count: async () => (existsSync(log) ? (await readFile(log, 'utf8')).split('\n').length - 1 : 0),
-    release: () => writeFile(release, ''),
   };
 }
 
@@ -94,17 +92,18 @@ describe('kill -9 of the worker', () => {
 
   it('just after the effect: it is read back and not repeated, and a late cancel cannot hide it', async () => {
     const goal = await goals.mend(fix);
-    const writes = await countWrites(goal.repository, { hold: true });
+    const hang = sleeper();
+    const writes = await countWrites(goal.repository, hang.command);
     await goals.vote(goal.id, 'approve');
-    await until('the branch to be written', writes.count);
+    await until('the branch to be written', async () => (await writes.count()) && hang.count());
     expect((await goals.show(goal.id)).effects).toEqual([]);
 
     await service.kill('worker');
+    await until('the push to die with its worker', () => hang.count() === 0, 10_000);
     await goals
       .api()
       .goal.cancel.mutate({ id: goal.id })
       .catch(() => {});
-    await writes.release();
 
     await expectAdoptedOnce(goal, writes);
   });
