@@ -6,10 +6,9 @@ import type { Settings } from '@countersign/workflows/protocol/settings';
 import type { Actor } from '@countersign/workflows/rules/rights';
 import { fieldName } from '../documents/problem';
 import { requireRight } from '../people/actor';
-import { requireProject } from '../people/projects';
 import { refuseLockOut } from '../policy/lock-out';
 import { checkDefinition } from './check-definition';
-import { projectsReachedBy, requireRightOver } from './definition-rights';
+import { requireRightOver } from './definition-rights';
 import { readDefinitions } from './read-definitions';
 import { refuseBrokenReferences, refuseDeletingWhatIsUsed } from './references';
 
@@ -29,8 +28,6 @@ export async function validateDefinitions(
   const placed = given.map((it) =>
     it.kind === 'settings' ? { ...it, project: DEFAULT_PROJECT } : it,
   );
-  for (const project of new Set(placed.flatMap(projectsReachedBy)))
-    await requireProject(tx, project);
   refuseRepeats(placed);
   for (const definition of placed) refuseComplaints(definition);
 

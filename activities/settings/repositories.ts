@@ -3,7 +3,7 @@ import { isAbsolute, join } from 'node:path';
 import { compileRe2 } from '../expressions/pattern';
 
 const withScheme = /^(https?|ssh|git):\/\/([\w.-]+@)?([a-z0-9*][a-z0-9.*-]*)(:\d+)?(\/.*)?$/i;
-const scpLike = /^([\w.-]+@)?([a-z0-9*][a-z0-9.*-]*):(?![:/])(.+)$/i;
+const scpLike = /^([\w.-]+@)?([a-z0-9*][a-z0-9.*-]*):(?!:|\/\/)(.+)$/i;
 const usualPorts: Record<string, string> = { https: ':443', http: ':80', ssh: ':22', git: ':9418' };
 
 /**
@@ -15,11 +15,11 @@ export function canonicalRepository(git: string): string | null {
   if (isAbsolute(local)) return tidy(local)?.replace(/\/\.git$/, '') ?? null;
   const address = git.replace(scpLike, 'ssh://$1$2/$3');
   const [, scheme, user = '', host, port = '', path = ''] = withScheme.exec(address) ?? [];
-  const tidied = /^[\w.~*/+@-]*$/.test(path) ? tidy(path) : null;
+  const tidied = /^[\w.~*/+@-]*$/.test(path) ? tidy(path.replace(/\.git\/*$/, '')) : null;
   if (!scheme || !host || tidied === null) return null;
   const protocol = scheme.toLowerCase();
   const origin = `${protocol}://${user}${host.toLowerCase()}${port === usualPorts[protocol] ? '' : port}`;
-  return origin + tidied.replace(/\/?\.git$/, '');
+  return origin + tidied;
 }
 
 /** Whether one of the globs covers it. A local path counts as where its links lead. */

@@ -1,0 +1,108 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Facts } from '../protocol/policy';
+import { RuleGate, Verdict } from '../protocol/verdict';
+import { rulesIn, verdictOf } from './verdict';
+
+const seeded = { seed: 20_263, numRuns: 500 };
+
+const factsAt = (gate, variables = {}) => Facts.parse({ version: 1, gate, variables });
+const tried = (effect, more = {}, outcome: unknown = true) => ({
+  rule: { name: effect, gates: RuleGate.options, effect, ...more },
+  policy: 'house',
+  ruleVersion: 3,
+  outcome,
+});
+
+const someRules = fc
+  .array(
+    fc.record({
+      effect: fc.constantFrom('allow', 'allow', 'ask', 'deny'),
+      unverified: fc.boolean(),
+      outcome: fc.constantFrom(true, true, true, false, false, false, { error: 'it broke' }),
+    }),
+    { maxLength: 4 },
+  )
+  .map((rules) =>
+    rules.map(({ effect, unverified, outcome }, index) =>
+      tried(effect, { name: `rule ${index}`, unverified }, outcome),
+    ),
+  );
+const list = fc.constantFrom([], ['a']);
+const adoptions = fc
+  .record({ names: list, editedTests: list, rewritten: list })
+  .map((checks) => factsAt('adopt', { checks }));
+const someFacts = fc.oneof(
+  adoptions,
+  fc.constantFrom(...RuleGate.options).map((gate) => factsAt(gate)),
+);
+
+test('deny beats ask, and ask beats allow, in any order, and each rule that decided is named', () => {
+  fc.assert(
+    fc.property(someRules, someFacts, (rules, facts) => {
+      const verdict = Verdict.parse(verdictOf(rules, facts, false));
+      const denying = rules.filter(
+        (it) => it.outcome.error || (it.outcome && it.rule.effect === 'deny'),
+      );
+      const asking = rules.filter((it) => it.outcome === true && it.rule.effect === 'ask');
+      const [effect, deciding] = denying.length > 0 ? ['deny', denying] : ['ask', asking];
+
+      expect(verdictOf(rules.toReversed(), facts, false).effect).toBe(verdict.effect);
+      if (deciding.length === 0) return void expect(verdict.effect).not.toBe('deny');
+      expect(verdict.effect).toBe(effect);
+      expect(rulesIn(verdict)).toMatchObject(
+        deciding.map(({ rule }) => ({ policy: 'house', rule: rule.name, ruleVersion: 3 })),
+      );
+    }),
+    seeded,
+  );
+});
+
+test('an allow adopts what no check vouches for only if it says `unverified`', () => {
+  fc.assert(
+    fc.property(adoptions, fc.boolean(), (facts, unverified) => {
+      const { names, editedTests, rewritten } = facts.variables.checks;
+      const vouched = names.length > 0 && editedTests.length + rewritten.length === 0;
+
+      const verdict = verdictOf([tried('allow', { unverified })], facts, false);
+
+      expect(verdict.effect).toBe(vouched || unverified ? 'allow' : 'ask');
+      if (verdict.effect === 'ask') expect(verdict.note).toContain('does not count here');
+    }),
+    seeded,
+  );
+});
+
+test('no allow answers a question, or adopts a change of no paths', () => {
+  const allow = [tried('allow', { unverified: true })];
+
+  expect(verdictOf(allow, factsAt('question'), false).effect).toBe('ask');
+  expect(verdictOf(allow, factsAt('adopt', { change: { paths: [] } }), false).effect).toBe('ask');
+});
+
+test.each(RuleGate.options)('with no matching rule at %s', (gate) => {
+  const builtIn = { policy: null, rule: 'default', quorum: 1, selfApproval: true };
+
+  expect(verdictOf([tried('deny', {}, false)], factsAt(gate), true)).toMatchObject(
+    gate === 'submit' || gate === 'change'
+      ? { effect: 'allow', rules: [] }
+      : { effect: 'ask', asks: [builtIn] },
+  );
+});
+
+test('an ask spells its approvers one way, and keeps the requester out whatever the settings say', () => {
+  const rule = tried('ask', {
+    approvers: ['Ann@Example.com', 'user:ann@example.com', 'group:legal', 'role:admin'],
+    escalate: { after: '1d', to: ['bo@example.com'] },
+    remind: '4h',
+  });
+
+  expect(verdictOf([rule], factsAt('adopt'), true).asks).toMatchObject([
+    {
+      approvers: ['user:ann@example.com', 'group:legal', 'role:admin'],
+      selfApproval: false,
+      remindMs: 14_400_000,
+      escalate: { afterMs: 86_400_000, to: ['user:bo@example.com'] },
+    },
+  ]);
+});
