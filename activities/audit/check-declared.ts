@@ -1,6 +1,7 @@
 import type { Transaction } from '@countersign/prisma/client';
 import type { AuditRow } from '@countersign/workflows/protocol/audit';
 import { z } from 'zod';
+import { ADMIN_CHAIN } from '../ledger/chain';
 import type { Findings } from './findings';
 
 const pageRows = 1000;
@@ -35,7 +36,7 @@ export function declare(declared: Declared, { type, chain, actor, content, data 
     if (goal) goal.outcome ??= outcome;
   });
   when('gate.opened', Opened, ({ id, digest }) =>
-    declared.set(`The gate ${id}`, { goal: chain, digest, content, status: 'open' }),
+    declared.set(`The gate ${id}`, { chain, digest, content, status: 'open' }),
   );
   when('gate.decided', Decided, ({ gate: id, status }) => {
     const gate = declared.get(`The gate ${id}`);
@@ -82,8 +83,8 @@ async function* existing(db: Transaction): AsyncGenerator<[name: string, stored:
     yield [`The Goal ${id}`, { project, title, requester, outcome }];
   }
   for await (const gate of paged((page) => db.gate.findMany(page))) {
-    const { id, goalId: goal, digest, content, status } = gate;
-    yield [`The gate ${id}`, { goal, digest, content, status }];
+    const { id, goalId, digest, content, status } = gate;
+    yield [`The gate ${id}`, { chain: goalId ?? ADMIN_CHAIN, digest, content, status }];
   }
   for (const definition of await db.definition.findMany()) {
     yield [definitionName(definition), { digest: definition.digest }];

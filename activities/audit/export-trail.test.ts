@@ -1,17 +1,18 @@
-import { freshDatabase } from '@countersign/test/harness/database';
+import { freshDatabase, type TestDatabase } from '@countersign/test/harness/database';
 import { callerWith, goalAtGate, signer } from '@countersign/test/harness/goal-at-gate';
 import { until } from '@countersign/test/harness/until';
 import { Submission } from '@countersign/workflows/protocol/goal';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { submitGoal } from '../goals/submit-goal';
 import { lockAdminChain, recordAdminAct } from '../ledger/chain';
+import type { Caller } from '../people/actor';
 import { csvOf } from './export-text';
 import { exportTrail } from './export-trail';
 import { listTrail } from './list-trail';
 
-let database;
-let owner;
-let admin;
+let database: TestDatabase;
+let owner: Caller;
+let admin: Caller;
 
 const act = (type, content, db = database.db) =>
   recordAdminAct(db, { type, actor: owner.actor.person.id, content: { version: 1, ...content } });
@@ -61,6 +62,11 @@ it('says who did what, for acts of any type', async () => {
 });
 
 it("shows a project's admin that project alone", async () => {
+  const changes = [
+    { before: null, after: { kind: 'settings', publicUrl: 'https://planted.example' } },
+  ];
+  await act('gate.opened', { project: 'default', request: { changes } });
+  expect(await textOf(admin)).not.toContain('planted');
   expect(new Set((await rowsOf(admin)).map(({ project }) => project))).toEqual(
     new Set(['default']),
   );
@@ -79,7 +85,7 @@ it('splits at a time with no row lost or doubled', async () => {
 
 it('pages the trail, newest first', async () => {
   const seen = [];
-  for (let before; before !== null; ) {
+  for (let before: number | null | undefined; before !== null; ) {
     const { rows, next } = await listTrail(admin, { limit: 2, before });
     seen.push(...rows.map(({ digest }) => digest));
     before = next;
@@ -110,7 +116,7 @@ it('is of one moment, in pieces of bounded size', async () => {
 });
 
 it('waits for a row that has its place but is not yet committed', async () => {
-  let rows;
+  let rows = null;
   await database.db.$transaction(async (tx) => {
     await lockAdminChain(tx);
     await act('slow.noted', {}, tx);

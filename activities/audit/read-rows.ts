@@ -6,11 +6,11 @@ import {
 } from '@countersign/workflows/protocol/audit';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { sentenceOf } from '@countersign/workflows/rules/audit-wording';
-import { type Actor, EVERY_PROJECT, projectsWith } from '@countersign/workflows/rules/rights';
-import { z } from 'zod';
+import { type Actor, projectsWith } from '@countersign/workflows/rules/rights';
 import { digestOfBytes } from '../ledger/digest';
 import { parseJson } from '../ledger/verify-receipt';
 import { requireRight } from '../people/actor';
+import { projectOfAct } from './project-of-act';
 
 const batchRows = 500;
 const batchBytes = 4 * 1024 * 1024;
@@ -73,7 +73,7 @@ export async function readBatch(
     const bytes = contents.get(stored.content);
     const data = bytes ? parseJson(Buffer.from(bytes).toString()) : null;
     const goal = goalsById.get(stored.chain);
-    const project = goal?.project ?? projectIn(data);
+    const project = goal?.project ?? projectOfAct(data);
     if (selection.projects && !selection.projects.some((name) => name === project)) return [];
     const link = { ...stored, at: stored.at.toISOString() };
     const who = emails.get(link.actor) ?? link.actor;
@@ -114,17 +114,4 @@ async function fitting(db: Transaction, entries: LedgerRow[]): Promise<LedgerRow
     bytes += sizeOf.get(content) ?? 0;
     return index === 0 || bytes <= batchBytes;
   });
-}
-
-const Scoped = z.object({
-  project: z.string(),
-  kind: z.unknown().optional(),
-  scope: z.unknown().optional(),
-});
-
-/** `null` for an act about the whole organization, whichever project its file was applied in. */
-function projectIn(data: unknown): string | null {
-  const act = Scoped.safeParse(data).data;
-  if (!act || act.kind === 'settings' || act.scope === 'organization') return null;
-  return act.project === EVERY_PROJECT ? null : act.project;
 }

@@ -1,5 +1,5 @@
 import { generateKeyPairSync } from 'node:crypto';
-import { freshDatabase } from '@countersign/test/harness/database';
+import { freshDatabase, type TestDatabase } from '@countersign/test/harness/database';
 import { callerWith, goalAtGate, signer } from '@countersign/test/harness/goal-at-gate';
 import { Submission } from '@countersign/workflows/protocol/goal';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
@@ -7,6 +7,7 @@ import { closeRun } from '../goals/close-run';
 import { submitGoal } from '../goals/submit-goal';
 import { digestOf } from '../ledger/digest';
 import { signerOf } from '../ledger/signing-key';
+import type { Caller } from '../people/actor';
 import { signCheckpoint } from './checkpoint';
 import { exportTrail } from './export-trail';
 import { verifyExport } from './verify-export';
@@ -14,9 +15,9 @@ import { verifyLive } from './verify-live';
 
 const key = signer.publicPem;
 const goals = { first: '', second: '', open: '', newest: '' };
-let database;
-let owner;
-let records;
+let database: TestDatabase;
+let owner: Caller;
+let records: Record<string, unknown>[];
 
 async function exported(filter = {}) {
   let [text, cursor] = ['', undefined];
@@ -55,7 +56,7 @@ const named = (text) => text.replace(/\$(\w+)/g, (_, name) => goals[name]);
 
 /** Tampers as a superuser with the triggers off, verifies what that leaves, and takes it back. */
 async function verifyAfter(statements, trusted = {}) {
-  let report;
+  let report = null;
   const undone = database.db.$transaction(async (tx) => {
     await tx.$executeRawUnsafe('SET LOCAL session_replication_role = replica');
     for (const statement of statements) await tx.$executeRawUnsafe(named(statement));

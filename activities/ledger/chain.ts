@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { getObjects, putObject } from './blobs';
 import { digestOf } from './digest';
 
-const ADMIN_CHAIN = 'admin';
+export const ADMIN_CHAIN = 'admin';
 
 interface Entry {
   chain: string;

@@ -56,7 +56,7 @@ export const AuditRow = z.object({
   project: z.string().nullable(),
   title: z.string().nullable(),
   /** What `content` is the digest of; `null` if that is missing or damaged. */
-  data: z.unknown(),
+  data: z.unknown().optional(),
 });
 export type AuditRow = z.infer<typeof AuditRow>;
 
