@@ -20,6 +20,7 @@ export interface GateFilter extends Paging {
 }
 
 const batchSize = 200;
+const withRequester = { goal: { include: { requester: true } } } as const;
 
 /** Open gates come most urgent first. With `all`, the newest come first. */
 export async function listGates(caller: Caller, filter: GateFilter): Promise<GateSummary[]> {
@@ -71,7 +72,7 @@ export async function findGateSummaries(
   const rows = await db.gate.findMany({
     ...query,
     include: {
-      goal: { include: { requester: true } },
+      ...withRequester,
       snoozes: { where: { userId: actor.person.id, until: { gt: new Date() } } },
     },
   });
@@ -113,7 +114,9 @@ function visibleRequest(actor: Actor, row: GateRow, { request, asks }: Gate): Ga
   return { ...request, changes };
 }
 
-function requesterOfGoal({ goal }: { goal: { requester: Omit<Person, 'groups'> } | null }): Person {
+function requesterOfGoal({
+  goal,
+}: Prisma.GateGetPayload<{ include: typeof withRequester }>): Person {
   if (!goal) throw new Error('A gate with no Goal names its requester');
   return personOf(goal.requester);
 }

@@ -102,13 +102,21 @@ function viewsWith(text: string) {
     number: 1,
     agent: text,
     status: 'running',
+    waiting: null,
     attempts: 1,
     sandbox: null,
     output: null,
   };
   const goal = GoalView.parse({
     ...{ ...shared, ...work, status: 'waiting', stage: 'adopt', outcome: null, reason: text },
-    ...{ reverted: false, submittedAt: at, deadlineAt: null, proposals: [], challenges: [] },
+    ...{
+      reverted: false,
+      paused: null,
+      submittedAt: at,
+      deadlineAt: null,
+      proposals: [],
+      challenges: [],
+    },
     ...{
       cancelRequested: false,
       canCancel: true,
