@@ -3,6 +3,7 @@ import {
   type AuditRow,
   CHECKPOINT_CHAIN,
 } from '@countersign/workflows/protocol/audit';
+import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { plural } from '@countersign/workflows/rules/wording';
 import { keyIdOf } from '../ledger/signing-key';
 import { type ReceiptCheck, readKey } from '../ledger/verify-receipt';
@@ -37,6 +38,11 @@ export interface Examination {
 }
 
 export function examine(source: Source, trusted: Trusted, findings: Findings): Examination {
+  if (trusted.key === undefined && !isKey(source.publicPem)) {
+    const message =
+      'The public key that came with the ledger was changed. Give your own with --key.';
+    throw new CountersignError('refused', message);
+  }
   const pem = trusted.key ?? source.publicPem;
   const key = readKey(pem);
   const chains: Chains = new Map();
@@ -95,16 +101,17 @@ function checkKey(source: Source, { key }: Trusted, signed: boolean, findings: F
     findings.unverified(
       'Whose key it is. Signatures were checked with the key that came with the ledger, which a forger would have replaced too. Give your own copy with --key.',
     );
-  } else if (!sameKey(key, source.publicPem)) {
+  } else if (!isKey(source.publicPem) || !readKey(key).equals(readKey(source.publicPem))) {
     findings.fail('key', 'The ledger names another key than the one that you gave.');
   } else if (signed) {
     findings.ran('key');
   }
 }
 
-function sameKey(ours: string, theirs: string): boolean {
+function isKey(pem: string): boolean {
   try {
-    return readKey(ours).equals(readKey(theirs));
+    readKey(pem);
+    return true;
   } catch {
     return false;
   }

@@ -2,6 +2,7 @@ import type { Transaction } from '@countersign/prisma/client';
 import type { AuditReport } from '@countersign/workflows/protocol/audit';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { projectsWith } from '@countersign/workflows/rules/rights';
+import { plural } from '@countersign/workflows/rules/wording';
 import { readPublicKey } from '../ledger/show-receipt';
 import type { Caller } from '../people/actor';
 import { rowName } from './check-chains';
@@ -33,13 +34,19 @@ async function verify(db: Transaction, trusted: Trusted): Promise<AuditReport> {
   const source = { publicPem: await readPublicKey(db), complete: true };
   const examination = examine(source, trusted, findings);
   const declared: Declared = new Map();
+  let unseen = await db.ledgerEntry.count();
   for (let after: number | null = 0; after !== null; ) {
     const { rows, reached } = await readBatch(db, EVERYTHING, { after });
+    unseen -= rows.length;
     for (const { row } of rows) {
       examination.row(row);
       declare(declared, row);
     }
     after = reached;
+  }
+  if (unseen > 0) {
+    const problem = 'at a position that the service never gives, where no export would show it';
+    findings.fail('links', `The ledger holds ${plural(unseen, 'row')} ${problem}.`);
   }
   await checkUnsigned(db, examination, findings);
   await checkReceiptRows(db, examination, findings);
@@ -73,8 +80,9 @@ async function checkReceiptRows(
   examination: Examination,
   findings: Findings,
 ): Promise<void> {
-  for (let after: number | undefined = 0; after !== undefined; ) {
-    const where: { number: { gt: number } } = { number: { gt: after } };
+  let after: number | undefined;
+  do {
+    const where = { number: { gt: after } };
     const rows = await db.receipt.findMany({
       where,
       orderBy: { number: 'asc' },
@@ -89,7 +97,7 @@ async function checkReceiptRows(
       compare(`Receipt ${number}`, { ...signed, digest: check.digest }, stored, findings);
     }
     after = rows.at(-1)?.number;
-  }
+  } while (after !== undefined);
 }
 
 /** Diffs, output and attachments too, which no row holds itself. */

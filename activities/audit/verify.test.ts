@@ -110,6 +110,11 @@ describe('a live ledger', () => {
       [`DELETE FROM "LedgerEntry" WHERE chain = '$open' AND sequence > 3`],
       'The end of $open was cut off: it stops at row 3',
     ],
+    [
+      'a row kept out of exports',
+      [`UPDATE "LedgerEntry" SET position = 0 WHERE ${row('open', 1)}`],
+      'holds 1 row at a position',
+    ],
     ['a removed Goal', removeGoal('first'), 'Receipt 2 stands where 1 should'],
     [
       'the removal of the Goal with the last Receipt',

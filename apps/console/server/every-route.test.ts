@@ -255,7 +255,7 @@ it.each(cases)('%s is for %s', async (...[id, least, given = {}, more = {}]) => 
     const { status, body } = await call(id, who, input);
     const answer = JSON.stringify(body);
     expect(status, `${who}: ${answer} ${logged.map(({ err }) => err)}`).toBe(more.status ?? 200);
-    const ofAcme = /acme|goal_|gate_/;
+    const ofAcme = /acme|goal_|gate_|"house"/;
     if (who === 'outsider') expect(answer).not.toMatch(ofAcme);
     if (who === 'admin' && more.lists) expect(answer).toMatch(ofAcme);
   }
