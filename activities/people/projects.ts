@@ -36,11 +36,15 @@ export async function addProject({ db, actor }: Caller, name: string): Promise<P
 
 /** Those that the caller can read. */
 export async function listProjects({ db, actor }: Reader): Promise<ProjectView[]> {
-  const names = projectsWith(actor, 'read') ?? [
-    DEFAULT_PROJECT,
-    ...(await db.project.findMany()).map((project) => project.name),
-  ];
+  const names = projectsWith(actor, 'read') ?? (await everyProject(db));
   return [...new Set(names)]
     .sort()
     .map((name) => ({ name, administered: whyNot(actor, 'administer', name) === null }));
+}
+
+/** An installation that is older than the Project table has projects that only its Goals name. */
+async function everyProject(db: Transaction): Promise<string[]> {
+  const named = await db.project.findMany();
+  const used = await db.goal.groupBy({ by: ['project'] });
+  return [DEFAULT_PROJECT, ...named.map(({ name }) => name), ...used.map(({ project }) => project)];
 }

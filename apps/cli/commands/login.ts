@@ -6,6 +6,7 @@ import { apiAt } from '../api/client';
 import { remoteAdvice } from '../api/endpoint';
 import { loginsPath, storeToken } from '../api/logins';
 import { note, print } from '../output';
+import { findService } from '../service/local-service';
 
 export function register(program: Command): void {
   program
@@ -24,7 +25,11 @@ export function register(program: Command): void {
         () => note(`Signed in. The token is kept in ${loginsPath(home)}.`),
         () => note(`Signed in, but ${loginsPath(home)} cannot be written. Set COUNTERSIGN_TOKEN.`),
       );
-      note(`To use this service: export COUNTERSIGN_URL=${url}`);
+      note(
+        (await findService(home))?.url === url
+          ? "With this data folder you act as the service's owner. To act as this person, set COUNTERSIGN_TOKEN to the token."
+          : `To use this service: export COUNTERSIGN_URL=${url}`,
+      );
     });
 }
 

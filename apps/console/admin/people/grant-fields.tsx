@@ -1,3 +1,4 @@
+import type { HeldRole } from '@countersign/workflows/protocol/people';
 import { DEFAULT_PROJECT, Role } from '@countersign/workflows/protocol/primitives';
 import type { ReactNode } from 'react';
 import { projectLabel } from '../../account/holdings';
@@ -16,17 +17,17 @@ const meanings: Record<Role, string> = {
   admin: 'also manages',
 };
 
-export function RoleFields({ reach }: { reach: Reach }): ReactNode {
+export function RoleFields({ reach, held }: { reach: Reach; held?: HeldRole }): ReactNode {
   return (
     <>
-      <Select label="Project" name="project" defaultValue={DEFAULT_PROJECT}>
+      <Select label="Project" name="project" defaultValue={held?.project ?? DEFAULT_PROJECT}>
         {reach.projects.map((project) => (
           <option key={project} value={project}>
             {projectLabel(project)}
           </option>
         ))}
       </Select>
-      <Select label="Role" name="role">
+      <Select label="Role" name="role" defaultValue={held?.role}>
         {Role.options.map((role) => (
           <option key={role} value={role}>
             {role}: {meanings[role]}

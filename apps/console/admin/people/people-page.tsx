@@ -38,7 +38,7 @@ export function PeoplePage(): ReactNode {
     <input
       type="search"
       aria-label="Search people and groups"
-      placeholder="Search people and groups"
+      placeholder="Name or group"
       className="field h-8 text-ink sm:w-60"
       onChange={(event) => setSearch(event.target.value)}
     />

@@ -17,7 +17,7 @@ export function PersonEditor({ user, reach }: { user: UserView; reach: Reach }):
   return (
     <div className="space-y-3 rounded-md border bg-sunken p-3">
       <Form className={row} onSend={(field) => set.mutate({ email, ...roleIn(field) })}>
-        <RoleFields reach={reach} />
+        <RoleFields reach={reach} held={removable[0]} />
         <Button type="submit" className="h-9 justify-self-start" disabled={set.isPending}>
           Set role
         </Button>
