@@ -23,6 +23,7 @@ type Context = Pick<
   | 'prefer'
   | 'hosts'
   | 'base'
+  | 'starts'
   | 'warnings'
   | 'supersededBy'
   | 'artifact'
@@ -52,13 +53,24 @@ export async function contextOf(
     const lists = { constraints: [], prefer: [], hosts: [], evidence: [], effects: [] };
     const absent = { base: null, artifact: null, budget: null, spent: null, receipt: null };
     const { supersededBy } = row;
-    return { ...lists, ...absent, brief: '', goalStatus: null, warnings, supersededBy };
+    return {
+      ...lists,
+      ...absent,
+      brief: '',
+      starts: null,
+      goalStatus: null,
+      warnings,
+      supersededBy,
+    };
   }
 
   const story = await readStory(db, goal.id);
-  const { submission, base } = frozenIn(story).content;
+  const { submission, base, roster } = frozenIn(story).content;
   const workSoFar = 'turn' in request ? workAfter(story, request.turn) : null;
   const artifact = 'plan' in request ? request.plan.artifact : workSoFar;
+  const agents = roster.map(({ agent }) => agent.name);
+  const checks = submission.done.checks.map(({ run }) => run);
+  const commands = [submission.workspace?.setup || [], checks].flat();
   const spent = await readSpend(db, goal);
   const newer = eventsOf(story, 'gate.opened').find(({ content }) => content.supersedes === row.id);
   const receipt = await db.receipt.findFirst({
@@ -71,6 +83,7 @@ export async function contextOf(
     prefer: submission.done.prefer,
     hosts: submission.workspace?.network ?? [],
     base,
+    starts: request.kind === 'submit' ? { agents, commands } : null,
     warnings: [...warnings, ...warningsOf(request, story, spent)],
     supersededBy: newer?.content.id ?? null,
     artifact: artifactIn(story, artifact),

@@ -57,6 +57,11 @@ export const GateView = GateSummary.extend({
   /** What setup and agents could reach. */
   hosts: z.array(z.string()),
   base: Base.nullable(),
+  /** At a `submit` gate, what approving sets going. */
+  starts: z
+    .object({ agents: z.array(z.string()), commands: z.array(z.string()) })
+    .nullable()
+    .default(null),
   /** The votes that this kind of gate takes, each with a label that names its consequence. */
   choices: z.array(z.object({ verb: Verb, label: z.string(), needsComment: z.boolean() })),
   /** Why the viewer cannot vote; `null` if they can. */

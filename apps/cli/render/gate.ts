@@ -99,6 +99,8 @@ function gateFacts(gate: GateView, colors: Colors): string {
     {
       Requester: exact(gate.requester.email),
       Base: base && describeBase(base),
+      Agents: gate.starts?.agents.map(exact).join(', '),
+      Runs: gate.starts?.commands.map((command) => `\`${exact(command)}\``).join(', '),
       Network: gate.hosts.map(exact).join(', '),
       Cost: spent && budget && describeSpend({ spent, budget }),
       Replaces: gate.supersedes && exact(gate.supersedes),

@@ -15,7 +15,9 @@ function OneNeed({ need }: { need: Need }): ReactNode {
           <span className="font-medium">
             <Untrusted>{rule}</Untrusted>
           </span>{' '}
-          {signed.length} of {quorum}
+          <span className="text-muted">
+            · {signed.length} of {quorum} signed
+          </span>
         </p>
         <div className="text-muted text-xs/5">
           <p>

@@ -10,6 +10,7 @@ import { TriangleAlert, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { LineCounts } from '../diff/line-counts';
 import { Ruling } from '../evidence/ruling';
+import { ListFact } from '../goal/scope-facts';
 import { AgentWord } from '../ui/agent-word';
 import { Fact, Facts } from '../ui/facts';
 import { Time, TimeLeft } from '../ui/time';
@@ -114,6 +115,10 @@ function Figures({ gate }: { gate: GateView }): ReactNode {
           <LineCounts files={artifact.files} /> <span className="text-muted">by</span>{' '}
           {artifact.agent}
         </Fact>
+      )}
+      {gate.starts && <ListFact label="Agents" items={gate.starts.agents} none="" />}
+      {gate.starts && (
+        <ListFact label="Runs" items={gate.starts.commands} none="No setup and no checks" />
       )}
       <Cost spent={spent} budget={budget} />
       <Fact label="Rule">
