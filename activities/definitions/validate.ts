@@ -56,6 +56,11 @@ export async function validateDeletion(
     throw new CountersignError('not_found', message);
   }
   requireRightOver(actor, before);
+  // The next `up` would take the installation for a new one, and allow self-approval.
+  if (kind === 'settings') {
+    const message = 'The settings cannot be deleted. Apply the fields that you want to change.';
+    throw new CountersignError('refused', message);
+  }
   refuseDeletingWhatIsUsed(before, current);
   return before;
 }

@@ -1,5 +1,5 @@
 import type { Transaction } from '@countersign/prisma/client';
-import type { Facts } from '@countersign/workflows/protocol/policy';
+import type { Facts, Policy } from '@countersign/workflows/protocol/policy';
 import type { RuleGate, Verdict } from '@countersign/workflows/protocol/verdict';
 import { type Tried, verdictOf } from '@countersign/workflows/rules/verdict';
 import { readSettings } from '../settings/read-settings';
@@ -16,7 +16,12 @@ export async function judge(
   return judgeBy(await readPolicies(tx), { project, facts, selfApproval });
 }
 
-/** The same, by any policies: drafts too. */
+/** What verdicts call a policy. The project may have one of its own by the same name. */
+export function nameIn(project: string, policy: Policy): string {
+  return policy.project === project ? policy.name : `${policy.project}/${policy.name}`;
+}
+
+/** What any policies say, drafts too. */
 export function judgeBy(
   policies: Versioned[],
   { project, facts, selfApproval }: { project: string; facts: Facts; selfApproval: boolean },
@@ -29,8 +34,7 @@ export function judgeBy(
         .map(
           (rule): Tried => ({
             rule,
-            // The project may have a policy of its own by the same name.
-            policy: policy.project === project ? policy.name : `${policy.project}/${policy.name}`,
+            policy: nameIn(project, policy),
             ruleVersion: version,
             outcome: rule.when === undefined || evaluateCondition(rule.when, facts),
           }),

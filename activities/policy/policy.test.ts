@@ -3,6 +3,7 @@ import { Submission } from '@countersign/workflows/protocol/goal';
 import { Facts } from '@countersign/workflows/protocol/policy';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { freshDatabase, type TestDatabase } from '../../test/harness/database';
+import { goalAtGate } from '../../test/harness/goal-at-gate';
 import { applyDefinitions, deleteDefinition } from '../definitions/change-definitions';
 import { listDefinitions } from '../definitions/read-definitions';
 import { readDraft } from '../definitions/read-draft';
@@ -122,6 +123,9 @@ test('settings change only the fields that they name, and need a real time zone'
     timezone: 'Asia/Tokyo',
     hosts: ['example.com'],
   });
+  await expect(
+    deleteDefinition(owner(), { kind: 'settings', project: 'default', name: 'settings' }),
+  ).rejects.toThrow('cannot be deleted');
   expect(() => apply(owner(), { kind: 'settings', timezone: 'Asia/Tokio' })).toThrow('time zone');
 });
 
@@ -188,6 +192,23 @@ test('a case fails on the wrong effect or the wrong rule, and testing stores not
   ]);
   expect(await database.db.definition.count()).toBe(0);
   await expect(testPolicies(as('approver'), { policies: [], limit: 10 })).rejects.toThrow('admin');
+});
+
+test('a draft is credited only with the verdicts that it has a part in', async () => {
+  const { gateId } = await goalAtGate(database.db);
+  await apply(
+    owner(),
+    policy({ gates: ['select', 'adopt'], effect: 'ask', quorum: 2, when: 'goal.risk == "low"' }),
+  );
+  const changedBy = async (...drafts) => {
+    const policies = drafts.map((draft) => Definition.parse(draft));
+    const { changed } = await testPolicies(owner(), { policies, limit: 10 });
+    return changed.map(({ id, after }) => [id, after.effect]);
+  };
+
+  expect(await changedBy()).toEqual([[gateId, 'ask']]);
+  expect(await changedBy(policy({ when: 'false' }, { name: 'other' }))).toEqual([]);
+  expect(await changedBy(policy({}, { name: 'other' }))).toEqual([[gateId, 'deny']]);
 });
 
 test("an editor's text gets its problems by line", () => {

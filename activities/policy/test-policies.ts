@@ -3,12 +3,13 @@ import type { Policy } from '@countersign/workflows/protocol/policy';
 import type { ChangedVerdict, PolicyReport } from '@countersign/workflows/protocol/policy-views';
 import type { Verdict } from '@countersign/workflows/protocol/verdict';
 import { projectsWith, whyNotAnyAdmin } from '@countersign/workflows/rules/rights';
+import { rulesIn } from '@countersign/workflows/rules/verdict';
 import { requireRightOver } from '../definitions/definition-rights';
 import { refuseComplaints, refuseRepeats } from '../definitions/validate';
 import { digestOf } from '../ledger/digest';
 import type { Reader } from '../people/actor';
 import { readSettings } from '../settings/read-settings';
-import { judgeBy } from './judge';
+import { judgeBy, nameIn } from './judge';
 import { readPastRequests } from './past-requests';
 import { governs, isSame, readPolicies, readRevisions, type Versioned } from './read-policies';
 import { runCases } from './run-cases';
@@ -43,7 +44,7 @@ export async function testPolicies(
     passed: cases.every(({ passed }) => passed),
     policies: tested.map(({ policy }) => policy.name),
     cases,
-    ...(await judgeAgain(reader, [...kept, ...numbered], { projects, limit })),
+    ...(await judgeAgain(reader, [...kept, ...numbered], drafts, { projects, limit })),
   };
 }
 
@@ -65,6 +66,7 @@ async function asIfApplied(
 async function judgeAgain(
   { db, publicUrl }: Reader,
   policies: Versioned[],
+  drafts: Policy[],
   range: { projects?: string[]; limit: number },
 ): Promise<Pick<PolicyReport, 'examined' | 'changed'>> {
   const { selfApproval } = await readSettings(db);
@@ -73,6 +75,10 @@ async function judgeAgain(
     const { id, path, project, title, at, facts, verdict: before } = request;
     const after = judgeBy(policies, { project, facts, selfApproval });
     if (demandsOf(before) === demandsOf(after)) return [];
+    // Other policies may have changed since, and that is not the drafts' doing.
+    const deciding = [before, after].flatMap(rulesIn).map(({ policy }) => policy);
+    const involved = drafts.some((draft) => deciding.includes(nameIn(project, draft)));
+    if (drafts.length > 0 && !involved) return [];
     const url = publicUrl.replace(/\/$/, '') + path;
     return [{ id, url, gate: facts.gate, project, title, at: at.toISOString(), before, after }];
   });

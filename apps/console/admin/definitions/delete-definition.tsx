@@ -21,16 +21,16 @@ export function DeleteDefinition({ definition, onDone }: Props): ReactNode {
     await queryClient.invalidateQueries();
   }
 
+  if (kind === 'settings') return null;
   return (
     <Confirm
       trigger={<Button>Delete</Button>}
-      title={kind === 'settings' ? 'Delete the settings?' : `Delete the ${kind} ${name}?`}
+      title={`Delete the ${kind} ${name}?`}
       label={`Delete the ${kind}`}
       variant="danger"
       act={act}
     >
-      {kind === 'settings' ? 'Every setting goes back to its default.' : 'It stops being in force.'}{' '}
-      The audit log keeps what it said.
+      It stops being in force. The audit log keeps what it said.
     </Confirm>
   );
 }

@@ -24,7 +24,7 @@ export function PoliciesPage(): ReactNode {
   return (
     <ProjectFrame
       title="Policies"
-      about="Deny beats ask, and ask beats allow. Where no rule matches, one approver is asked."
+      about="Rules say what goes through, what is stopped, and who is asked. Deny beats ask, and ask beats allow."
     >
       {(project) => <Policies project={project} />}
     </ProjectFrame>
