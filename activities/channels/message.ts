@@ -6,6 +6,8 @@ import { readSettings } from '../settings/read-settings';
 import { type Item, itemOf } from './item';
 import type { Post } from './post';
 
+const longestLead = 1500;
+
 /** What mail and Slack both say. Each text in it is one line, with no secret and nothing hidden. */
 export interface Message {
   subject: string;
@@ -42,10 +44,14 @@ export async function composeMessage(post: Post, { shown, left }: Chosen): Promi
   const items: Item[] = [];
   for (const notice of shown) {
     const item = await itemOf(post.db, notice, base);
+    const lead = line(item.lead, longestLead);
+    // Nobody should approve with one press a consequence that they cannot read whole.
+    const isCut = item.lead.length > longestLead || lead.length >= longestLead;
     items.push({
       ...item,
+      ballot: item.ballot && isCut ? { ...item.ballot, choices: [] } : item.ballot,
       title: line(item.title, 200),
-      lead: line(item.lead, 1500),
+      lead,
       facts: item.facts
         .filter(([, value]) => value)
         .map(([name, value]) => [name, line(value, 400)]),

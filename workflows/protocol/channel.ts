@@ -134,7 +134,7 @@ export const Channel = z
       .strictObject({
         ...forPeople,
         channel: z
-          .string()
+          .string({ error: 'Put the name in quotes, since # begins a comment: "#approvals"' })
           .regex(/^#?[\p{L}\p{N}._-]{1,80}$/u, 'Give a channel\'s id, or its name as "#approvals"')
           .optional()
           .describe('Left out: a direct message to the people whom each notice concerns'),

@@ -111,6 +111,17 @@ it("tells admins of the organization's notices, and no channel of another projec
   ]);
 });
 
+it('tells the admins of a gate that too few people can approve', async () => {
+  const { db, server, admin, apply, send } = await mailing();
+  const rule = { name: 'legal', gates: ['adopt'], effect: 'ask', approvers: ['group:lawyers'] };
+  await apply({ kind: 'policy', name: 'house', rules: [rule] });
+  await goalAtGate(db);
+  await send();
+  expect(server.to(admin.actor.person.email)).toMatchObject([
+    { subject: '[Countersign] Too few people can approve: Count' },
+  ]);
+});
+
 it('gives up at once on an unknown mailbox, and sends again when an admin asks', async () => {
   const to = 'ops@example.com';
   const { db, server, admin, approver, send, deliveries } = await mailing({ email: { to: [to] } });

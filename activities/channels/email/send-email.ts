@@ -21,8 +21,9 @@ export async function sendEmail(
 ): Promise<void> {
   const { name, smtp } = await connectionOf(post.db, channel);
   if (!smtp) throw new SendError(`The connection "${name}" has no \`smtp\`.`);
+  const options = await optionsOf(post, name, smtp);
   const letter = letterOf(await composeMessage(post, chooseNotices(rows, mostItems)));
-  const transport = createTransport(await optionsOf(post, name, smtp));
+  const transport = createTransport(options);
   try {
     await transport.sendMail({
       from: smtp.from,

@@ -80,6 +80,33 @@ it('takes a vote only from the right person, on the right digest, while the gate
   expect(slack.messages).toHaveLength(1);
 });
 
+it('shows each vote of a quorum on the card of a change, and then the outcome', async () => {
+  const { db, slack, ada, apply, send } = await connected();
+  const bob = slack.addUser((await callerWith(db, 'approver')).actor.person.email);
+  const rule = {
+    name: 'two',
+    gates: ['change'],
+    effect: 'ask',
+    approvers: ['role:approver'],
+    quorum: 2,
+  };
+  await apply({ kind: 'policy', name: 'house', rules: [rule] });
+  await apply({ kind: 'agent', name: 'new', adapter: 'command', command: ['true'] });
+  await send();
+  const [card] = slack.messages;
+
+  expect(await slack.press(ada, card, card.buttons[0])).toContain('still waits');
+  expect(await slack.press(ada, card, card.buttons[0])).toContain('still waits');
+  await send();
+  expect(JSON.stringify(slack.messages[0].blocks)).toContain('Votes: approver approved\\n');
+  expect(slack.messages[0].buttons).toHaveLength(2);
+
+  await slack.press(bob, card, card.buttons[0]);
+  await send();
+  expect(slack.messages).toMatchObject([{ text: expect.stringMatching(/^Approved/), buttons: [] }]);
+  expect(await db.definition.count({ where: { kind: 'agent', name: 'new' } })).toBe(1);
+});
+
 it("does not let one project's Slack app vote in another", async () => {
   const { db, slack, send } = await connected();
   const { gateId } = await goalAtGate(db);

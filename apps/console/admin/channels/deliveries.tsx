@@ -111,13 +111,13 @@ function DeliveryRow({ delivery }: { delivery: DeliveryView }): ReactNode {
               <Untrusted>{error}</Untrusted>
             </span>{' '}
             <span className="text-muted">
-              {plural(delivery.attempts, 'attempt')}
+              ({plural(delivery.attempts, 'attempt')}
               {nextAttemptAt && (
                 <>
                   ; the next at <Time at={nextAttemptAt} format="clock" />
                 </>
               )}
-              .
+              )
             </span>
           </p>
           <Button size="small" disabled={resend.isPending} onClick={() => resend.mutate({ id })}>

@@ -15,7 +15,7 @@ const email = {
   title: 'Add email',
   detail: 'To the people who can decide',
   text: `kind: connection
-name: mail
+name: NAME
 smtp:
   host: smtp.example.com
   port: 587
@@ -24,8 +24,8 @@ smtp:
   from: Countersign <countersign@example.com>
 ---
 kind: channel
-name: mail
-email: { connection: mail }
+name: NAME
+email: { connection: NAME }
 `,
 };
 
@@ -36,15 +36,15 @@ const starters = [
     title: 'Add Slack',
     detail: 'Cards with Approve and Reject',
     text: `kind: connection
-name: slack
+name: NAME
 slack:
   botToken: { env: SLACK_BOT_TOKEN }
   appToken: { env: SLACK_APP_TOKEN }
 ---
 kind: channel
-name: approvals
+name: NAME
 slack:
-  connection: slack
+  connection: NAME
   channel: "#approvals" # left out: direct messages
 `,
   },
@@ -53,7 +53,7 @@ slack:
     title: 'Add a webhook',
     detail: 'Signed as Standard Webhooks',
     text: `kind: channel
-name: ops
+name: NAME
 webhook:
   url: https://hooks.example.com/ops
   secret: { env: OPS_SECRET }
@@ -63,7 +63,7 @@ webhook:
 
 export function SetUp({ project }: { project: string }): ReactNode {
   const { data, error, refetch } = useQuery(useApi().definition.all.queryOptions({ project }));
-  const [chosen, setChosen] = useState(email.id);
+  const [{ chosen, name }, setChoice] = useState({ chosen: '', name: email.id });
   const [deletion, setDeletion] = useState<DefinitionChange | null>(null);
   if (!data) return <Pending what="the definitions" error={error} retry={refetch} />;
 
@@ -75,13 +75,17 @@ export function SetUp({ project }: { project: string }): ReactNode {
       detail: it.kind,
       definition: it,
     }));
-  const stored = choices.find(({ id }) => id === chosen)?.definition;
+  const picked = chosen ? choices.find(({ id }) => id === chosen) : choices[0];
+  const stored = picked?.definition;
   const starter = starters.find(({ id }) => id === chosen) ?? email;
-  const current = stored ? chosen : starter.id;
+  const current = picked?.id ?? starter.id;
   const place = project === DEFAULT_PROJECT ? '' : `project: ${project}\n`;
 
   function choose(id: string): void {
-    setChosen(id);
+    // A starter must not take the name of something that works, and so replace it.
+    const wanted = starters.some((one) => one.id === id) ? id : email.id;
+    const isTaken = choices.some(({ title }) => title === wanted);
+    setChoice({ chosen: id, name: isTaken ? `${wanted}-${choices.length + 1}` : wanted });
     setDeletion(null);
   }
 
@@ -102,7 +106,10 @@ export function SetUp({ project }: { project: string }): ReactNode {
           <DefinitionEditor
             key={current}
             kind={stored?.kind ?? 'channel'}
-            initial={stored ?? starter.text.replace(/^kind: .*\n/gm, (line) => line + place)}
+            initial={
+              stored ??
+              starter.text.replaceAll('NAME', name).replace(/^kind: .*\n/gm, (line) => line + place)
+            }
             actions={stored && <DeleteDefinition definition={stored} onDone={setDeletion} />}
           />
         </div>
