@@ -1,7 +1,7 @@
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Invitation } from '@countersign/workflows/protocol/people';
 import type { Role } from '@countersign/workflows/protocol/primitives';
-import { whyNotInPerson, whyNotManage } from '@countersign/workflows/rules/rights';
+import { whyNotInPerson, whyNotManage, whyNotReset } from '@countersign/workflows/rules/rights';
 import { newId } from '../service/ids';
 import { signInUrl } from '../service/links';
 import { readSettings } from '../settings/read-settings';
@@ -45,12 +45,25 @@ export function addUser(caller: Caller, wanted: NewUser): Promise<Invitation> {
 }
 
 /** A fresh invitation, in place of any earlier one. */
-export function inviteAgain(caller: Caller, email: string): Promise<Invitation> {
+export function inviteAgain(caller: Caller, email: string, reset = false): Promise<Invitation> {
   return asCurrent(caller, async (admin) => {
-    const user = await requireMember(admin, email);
-    refuseDisabled(user);
+    const known = await requireMember(admin, email);
+    refuseDisabled(known);
+    const user = reset ? await resetSignIn(admin, known) : known;
     forbidIf(whyNotInvite(admin, user));
     return invite(admin, user);
+  });
+}
+
+/** For someone who is locked out. They lose every way in that they had, so it cannot go unnoticed. */
+async function resetSignIn({ db, actor }: Reader, user: UserRow): Promise<UserRow> {
+  forbidIf(whyNotReset(actor, user.email));
+  await revokeCredentials(db, { OR: [{ userId: user.id }, { mintedById: user.id }] });
+  await recordAbout(db, 'user.reset', actor.person.id, user);
+  return db.user.update({
+    where: { id: user.id },
+    data: { signedInAt: null, passwordHash: null, oidcIssuer: null, oidcSubject: null },
+    include: withRoles,
   });
 }
 
@@ -66,7 +79,7 @@ async function createUser({ db, actor }: Reader, { email, name }: NewUser): Prom
 /** Whoever holds an invitation can vote in that name, so none is made for an account in use. */
 function whyNotInvite({ actor }: Reader, user: UserRow): string | null {
   if (user.signedInAt) {
-    return `${user.email} has signed in before, so there is no invitation. They sign in as they did, or with their own \`countersign link\`.`;
+    return `${user.email} has signed in before, so there is no invitation. They sign in as they did, or with their own \`countersign link\`. If they are locked out, the owner can add --reset.`;
   }
   return whyNotInPerson(actor, 'make an invitation') ?? whyNotManage(actor, actorOf(user));
 }

@@ -30,6 +30,22 @@ beforeAll(async () => {
 const fails = (promise, code) => expect(promise).rejects.toMatchObject({ code });
 
 describe('an invitation', () => {
+  it('for someone who is locked out comes from the owner alone, and ends their tokens', async () => {
+    const { email, link } = await invited(root, 'approver');
+    const token = await redeemLink(db, codeOf(link), 'token');
+    const owner = await callerWith(db, 'admin', '*');
+    const rename = (to) =>
+      db.user.update({ where: { id: owner.actor.person.id }, data: { email: to } });
+
+    await fails(inviteAgain(root, email, true), 'forbidden');
+    await rename('owner@localhost');
+    onTestFinished(() => rename(owner.actor.person.email));
+    const again = await inviteAgain(owner, email, true);
+
+    expect(await findInvitee(db, codeOf(again.link))).toBe(email);
+    expect(await authenticate(db, 'token', token)).toBeNull();
+  });
+
   it('gives a voting credential once, and none to an admin who adds the person again', async () => {
     const { email, link } = await invited(root, 'approver', { groups: ['lawyers'] });
     expect(await findInvitee(db, codeOf(link))).toBe(email);

@@ -1,3 +1,4 @@
+import { OWNER_EMAIL } from '../protocol/people';
 import { type Person, Role } from '../protocol/primitives';
 
 /** A role in this project holds in every project. */
@@ -67,4 +68,11 @@ export function projectsWith(actor: Actor, right: Right): string[] | undefined {
     .map((held) => held.project)
     .filter((project) => whyNot(actor, right, project) === null);
   return projects.includes(EVERY_PROJECT) ? undefined : projects;
+}
+
+/** A reset yields a link that can vote, so only the owner, who holds the database anyway, may ask. */
+export function whyNotReset(actor: Actor, email: string): string | null {
+  if (email === OWNER_EMAIL) return 'The owner gets back in with the next `countersign up`.';
+  if (actor.person.email === OWNER_EMAIL) return whyNotInPerson(actor, 'reset a sign-in');
+  return `Only ${OWNER_EMAIL} can reset a sign-in. Ask whoever runs the service.`;
 }

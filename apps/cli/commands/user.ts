@@ -55,8 +55,9 @@ export function register(program: Command): void {
     .command('invite')
     .description('print a fresh invitation for someone who has never signed in')
     .argument('<email>')
-    .action(async (email: string, _options: unknown, command: Command) => {
-      printInvitation(command, await (await connect()).user.invite.mutate({ email }));
+    .option('--reset', 'for someone who is locked out: end all their ways in first (owner only)')
+    .action(async (email: string, { reset }: { reset?: boolean }, command: Command) => {
+      printInvitation(command, await (await connect()).user.invite.mutate({ email, reset }));
     });
   user
     .command('disable')

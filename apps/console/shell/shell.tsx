@@ -13,10 +13,16 @@ import { PauseBanner } from './pause-banner';
 const places = [
   { href: '/', label: 'Inbox', holds: /^\/(?:$|gates\/)/ },
   { href: '/goals', label: 'Goals', holds: /^\/goals/ },
-  { href: '/admin', label: 'Admin', holds: /^\/admin/ },
 ];
+const adminPlace = { href: '/admin', label: 'Admin', holds: /^\/admin/ };
 
-export function Shell({ person, children }: { person: Person; children: ReactNode }): ReactNode {
+interface ShellProps {
+  person: Person;
+  isAdmin: boolean;
+  children: ReactNode;
+}
+
+export function Shell({ person, isAdmin, children }: ShellProps): ReactNode {
   const path = usePathname();
   const { connected } = useLive();
   return (
@@ -34,7 +40,7 @@ export function Shell({ person, children }: { person: Person; children: ReactNod
             <span className="max-sm:sr-only">Countersign</span>
           </span>
           <nav aria-label="Main" className="flex grow gap-1">
-            {places.map(({ href, label, holds }) => (
+            {[...places, ...(isAdmin ? [adminPlace] : [])].map(({ href, label, holds }) => (
               <Link
                 key={href}
                 href={href}

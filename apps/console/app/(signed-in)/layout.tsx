@@ -1,3 +1,4 @@
+import { whyNotAnyAdmin } from '@countersign/workflows/rules/rights';
 import { headers } from 'next/headers';
 import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
@@ -13,5 +14,9 @@ export default async function SignedInLayout({
 }): Promise<ReactNode> {
   const actor = await currentActor();
   if (!actor) redirect(signInPath((await headers()).get(PATH_HEADER) ?? '/'));
-  return <Shell person={actor.person}>{children}</Shell>;
+  return (
+    <Shell person={actor.person} isAdmin={whyNotAnyAdmin(actor) === null}>
+      {children}
+    </Shell>
+  );
 }

@@ -4,6 +4,6 @@ import { z } from 'zod';
 import { signedIn } from '../../trpc';
 
 export const userInvite = signedIn
-  .input(z.object({ email: Email }))
+  .input(z.object({ email: Email, reset: z.boolean().default(false) }))
   .output(Invitation)
-  .mutation(({ ctx, input }) => inviteAgain(ctx, input.email));
+  .mutation(({ ctx, input }) => inviteAgain(ctx, input.email, input.reset));
