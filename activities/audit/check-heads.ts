@@ -31,7 +31,8 @@ export function checkHeads(chains: Chains, findings: Findings): HeadChecks {
       );
     }
     for (const earlier of chain?.unsigned.keys() ?? []) {
-      if (earlier <= sequence) chain?.unsigned.delete(earlier);
+      if (earlier > sequence) break;
+      chain?.unsigned.delete(earlier);
     }
   }
 

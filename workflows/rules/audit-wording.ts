@@ -25,7 +25,21 @@ const About = z
 export function sentenceOf(link: Link, data: unknown): string {
   const event = GoalEvent.safeParse({ type: link.type, content: data }).data;
   const [line] = event ? timelineOf([{ ...event, link }]) : [];
-  return line?.text ?? visibleLine(plainly(link.type, data), 600);
+  return line?.text ?? visibleLine(besideTimeline(event) ?? plainly(link.type, data), 600);
+}
+
+/** Events that a timeline leaves out, and whose type alone would say too little or too much. */
+function besideTimeline(event: GoalEvent | undefined): string | null {
+  switch (event?.type) {
+    case 'tree.verified':
+      return `Finished checking ${event.content.artifact ? 'the work' : 'the base'}`;
+    case 'capsule.sealed':
+      return 'Sealed what the agent is given for its turn';
+    case 'effect.claimed':
+      return `Set out to ${event.content.step.action}`;
+    default:
+      return null;
+  }
 }
 
 /** `user.added` becomes `User added: ada@example.com, as admin`. */
@@ -33,7 +47,7 @@ function plainly(type: string, data: unknown): string {
   const words = type.replace(/[._-]|(?=[A-Z])/g, ' ').toLowerCase();
   const act = words.charAt(0).toUpperCase() + words.slice(1);
   const { kind, name, email, person, user, scope, id, role, reason } = About.parse(data);
-  const named = kind && name ? `${kind} "${name}"` : name;
+  const named = kind && name && kind !== name ? `${kind} "${name}"` : name;
   const subject = person?.email ?? user?.email ?? email ?? named ?? scope ?? id;
   const details = [subject, role && `as ${role}`, reason && `"${reason}"`].filter(Boolean);
   return details.length > 0 ? `${act}: ${details.join(', ')}` : act;

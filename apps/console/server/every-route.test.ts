@@ -263,3 +263,16 @@ it.each(cases)('%s is for %s', async (...[id, least, given = {}, more = {}]) => 
     expect(await everyTable(), 'a query changes nothing').toEqual(before);
   }
 });
+
+it('leaves a ledger that verifies, change gates and all', async () => {
+  const rule = { name: 'two admins', gates: ['change'], effect: 'ask', approvers: ['role:admin'] };
+  await define(db, { ...policy, name: 'changes', rules: [rule] });
+  await call('definition.apply', 'admin', { definitions: [{ ...agent, name: 'asked' }] });
+  const { id, digest } = await db.gate.findFirstOrThrow({
+    where: { kind: 'change', status: 'open' },
+  });
+  const { body } = await call('gate.vote', 'adminOfAll', { id, digest, verb: 'approve' });
+  expect(body.status).toBe('approved');
+  const { checks } = (await call('audit.verify', 'adminOfAll', {})).body;
+  expect(checks.flatMap(({ problems }) => problems)).toEqual([]);
+});

@@ -42,6 +42,9 @@ it('serves a valid OpenAPI 3.1 document to anyone', async () => {
   expect(await validator.validate(body)).toEqual({ valid: true });
   expect(validator.version).toBe('3.1');
   const { post } = body.paths['/gates/{id}/votes'];
+  expect(post.responses[200].content['application/json'].schema).toEqual({
+    $ref: '#/components/schemas/Gate',
+  });
   expect(post.parameters).toMatchObject([{ name: 'id', in: 'path', required: true }]);
   expect(post.requestBody.content['application/json'].schema.required).toEqual(['verb', 'digest']);
 });

@@ -1,3 +1,4 @@
+import { hoist, nameSchemas } from './name-schemas';
 import { type JsonSchema, jsonSchemaOf, type Operation, operations } from './operations';
 
 export const API_ROOT = '/api/v1';
@@ -26,11 +27,11 @@ let document: Document | undefined;
 
 /** OpenAPI 3.1, from the schemas that the procedures themselves check input and output with. */
 export function openApiDocument(): Document {
-  document ??= describeApi();
+  document ??= nameSchemas(describeApi());
   return document;
 }
 
-function describeApi(): Document {
+function describeApi(): Document & { components: Document & { schemas: Document } } {
   const paths: Record<string, Document> = {};
   const schemas: Record<string, JsonSchema> = {};
   for (const operation of operations) {
@@ -58,7 +59,7 @@ function describe(operation: Operation, schemas: Record<string, JsonSchema>): Do
   const operationId = id.replace(/\.(.)/g, (_, letter: string) => letter.toUpperCase());
   const schemaOf = (io: 'input' | 'output'): JsonSchema => {
     const declared = operation[io];
-    return declared ? hoist(jsonSchemaOf(declared, io), `${operationId}.${io}`, schemas) : {};
+    return declared ? hoist(jsonSchemaOf(declared, io), schemas) : {};
   };
   const input = schemaOf('input');
   const fields = Object.entries(input.properties ?? {});
@@ -91,17 +92,6 @@ function bodyOf(input: JsonSchema, pathFields: string[]): Document | undefined {
   const required = (input.required ?? []).filter((name) => !pathFields.includes(name));
   const schema = { ...input, properties: Object.fromEntries(fields), required };
   return { required: required.length > 0, content: json(schema) };
-}
-
-/** A recursive schema points into itself. Here a pointer starts at the document, so its parts move. */
-function hoist(schema: JsonSchema, name: string, schemas: Record<string, JsonSchema>): JsonSchema {
-  const text = JSON.stringify(schema).replaceAll(
-    '"$ref":"#/$defs/',
-    `"$ref":"#/components/schemas/${name}.`,
-  );
-  const { $defs = {}, ...rest }: JsonSchema = JSON.parse(text);
-  for (const [part, definition] of Object.entries($defs)) schemas[`${name}.${part}`] = definition;
-  return rest;
 }
 
 function json(schema: JsonSchema): Document {
