@@ -4,6 +4,7 @@ import type { Cap } from '@countersign/workflows/rules/budget-caps';
 import { type Period, quarterOf } from '@countersign/workflows/rules/budget-period';
 import type { Scope } from '@countersign/workflows/rules/budget-scope';
 import { EVERY_PROJECT } from '@countersign/workflows/rules/rights';
+import { LEASE_MS } from '../turns/lease-time';
 
 /** Who is spending. The agent is empty for checks. */
 export interface Spender {
@@ -33,26 +34,36 @@ export async function addSpending(
 // Each total is one statement, and so of one moment: a call that settles meanwhile is counted
 // either as reserved or as spent, and never as neither.
 
+/**
+ * A silent worker's calls count as spent before anyone settles them. The calls that would wait for
+ * them instead may hold every slot in which their turns could be taken over.
+ */
 export async function totalsOfScope(
   db: Transaction,
   { project, agent }: Scope,
   { start, end }: Period,
 ): Promise<Totals> {
   const everyProject = project === EVERY_PROJECT;
+  const silentSince = new Date(Date.now() - LEASE_MS);
   const [sums] = await db.$queryRaw<Sums[]>`
-    SELECT * FROM (
-      SELECT sum("microUsd")::bigint AS "microUsd", sum(tokens)::bigint AS tokens,
-        sum("timeMs")::bigint AS "timeMs", sum(turns)::bigint AS turns
+    SELECT sum("microUsd") FILTER (WHERE spent)::bigint AS "microUsd",
+      sum(tokens) FILTER (WHERE spent)::bigint AS tokens,
+      sum("timeMs")::bigint AS "timeMs", sum(turns)::bigint AS turns,
+      sum("microUsd") FILTER (WHERE NOT spent)::bigint AS "reservedMicroUsd",
+      sum(tokens) FILTER (WHERE NOT spent)::bigint AS "reservedTokens"
+    FROM (
+      SELECT project, agent, quarter AS at, "microUsd", tokens, "timeMs", turns, true AS spent
       FROM "Spending"
-      WHERE quarter >= ${start} AND quarter < ${end}
-        AND (${everyProject} OR project = ${project}) AND (${agent} = '' OR agent = ${agent})
-    ) spent, (
-      SELECT sum(r."reservedMicroUsd")::bigint AS "reservedMicroUsd",
-        sum(r."reservedTokens")::bigint AS "reservedTokens"
-      FROM "Reservation" r JOIN "Goal" g ON g.id = r."goalId"
-      WHERE r.status = 'open' AND r."createdAt" >= ${start} AND r."createdAt" < ${end}
-        AND (${everyProject} OR g.project = ${project}) AND (${agent} = '' OR r.agent = ${agent})
-    ) reserved`;
+      UNION ALL
+      SELECT g.project, r.agent, r."createdAt", r."reservedMicroUsd", r."reservedTokens", 0, 0,
+        (t."heartbeatAt" < ${silentSince}) IS TRUE
+      FROM "Reservation" r
+      JOIN "Goal" g ON g.id = r."goalId"
+      LEFT JOIN "Turn" t ON t."goalId" = r."goalId" AND t.number = r.turn
+      WHERE r.status = 'open'
+    ) charges
+    WHERE at >= ${start} AND at < ${end}
+      AND (${everyProject} OR project = ${project}) AND (${agent} = '' OR agent = ${agent})`;
   return totalsOf(sums);
 }
 

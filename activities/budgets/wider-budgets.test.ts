@@ -152,6 +152,16 @@ test('of nine Goals that reserve at once, only those that fit are granted', asyn
   expect(results.filter(({ kind }) => kind === 'wait')).toHaveLength(6);
 });
 
+test("no call waits for a silent worker's reservation", async () => {
+  await budget('organization', { tokens: 1000 });
+  const [dead, alive] = [await spender(), await spender()];
+  await dead.call(600);
+  await db.turn.updateMany({ where: { goalId: dead.goalId }, data: { heartbeatAt: new Date() } });
+  expect(await alive.call(600)).toEqual({ kind: 'wait' });
+  vi.setSystemTime(Date.now() + 11_000);
+  expect(await alive.call(600)).toMatchObject({ kind: 'grant', outputTokens: 400 });
+});
+
 test('a budget counts what was spent before it, and a call stays in the day that reserved it', async () => {
   await define(db, { kind: 'settings', timezone: 'Asia/Tokyo' });
   const { call, spend } = await spender();

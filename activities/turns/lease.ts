@@ -10,11 +10,11 @@ import { withGoal } from '../goals/lock-goal';
 import { requireRunning } from '../goals/stop-goal';
 import { readStory, record } from '../ledger/chain';
 import { admit } from './admission';
+import { LEASE_MS } from './lease-time';
 import { wakeNextInLine } from './queue';
 
 // A turn's row is its lease. Taking it raises `attempt`, which fences off every earlier holder.
 
-export const LEASE_MS = 10_000;
 // Each attempt may cost money, so a turn that keeps killing its worker must end.
 const mostAttempts = 8;
 
