@@ -2,7 +2,7 @@ import { issueCredential } from '@countersign/activities/people/credentials';
 import { consoleInProcess, origin } from '@countersign/test/harness/console-in-process';
 import { freshDatabase } from '@countersign/test/harness/database';
 import { goalAtGate } from '@countersign/test/harness/goal-at-gate';
-import { Validator } from '@seriousme/openapi-schema-validator';
+import { validateOpenApi } from '@countersign/test/harness/validate-openapi';
 import { afterAll, describe, expect, it } from 'vitest';
 import { appRouter } from '../router';
 import { jsonSchemaOf, operations } from './operations';
@@ -38,9 +38,7 @@ describe('the table of endpoints', () => {
 
 it('serves a valid OpenAPI 3.1 document to anyone', async () => {
   const { body } = await send('GET', '/openapi.json');
-  const validator = new Validator();
-  expect(await validator.validate(body)).toEqual({ valid: true });
-  expect(validator.version).toBe('3.1');
+  expect(await validateOpenApi(body)).toEqual({ valid: true, version: '3.1' });
   const { post } = body.paths['/gates/{id}/votes'];
   expect(post.responses[200].content['application/json'].schema).toEqual({
     $ref: '#/components/schemas/Gate',
