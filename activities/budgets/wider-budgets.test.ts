@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { define, queuedGoal } from '@countersign/test/harness/budgets';
 import { freshDatabase } from '@countersign/test/harness/database';
 import { WiderBudget } from '@countersign/workflows/protocol/wider-budget';
@@ -183,6 +184,17 @@ test('a budget counts what was spent before it, and a call stays in the day that
   ]);
   expect((await showDailySpend(readerOf('web'), 2)).days[0].tokens).toBe(0);
   expect(await listBudgets(readerOf('web'))).toEqual([]);
+});
+
+test('an upgrade counts the calls that were made before there were wider budgets', async () => {
+  const { spend } = await spender();
+  await spend(300);
+  await spend(400);
+  await db.spending.deleteMany();
+  const backfill = new URL('../../prisma/migrations/0006_budgets/migration.sql', import.meta.url);
+  await db.$executeRawUnsafe(await readFile(backfill, 'utf8'));
+  await budget('agent:coder', { tokens: 1000 });
+  expect(await listBudgets(readerOf('default'))).toMatchObject([{ spent: { tokens: 700 } }]);
 });
 
 test('80% and 100% are each told once a period, and again for a changed limit', async () => {

@@ -18,6 +18,7 @@ beforeAll(async () => {
 afterAll(() => service?.stop());
 
 const apply = (...definitions) => goals.api().definition.apply.mutate({ definitions });
+const monthly = { kind: 'budget', name: 'monthly', scope: 'organization', period: 'month' };
 const statuses = ({ turns }) => turns.map((turn) => turn.status);
 
 /** A provider in front of a new scripted model, and the fields of an agent that uses it. */
@@ -58,8 +59,8 @@ it("holds ten Goals on two workers to the organization's budget, through a kill 
     release = resolve;
   });
   const { model, agent } = await provide('greedy', () => ({ usage: { output: 4000 }, pauseUntil }));
-  const budget = { kind: 'budget', name: 'monthly', scope: 'organization', period: 'month' };
-  await apply({ ...budget, usd: 1.5 });
+  await apply({ ...monthly, usd: 1.5 });
+  onTestFinished(() => apply({ ...monthly, usd: 2 }));
   const doomed = await startWorker();
   const script = `test -f draft && exit; touch draft; ${callModel()} && ${callModel(4)}`;
   const name = await goals.agent(script, agent);
@@ -88,7 +89,6 @@ it("holds ten Goals on two workers to the organization's budget, through a kill 
     budget: own,
     artifact: { files: [{ path: 'draft' }] },
   });
-  await apply({ ...budget, usd: 2 });
 });
 
 it('pauses in mid-turn and before an effect, loses no work, and shows who waits', async () => {
@@ -119,7 +119,8 @@ it('pauses in mid-turn and before an effect, loses no work, and shows who waits'
     'paused the organization: An incident',
   );
 
-  await service.json(['resume']);
+  expect((await service.cli(['resume', '--project', 'web'])).stderr).toContain('project:NAME');
+  expect(await service.json(['resume'])).toEqual({ changed: true, pauses: [] });
   const { turns } = await goals.wait(id);
   expect((await goals.wait(behind)).turns[0].startedAt >= turns[1].endedAt).toBe(true);
   await service.json(['pause', 'project:default']);
@@ -157,12 +158,22 @@ it('hands over once an agent has spent its share, and asks again while a budget 
 });
 
 it.skipIf(!browserPath)('shows the burn, and has the pause switch', async () => {
+  await apply({ ...monthly, usd: 2 });
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());
   const page = await newVisitor(browser, service.url);
   await page.goto((await service.json(['link', '--next', '/admin/budgets'])).link);
   await see(page, 'of $2.00');
-  await page.getByLabel('Burn chart of monthly').locator('.recharts-area-curve').waitFor();
+  await page
+    .getByLabel('Burn chart of monthly')
+    .locator('.recharts-area-curve')
+    .waitFor({ state: 'attached' });
+
+  await page.getByRole('button', { name: 'Edit monthly' }).click();
+  const editor = page.getByRole('textbox', { name: 'The budget, as YAML' });
+  await editor.fill((await editor.inputValue()).replace('usd: 2', 'usd: 3'));
+  await page.getByRole('button', { name: 'Apply' }).click();
+  await see(page, 'of $3.00');
 
   await page.getByLabel('Reason').fill('<b>Audit</b>');
   await page.getByRole('button', { name: 'Pause everything' }).click();
