@@ -94,6 +94,7 @@ async function approvalStands(
     return admin !== null && whyNot(admin, 'administer', project) === null;
   }
   if (gate.verdict?.effect === 'allow') return true;
-  const panel = { project, asks, requesterId: requesterIn(story).id };
+  const { id: requesterId, mintedById: minterId } = requesterIn(story);
+  const panel = { project, asks, requesterId, minterId };
   return tally(asks, await countVotes(tx, panel, votes)) === 'approved';
 }

@@ -2,9 +2,11 @@ import type { Database } from '@countersign/prisma/client';
 import { freshDatabase } from '@countersign/test/harness/database';
 import { callerWith, define } from '@countersign/test/harness/goal-at-gate';
 import { governed } from '@countersign/test/harness/governed';
+import { holding } from '@countersign/test/harness/people';
 import { Definition } from '@countersign/workflows/protocol/definitions';
 import { beforeAll, expect, it } from 'vitest';
 import { applyDefinitions, deleteDefinition } from '../definitions/change-definitions';
+import { issueCredential } from '../people/credentials';
 import { showGate } from './show-gate';
 
 let db: Database;
@@ -20,6 +22,17 @@ const agent = ({ project }, name, word = 'one') =>
 const apply = ({ admin }, ...definitions) =>
   applyDefinitions(admin, { definitions, dryRun: false });
 const agentsIn = ({ project }) => db.definition.count({ where: { project, kind: 'agent' } });
+
+it('counts whoever minted the token that asked as a requester too', async () => {
+  const house = await governed(db, fourEyes);
+  const other = await callerWith(db, 'admin', house.project);
+  const mintedById = house.admin.actor.person.id;
+  const token = await issueCredential(db, 'token', other.actor.person.id, { mintedById });
+  const [{ gate }] = await apply({ admin: await holding(db, token) }, agent(house, 'a'));
+
+  await expect(house.vote(house.admin, gate.id)).rejects.toThrow('A token that you minted');
+  await expect(house.vote(other, gate.id)).rejects.toThrow('self-approval');
+});
 
 it('changes nothing until someone else approves, and then all of it', async () => {
   const house = await governed(db, fourEyes);

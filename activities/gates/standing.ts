@@ -22,7 +22,12 @@ export async function readStanding(db: Transaction, row: GateRow, known?: Gate):
   const gate = known ?? (await getObject(db, row.content, Gate));
   const requester = gate.requester ?? (await requesterOfGoal(db, row));
   const asks = widened(gate.asks, row.escalated);
-  const panel = { project: row.project, requesterId: requester.id, asks };
+  const panel = {
+    project: row.project,
+    requesterId: requester.id,
+    minterId: requester.mintedById,
+    asks,
+  };
   const votes = await readVotes(db, row.id);
   return { row, gate, requester, panel, votes, counted: await countVotes(db, panel, votes) };
 }

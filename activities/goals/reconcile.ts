@@ -1,6 +1,7 @@
 import type { GoalRow } from '@countersign/prisma/client';
 import { RunMessage } from '@countersign/workflows/protocol/outbox';
 import { sweepAlerts } from '../budgets/alerts';
+import { readGate } from '../gates/open-gate';
 import type { Dependencies } from '../service/dependencies';
 import { failAttempt, leaseOf } from '../turns/lease';
 import { LEASE_MS } from '../turns/lease-time';
@@ -24,6 +25,7 @@ export async function reconcile(dependencies: Dependencies, whyGone: WhyGone): P
   await settleDeadAttempts(dependencies);
   await sweepQueue(dependencies.db).catch(warn);
   await sweepAlerts(dependencies.db).catch(warn);
+  await settleOverdueChanges(dependencies).catch(warn);
   for (let after = ''; ; ) {
     const open = await dependencies.db.goal.findMany({
       where: { status: { in: ['running', 'waiting'] }, id: { gt: after } },
@@ -40,6 +42,12 @@ export async function reconcile(dependencies: Dependencies, whyGone: WhyGone): P
     }
     if (open.length < pageSize) return;
   }
+}
+
+/** A `change` gate has no Goal to close, so one whose workflow is lost is expired here. */
+async function settleOverdueChanges({ db }: Dependencies): Promise<void> {
+  const where = { status: 'open', goalId: null, expiresAt: { lt: new Date() } };
+  for (const { id } of await db.gate.findMany({ where, take: pageSize })) await readGate(db, id);
 }
 
 async function goalsAboutToStart({ db }: Dependencies): Promise<Set<string>> {

@@ -60,7 +60,8 @@ export async function holderOf(
   const actor = await findActor(db, userId);
   if (!actor || mintedById === null) return actor;
   const minter = await findActor(db, mintedById);
-  return minter && whyNotManage(minter, actor) === null ? { ...actor, borrowed: true } : null;
+  if (!minter || whyNotManage(minter, actor) !== null) return null;
+  return { ...actor, person: { ...actor.person, mintedById }, borrowed: true };
 }
 
 export function endSession(db: Transaction, secret: string): Promise<void> {

@@ -36,6 +36,8 @@ export const Person = z.object({
   email: z.string(),
   name: z.string(),
   groups: z.array(z.string()),
+  /** The id of whoever minted the token that they acted through, if that was someone else. */
+  mintedById: z.string().optional(),
 });
 export type Person = z.infer<typeof Person>;
 

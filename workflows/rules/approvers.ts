@@ -6,6 +6,8 @@ import { type Actor, EVERY_PROJECT, whyNot } from './rights';
 export interface Panel {
   project: string;
   requesterId: string;
+  /** Whoever minted the token that asked could have used it, and so counts as a requester too. */
+  minterId?: string;
   asks: Ask[];
 }
 
@@ -19,9 +21,12 @@ export function widened(asks: Ask[], escalated: number[]): Ask[] {
 }
 
 /** The positions of the asks that the actor's vote could count for. */
-export function asksOpenTo(actor: Actor, { project, requesterId, asks }: Panel): number[] {
+export function asksOpenTo(
+  actor: Actor,
+  { project, requesterId, minterId, asks }: Panel,
+): number[] {
   if (whyNot(actor, 'vote', project)) return [];
-  const isRequester = actor.person.id === requesterId;
+  const isRequester = [requesterId, minterId].includes(actor.person.id);
   return asks.flatMap((ask, position) =>
     isNamed(actor, ask, project) && (ask.selfApproval || !isRequester) ? [position] : [],
   );
@@ -35,7 +40,8 @@ export function whyNoAsk(actor: Actor, panel: Panel): string | null {
   const own = panel.asks.find((ask) => isNamed(actor, ask, panel.project));
   if (own) {
     const rule = own.policy ? `the rule "${own.rule}" does` : 'the settings do';
-    return `You asked for this, and ${rule} not allow self-approval. Someone else must decide it.`;
+    const asked = actor.person.id === panel.requesterId ? 'You' : 'A token that you minted';
+    return `${asked} asked for this, and ${rule} not allow self-approval. Someone else must decide it.`;
   }
   const wanted = panel.asks.map((ask) => `"${ask.rule}" asks ${ask.approvers.join(' or ')}`);
   return `You are not among this gate's approvers: ${wanted.join('; ')}.`;
