@@ -46,7 +46,7 @@ export function visiblePart(actor: Actor, definition: Definition): Definition | 
   }
 }
 
-function isOrganizationWide(definition: Definition): boolean {
+export function isOrganizationWide(definition: Definition): boolean {
   if (definition.kind === 'settings') return true;
   return 'scope' in definition && definition.scope === 'organization';
 }

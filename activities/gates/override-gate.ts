@@ -1,7 +1,9 @@
 import type { GoalRow, Transaction } from '@countersign/prisma/client';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
+import type { Gate } from '@countersign/workflows/protocol/gate';
 import { describeDenial } from '@countersign/workflows/rules/gate-rules';
-import { type Actor, whyNot } from '@countersign/workflows/rules/rights';
+import { type Actor, EVERY_PROJECT, whyNot } from '@countersign/workflows/rules/rights';
+import { isOrganizationWide } from '../definitions/definition-rights';
 import { lockAdminChain, recordAdminAct } from '../ledger/chain';
 import { type Caller, requireRight } from '../people/actor';
 import { readSettings } from '../settings/read-settings';
@@ -49,11 +51,12 @@ export async function overrideGate(
 export async function whyNoOverride(
   db: Transaction,
   actor: Actor,
-  { row }: Standing,
+  { row, gate }: Standing,
   goal: GoalRow | null,
 ): Promise<CountersignError | null> {
   // A borrowed token may administer, and may not vote.
-  const lacksRight = whyNot(actor, 'administer', row.project) ?? whyNot(actor, 'vote', row.project);
+  const lacksRight =
+    whyNot(actor, 'administer', reachOf(gate, row.project)) ?? whyNot(actor, 'vote', row.project);
   if (lacksRight) return new CountersignError('forbidden', lacksRight);
   const closed = whyClosed(row, goal);
   if (closed) return new CountersignError('conflict', closed);
@@ -63,4 +66,11 @@ export async function whyNoOverride(
   if ((await readSettings(db)).override) return null;
   const message = 'Overrides are switched off in the settings, so the gate needs its approvers.';
   return new CountersignError('forbidden', message);
+}
+
+/** The settings are kept in one project, and are not that project's admin's to wave through. */
+function reachOf({ request }: Gate, project: string): string {
+  const changes = request.kind === 'change' ? request.changes : [];
+  const touched = changes.flatMap(({ before, after }) => [before, after]);
+  return touched.some((side) => side && isOrganizationWide(side)) ? EVERY_PROJECT : project;
 }

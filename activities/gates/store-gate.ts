@@ -30,7 +30,11 @@ export async function storeGate(tx: Transaction, draft: Draft): Promise<GateRow>
   const asked = verdict.effect === 'ask' ? verdict.asks : [];
   const asks = instead ? [instead] : asked;
   const nowMs = Date.now();
-  const waitMs = Math.min(lifetimeMs(asks), draft.deadlineInMs ?? Number.POSITIVE_INFINITY);
+  const awaitsRenewal = request.kind === 'budget' && request.scope !== undefined;
+  const waitMs = Math.min(
+    lifetimeMs(asks, awaitsRenewal),
+    draft.deadlineInMs ?? Number.POSITIVE_INFINITY,
+  );
   const gate: Gate = {
     version: 1,
     id: newId('gate'),

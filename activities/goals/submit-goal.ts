@@ -71,7 +71,7 @@ export async function runAgain(caller: Caller, goalId: string): Promise<string> 
 
 /** The part of the preflight that needs no worker, and so can answer at once. */
 async function refuseWhatCannotWork(db: Transaction, submission: Submission): Promise<void> {
-  const { risk, workspace, dirty, done, attach } = submission;
+  const { project, risk, workspace, dirty, done, attach } = submission;
   if (Buffer.byteLength(JSON.stringify(submission)) > limits.definitionFileBytes) {
     const message = 'A Goal may be 1 MB at most. Move long text into a file under `attach`.';
     throw new CountersignError('too_large', message);
@@ -94,8 +94,9 @@ async function refuseWhatCannotWork(db: Transaction, submission: Submission): Pr
   const uploads = [
     ...new Set([...attach.map(({ digest }) => digest), ...(dirty ? [dirty.patch] : [])]),
   ];
-  if ((await db.blob.count({ where: { digest: { in: uploads } } })) < uploads.length) {
-    const message = 'The Goal names content that was not uploaded. Upload each file first.';
+  if ((await db.upload.count({ where: { project, digest: { in: uploads } } })) < uploads.length) {
+    const message =
+      'The Goal names content that was not uploaded to its project. Upload each file first.';
     throw new CountersignError('refused', message);
   }
 }

@@ -5,10 +5,16 @@ import { putBlob } from '../ledger/blobs';
 import { type Caller, requireRight } from '../people/actor';
 
 /** Stores an attachment, or uncommitted changes, for a Goal to name by digest. */
-export function uploadFile({ db, actor }: Caller, project: string, bytes: Buffer): Promise<Digest> {
+export async function uploadFile(
+  { db, actor }: Caller,
+  project: string,
+  bytes: Buffer,
+): Promise<Digest> {
   requireRight(actor, 'operate', project);
   if (bytes.length > limits.artifactBytes) {
     throw new CountersignError('too_large', 'A file may be 50 MB at most. Send a smaller one.');
   }
-  return putBlob(db, bytes);
+  const digest = await putBlob(db, bytes);
+  await db.upload.createMany({ data: { project, digest }, skipDuplicates: true });
+  return digest;
 }

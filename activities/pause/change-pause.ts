@@ -35,7 +35,8 @@ export function resume(caller: Caller, target: PauseTarget): Promise<PauseChange
     await recordAdminAct(tx, { type: 'service.resumed', actor: person.id, content });
     const text = `${person.name} resumed ${describeScope(scope)}.`;
     await announce(tx, { type: 'service.resumed', project: scope.project, text, path });
-    const where = { ...projectOf(scope), status: 'running' };
+    // A waiting Goal too: it may be approved, and find the pause, before this commits.
+    const where = { ...projectOf(scope), status: { in: ['running', 'waiting'] } };
     for (const goal of await tx.goal.findMany({ where, select: { id: true, run: true } })) {
       await enqueue(tx, 'wake', goal);
     }

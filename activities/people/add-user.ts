@@ -50,7 +50,7 @@ export function inviteAgain(caller: Caller, email: string, reset = false): Promi
     const known = await requireMember(admin, email);
     refuseDisabled(known);
     const user = reset ? await resetSignIn(admin, known) : known;
-    forbidIf(whyNotInvite(admin, user));
+    forbidIf(await whyNotInvite(admin, user));
     return invite(admin, user);
   });
 }
@@ -77,16 +77,21 @@ async function createUser({ db, actor }: Reader, { email, name }: NewUser): Prom
 }
 
 /** Whoever holds an invitation can vote in that name, so none is made for an account in use. */
-function whyNotInvite({ actor }: Reader, user: UserRow): string | null {
+async function whyNotInvite({ db, actor }: Reader, user: UserRow): Promise<string | null> {
   if (user.signedInAt) {
     return `${user.email} has signed in before, so there is no invitation. They sign in as they did, or with their own \`countersign link\`. If they are locked out, the owner can add --reset.`;
+  }
+  // A vote from Slack needs no sign-in.
+  const votes = await db.vote.count({ where: { userId: user.id } });
+  if (votes > 0 && whyNotReset(actor, user.email)) {
+    return `${user.email} has voted before, so only the owner can invite them again.`;
   }
   return whyNotInPerson(actor, 'make an invitation') ?? whyNotManage(actor, actorOf(user));
 }
 
 async function invite(admin: Reader, user: UserRow): Promise<Invitation> {
   const { db, actor, publicUrl } = admin;
-  const whyNoLink = whyNotInvite(admin, user);
+  const whyNoLink = await whyNotInvite(admin, user);
   const { selfApproval } = await readSettings(db);
   const answer = { ...viewOfUser(user, actor), selfApproval, whyNoLink };
   if (whyNoLink) return { ...answer, link: null };

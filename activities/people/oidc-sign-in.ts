@@ -75,7 +75,7 @@ async function shutOutInviter(tx: Transaction, { id, invitedById }: UserRow): Pr
   if (invitedById === null) return;
   const inviter = await findActor(tx, invitedById);
   if (inviter && whyNot(inviter, 'administer', EVERY_PROJECT) === null) return;
-  await revokeCredentials(tx, { userId: id });
+  await revokeCredentials(tx, { OR: [{ userId: id }, { mintedById: id }] });
   await tx.user.update({ where: { id }, data: { passwordHash: null } });
 }
 

@@ -10,6 +10,7 @@ import {
   artifactIn,
   eventsOf,
   frozenIn,
+  requesterIn,
   type Story,
   verificationOf,
 } from '@countersign/workflows/rules/story';
@@ -28,7 +29,8 @@ export async function factsOfGoal(
   request: GateRequest,
 ): Promise<Facts> {
   const frozen = frozenIn(story).content;
-  const goal = goalFacts(frozen, budgetOf(row));
+  // A revert is judged by who asks for it, and not by who submitted the Goal.
+  const goal = goalFacts({ ...frozen, requester: requesterIn(story) }, budgetOf(row));
   const agent = agentFacts(frozen, agentBehind(story, request));
   const spent = amountsOf(await readSpend(tx, row));
   const shared = { goal, agent, spent };

@@ -35,13 +35,14 @@ async function joinLine(tx: Transaction, input: TurnInput): Promise<TurnRow> {
   const { goalId, number } = input;
   const story = await readStory(tx, goalId, ['goal.frozen', 'turn.ended']);
   const last = eventsOf(story, 'turn.ended').at(-1)?.content;
-  const continues = last?.status === 'paused';
+  const agent = memberOf(story, input).agent.name;
+  const continues = last?.status === 'paused' && last.agent === agent;
   await enterStage(tx, goalId, 'execute');
   return tx.turn.create({
     data: {
       goalId,
       number,
-      agent: memberOf(story, input).agent.name,
+      agent,
       held: true,
       continues,
       // A turn that a pause stopped has waited in line once already.

@@ -14,7 +14,8 @@ await cp(join(app, '.next/standalone'), outdir, {
   recursive: true,
   dereference: true,
   // The console resizes no images, and sharp is large and made for one platform.
-  filter: (path) => !/\/node_modules\/(sharp|@img)$/.test(path),
+  // Next's tracing also sweeps up source files, which the server never reads.
+  filter: (path) => !/\/node_modules\/(sharp|@img)$|\.tsx?$/.test(path),
 });
 for (const assets of [join(app, '.next/static'), join(app, 'public')]) {
   if (existsSync(assets)) await cp(assets, join(outdir, assets), { recursive: true });

@@ -14,8 +14,10 @@ export interface Clock {
 }
 
 /** A gate lasts as long as its least patient ask. */
-export function lifetimeMs(asks: Ask[]): number {
-  const wanted = asks.map((ask) => ask.expireMs ?? DEFAULT_EXPIRY_MS);
+export function lifetimeMs(asks: Ask[], awaitsRenewal = false): number {
+  // A monthly budget may take a month to renew, and the work must still be there then.
+  const defaultMs = DEFAULT_EXPIRY_MS + (awaitsRenewal ? 31 * 86_400_000 : 0);
+  const wanted = asks.map((ask) => ask.expireMs ?? defaultMs);
   return wanted.length > 0 ? Math.min(...wanted) : 0;
 }
 

@@ -132,6 +132,14 @@ CREATE TABLE "SlackCard" (
 );
 
 -- CreateTable
+CREATE TABLE "Upload" (
+    "project" TEXT NOT NULL,
+    "digest" TEXT NOT NULL,
+
+    CONSTRAINT "Upload_pkey" PRIMARY KEY ("project","digest")
+);
+
+-- CreateTable
 CREATE TABLE "UnsignedLink" (
     "chain" TEXT NOT NULL,
     "sequence" INTEGER NOT NULL,
