@@ -9,10 +9,11 @@ export async function until<Value>(
   timeoutMs = 60_000,
 ): Promise<Value> {
   const deadline = performance.now() + timeoutMs;
-  while (performance.now() < deadline) {
+  // Each look costs the service time too, so a long wait looks less often.
+  for (let gapMs = 50; performance.now() < deadline; gapMs = Math.min(gapMs * 1.5, 400)) {
     const answer = await ask();
     if (answer) return answer;
-    await sleep(100);
+    await sleep(gapMs);
   }
   throw new Error(`Gave up after ${timeoutMs} ms waiting for ${description}.`);
 }

@@ -48,7 +48,7 @@ export function headlineOf(request: GateRequest): string {
     case 'budget': {
       const { from, to, dimension, scope, text } = request;
       if (scope !== undefined) {
-        return `${text ?? ''} Try again from the work so far. This raises no budget.`.trim();
+        return `${text ?? ''} Approving tries again from the work so far and raises no budget, so do it once that one has renewed or an admin has raised it.`.trim();
       }
       return `Raise the budget from ${formatLimit(from, dimension)} to ${formatLimit(to, dimension)}, and go on from the work so far.`;
     }

@@ -1,9 +1,11 @@
+import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import type { Command } from 'commander';
 import { connect } from '../api/client';
 import { describeProblem } from '../files/problem';
 import { readDocuments } from '../files/read-documents';
 import { note } from '../output';
 import { applyDefinitions, noteMissingScripts } from '../submit/apply-definitions';
+import { looseEnds } from '../submit/loose-ends';
 import { printChanges } from '../submit/print-changes';
 
 export function register(program: Command): void {
@@ -24,5 +26,9 @@ export function register(program: Command): void {
       const changes =
         definitions.length > 0 ? await applyDefinitions(await connect(), definitions, dryRun) : [];
       printChanges(command, changes, dryRun);
+      if (changes.length === 0) return;
+      // The change stands whether or not this second look succeeds.
+      const loose = await looseEnds(await connect(), changes).catch(() => []);
+      for (const text of loose) note(`Note: ${visibleLine(text)}`);
     });
 }

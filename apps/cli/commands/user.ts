@@ -65,6 +65,7 @@ export function register(program: Command): void {
     .argument('<email>')
     .action(async (email: string, _options: unknown, command: Command) => {
       printUser(command, await (await connect()).user.disable.mutate({ email }));
+      note('Their sign-ins and tokens have ended, and their votes on open gates are void.');
     });
   user
     .command('enable')
@@ -72,6 +73,9 @@ export function register(program: Command): void {
     .argument('<email>')
     .action(async (email: string, _options: unknown, command: Command) => {
       printUser(command, await (await connect()).user.enable.mutate({ email }));
+      note(
+        'Their old tokens stay ended. With no password or single sign-on, they need: countersign user invite --reset',
+      );
     });
 }
 

@@ -1,0 +1,51 @@
+import { durationMs } from '@countersign/workflows/protocol/duration';
+import type { Policy, Rule } from '@countersign/workflows/protocol/policy';
+import type { DefinitionChange } from '@countersign/workflows/protocol/views';
+import type { Api } from '../api/client';
+
+/** What is valid and yet does nothing, as a misspelt name does. It may also be yet to come. */
+export async function looseEnds(api: Api, changes: DefinitionChange[]): Promise<string[]> {
+  const applied = changes.flatMap(({ after }) => after ?? []);
+  const found: string[] = [];
+  for (const definition of applied) {
+    if (definition.kind === 'policy')
+      found.push(...looseEndsOf(definition, await knownApprovers(api)));
+    if (definition.kind !== 'budget' || !definition.scope.startsWith('agent:')) continue;
+    const { project, scope, name } = definition;
+    const agents = [...applied, ...(await api.definition.list.query({ kind: 'agent', project }))];
+    if (agents.some((other) => other.kind === 'agent' && `agent:${other.name}` === scope)) continue;
+    found.push(`The budget "${name}" caps nothing yet: there is no ${scope}.`);
+  }
+  return found;
+}
+
+async function knownApprovers(api: Api): Promise<Set<string>> {
+  const users = (await api.user.list.query()).filter(({ status }) => status !== 'disabled');
+  const groups = users.flatMap((user) => [...user.groups, ...user.mapped.groups]);
+  return new Set([...users.map(({ email }) => email), ...groups.map((group) => `group:${group}`)]);
+}
+
+export function looseEndsOf({ rules }: Pick<Policy, 'rules'>, known: Set<string>): string[] {
+  return rules.flatMap((rule) => {
+    const nobody = [...(rule.approvers ?? []), ...(rule.escalate?.to ?? [])].filter(
+      (approver) =>
+        !approver.startsWith('role:') &&
+        !known.has(approver) &&
+        !known.has(approver.replace(/^user:/, '').toLowerCase()),
+    );
+    return [
+      ...nobody.map(
+        (approver) => `The rule "${rule.name}" names ${approver}, which is nobody yet.`,
+      ),
+      ...lateTimers(rule).map(
+        (timer) => `The rule "${rule.name}" expires before it would ${timer}.`,
+      ),
+    ];
+  });
+}
+
+function lateTimers({ remind, escalate, expire }: Rule): string[] {
+  return Object.entries({ remind, escalate: escalate?.after })
+    .filter(([, after]) => after && expire && durationMs(after) >= durationMs(expire))
+    .map(([timer]) => timer);
+}
