@@ -19,8 +19,8 @@ function project(
 export default defineConfig({
   test: {
     globalSetup: './test/harness/global-setup.ts',
-    // A system test runs five processes of its own.
-    maxWorkers: 2,
+    // A system test runs five processes of its own, and waits for them about a third of the time.
+    maxWorkers: 3,
     teardownTimeout: 30_000,
     projects: [
       project('unit', ['{apps,workflows,activities,prisma,examples,scripts}'], 60_000),
