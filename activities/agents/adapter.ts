@@ -1,6 +1,7 @@
 import type { Capsule } from '@countersign/workflows/protocol/capsule';
 import type { Agent, ModelApi } from '@countersign/workflows/protocol/definitions';
 import type { Answer } from '@countersign/workflows/protocol/turn';
+import type { Kernel } from '../kernel/kernel';
 import type { Sandbox } from '../sandbox/sandbox';
 
 /** Runs one attempt at a turn. It resolves, once the agent's processes are dead, however it went. */
@@ -19,6 +20,9 @@ export interface AgentRequest {
   token: string;
   /** `url` stands in for the provider's. `null` for an agent with no provider. */
   models: { api: ModelApi; url: string } | null;
+  /** The kernel in process, and where the sandbox sees it over MCP. */
+  kernel: Kernel;
+  mcpUrl: string;
   /** Names a secret that the adapter hands over itself, such as its owner's login. */
   onSecret(value: string): void;
   /** A short line for people on what the agent is doing. Never its reasoning. */

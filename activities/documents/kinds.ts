@@ -33,9 +33,9 @@ export type Kind = z.infer<typeof Kind>;
 // Names from Countersign's design that this version lacks. They deserve better than "unknown".
 const laterKinds = ['pack', 'playbook', 'watch'];
 export const laterFields: Partial<Record<Kind, string[]>> = {
-  goal: ['arena', 'reviewer', 'connections', 'capabilities'],
+  goal: ['arena', 'reviewer'],
 };
-export const laterAdapters = ['model', 'a2a'];
+export const laterAdapters = ['a2a'];
 
 export function unknownKind(word: string, known: readonly string[] = Kind.options): string {
   const choices = `The kinds are ${known.join(', ')}`;

@@ -12,36 +12,41 @@ import {
 import { recordSetback } from '../goals/record-setback';
 import { putObject } from '../ledger/blobs';
 import { readStory } from '../ledger/chain';
-import type { Subject } from '../packs/capability';
+import type { Catalog, Subject } from '../packs/capability';
 import type { Dependencies } from '../service/dependencies';
 import { adoptionOf, findCapability } from './adoption';
 
-type Needs = Pick<Dependencies, 'db' | 'catalog' | 'secrets'>;
+type Needs = Pick<Dependencies, 'db' | 'catalogs' | 'secrets'>;
 
 /** Asks each capability what exactly it would do, and stores that as the plan to be signed for. */
 export async function planEffect(
   dependencies: Needs,
   { goalId, purpose }: { goalId: string; purpose: Purpose },
 ): Promise<{ plan: Digest; steps: number }> {
-  const { db, catalog } = dependencies;
+  const { db, catalogs } = dependencies;
   const story = await readStory(db, goalId, ['goal.frozen', 'artifact.published', 'effect.ended']);
   const standing = standingEffects(story);
   const artifact = purpose.kind === 'adopt' ? purpose.artifact : (standing[0]?.artifact ?? '');
   const subject = subjectIn(story, artifact);
+  const catalog = await catalogs.open(subject.goal);
   const undoing = standing.map(({ step }) => ({
     capability: findCapability(catalog, step.capability, step.major),
     input: step.input,
   }));
   const steps =
     purpose.kind === 'adopt'
-      ? await planAdoption(dependencies, subject)
+      ? await planAdoption(dependencies, catalog, subject)
       : await planSteps(undoing, true, subject);
   const plan: Plan = { version: 1, artifact, steps };
   return { plan: await putObject(db, plan), steps: steps.length };
 }
 
 /** If the target moved while the agent worked, the gate offers the default adoption, and says why. */
-async function planAdoption({ db, catalog, secrets }: Needs, subject: Subject): Promise<Step[]> {
+async function planAdoption(
+  { db, secrets }: Needs,
+  catalog: Catalog,
+  subject: Subject,
+): Promise<Step[]> {
   const { goal, artifact } = subject;
   try {
     return await planSteps(adoptionOf(catalog, goal, artifact), false, subject);

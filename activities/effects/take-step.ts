@@ -3,7 +3,8 @@ import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { landed } from '@countersign/workflows/rules/story';
 import { withGoal } from '../goals/lock-goal';
 import { record } from '../ledger/chain';
-import type { Capability, ReadBack, Subject } from '../packs/capability';
+import type { ReadBack, Subject, Writer } from '../packs/capability';
+import { withCatalog } from '../packs/catalog';
 import type { Dependencies } from '../service/dependencies';
 import { findCapability } from './adoption';
 import { claimStep } from './claim-step';
@@ -12,7 +13,7 @@ type Result = Pick<Effect, 'status' | 'detail' | 'output'>;
 
 /** Claim, act, confirm, record. It may be run again after a crash at any point between them. */
 export async function takeStep(
-  { db, catalog, secrets }: Pick<Dependencies, 'db' | 'catalog' | 'secrets'>,
+  { db, catalogs, secrets }: Pick<Dependencies, 'db' | 'catalogs' | 'secrets'>,
   input: { goalId: string; gateId: string; index: number },
 ): Promise<boolean | 'paused'> {
   const claim = await claimStep(db, input);
@@ -20,8 +21,10 @@ export async function takeStep(
   if (claim.state === 'ended') return claim.landed;
 
   const { intent, subject } = claim;
-  const capability = findCapability(catalog, intent.step.capability, intent.step.major);
-  const result = await resultOf(claim.state, capability, intent.step, subject);
+  const result = await withCatalog(catalogs, subject.goal, (catalog) => {
+    const capability = findCapability(catalog, intent.step.capability, intent.step.major);
+    return resultOf(claim.state, capability, intent.step, subject);
+  });
 
   const content: Effect = { ...intent, ...result, detail: secrets.scrub(result.detail) };
   const key = `${input.gateId}/${input.index}`;
@@ -33,7 +36,7 @@ export async function takeStep(
 
 async function resultOf(
   state: 'claimed' | 'resumed' | 'withdrawn',
-  capability: Capability,
+  capability: Writer,
   step: Step,
   subject: Subject,
 ): Promise<Result> {

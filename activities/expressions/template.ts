@@ -1,4 +1,4 @@
-import type { JsonObject } from '@countersign/workflows/protocol/effect';
+import type { JsonObject } from '@countersign/workflows/protocol/capability';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { createCompiler, summaryOf } from './expression';
 

@@ -6,8 +6,8 @@ import { eventsOf, submittedIn } from '@countersign/workflows/rules/story';
 import { budgetOf } from '../budgets/spend';
 import { chooseRoster } from '../definitions/roster';
 import { needsSubmitGate } from '../gates/open-gate';
-import { putObject } from '../ledger/blobs';
 import { readStory, record } from '../ledger/chain';
+import { currentCatalog } from '../packs/catalog';
 import type { Dependencies } from '../service/dependencies';
 import { enterStage, findGoal, withGoal } from './lock-goal';
 import { preflight } from './preflight';
@@ -15,7 +15,7 @@ import { requireRunning } from './stop-goal';
 
 /** Fixes the Goal, its base, its roster and the catalog by digest, and signs its Contract. */
 export async function freeze(dependencies: Dependencies, goalId: string): Promise<Terms> {
-  const { db, workspaces, catalog } = dependencies;
+  const { db, workspaces } = dependencies;
   const story = await readStory(db, goalId, ['goal.submitted', 'goal.frozen']);
   const frozen = eventsOf(story, 'goal.frozen')[0];
   if (frozen) return termsOf(db, frozen.content);
@@ -32,10 +32,7 @@ export async function freeze(dependencies: Dependencies, goalId: string): Promis
     submission,
     roster: await chooseRoster(db, submission),
     budget: budgetOf(row),
-    catalog: await putObject(
-      db,
-      [...catalog.values()].map(({ descriptor }) => descriptor),
-    ),
+    catalog: (await currentCatalog(db, submission.project)).digest,
     base: await workspaces.freeze(goalId, { ...submission.workspace, dirty: submission.dirty }),
   };
   try {

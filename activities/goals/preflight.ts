@@ -3,13 +3,13 @@ import type { Goal, RosterEntry } from '@countersign/workflows/protocol/goal';
 import { checkName, programOf } from '@countersign/workflows/rules/checks';
 import { adoptionOf } from '../effects/adoption';
 import { preflightModel } from '../gateway/preflight';
+import { withCatalog } from '../packs/catalog';
 import { requireSecrets } from '../secrets/roster-secrets';
 import type { Dependencies } from '../service/dependencies';
 import { confinesAgent, mountsOf } from '../work/confinement';
 
 /** Refuses, for free, a Goal that cannot be reached. */
 export async function preflight(dependencies: Dependencies, goal: Goal): Promise<void> {
-  const { catalog } = dependencies;
   for (const member of goal.roster) {
     await requireMeans(dependencies, member);
     const { agent, provider } = member;
@@ -17,9 +17,11 @@ export async function preflight(dependencies: Dependencies, goal: Goal): Promise
   }
   await refuseMissingPrograms(dependencies, goal);
   const standIn = { summary: 'summary', agent: 'agent' };
-  for (const { capability, input } of adoptionOf(catalog, goal, standIn)) {
-    await capability.preflight(input, goal);
-  }
+  await withCatalog(dependencies.catalogs, goal, async (catalog) => {
+    for (const { capability, input } of adoptionOf(catalog, goal, standIn)) {
+      await capability.preflight(input, goal);
+    }
+  });
 }
 
 /** Throws unless this worker has what the agent needs: its secrets, its sandbox and its program. */

@@ -1,4 +1,5 @@
-import { Descriptor, type JsonObject, type Step } from '@countersign/workflows/protocol/effect';
+import { Descriptor, type JsonObject } from '@countersign/workflows/protocol/capability';
+import type { Step } from '@countersign/workflows/protocol/effect';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { z } from 'zod';
 
@@ -16,6 +17,7 @@ export function describeWrite({ input, output, ...rest }: Description): Descript
     output: { ...z.toJSONSchema(output) },
     readOnly: false,
     external: true,
+    reversible: true,
     retry: 'conditional',
     ...rest,
   });

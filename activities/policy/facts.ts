@@ -16,7 +16,7 @@ import {
 } from '@countersign/workflows/rules/story';
 import { usdOf } from '@countersign/workflows/rules/wording';
 import { budgetOf, readSpend } from '../budgets/spend';
-import { defaultAdoption } from '../packs/catalog';
+import { defaultAdoption } from '../packs/built-in';
 import { canonicalRepository } from '../settings/repositories';
 
 type Adoption = Extract<Facts, { gate: 'adopt' }>['variables'];

@@ -3,8 +3,7 @@ import { createAgents } from '../agents/create-agents';
 import { createGateway } from '../gateway/create-gateway';
 import type { Gateway } from '../gateway/gateway';
 import { loadSigner, type Signer } from '../ledger/signing-key';
-import type { Catalog } from '../packs/capability';
-import { createCatalog } from '../packs/catalog';
+import { type Catalogs, createCatalogs } from '../packs/catalog';
 import { createSandboxes } from '../sandbox/create-sandboxes';
 import type { Sandboxes } from '../sandbox/sandbox';
 import type { Secrets } from '../secrets/secrets';
@@ -32,7 +31,7 @@ export interface Dependencies extends Foundations {
   agents: ReturnType<typeof createAgents>;
   workspaces: Workspaces;
   setupCache: SetupCache;
-  catalog: Catalog;
+  catalogs: Catalogs;
 }
 
 export async function createDependencies(foundations: Foundations): Promise<Dependencies> {
@@ -46,6 +45,6 @@ export async function createDependencies(foundations: Foundations): Promise<Depe
     agents: createAgents({ ...foundations, sandboxes }),
     workspaces,
     setupCache: createSetupCache(foundations),
-    catalog: createCatalog({ ...foundations, workspaces }),
+    catalogs: createCatalogs({ ...foundations, workspaces }),
   };
 }

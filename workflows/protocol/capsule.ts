@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Grant } from './contract';
+import { CommitResult } from './effect';
 import { Count, Version } from './primitives';
 
 /** All that one turn is told. */
@@ -35,6 +36,8 @@ export const Capsule = z.object({
   comments: z.array(
     z.object({ by: z.string(), question: z.string().optional(), text: z.string() }),
   ),
+  /** What came of the plans that agents committed, oldest first. */
+  commits: z.array(CommitResult).default([]),
   /** What was left out to keep the Capsule small. */
   cut: z.array(z.string()),
 });

@@ -7,6 +7,8 @@ export const Grant = z.object({
   /** Globs; `null` allows every path. */
   write: z.array(z.string()).nullable(),
   hosts: z.array(z.string()),
+  /** Patterns of the capabilities that it may ask the kernel for. */
+  capabilities: z.array(z.string()).default([]),
 });
 export type Grant = z.infer<typeof Grant>;
 

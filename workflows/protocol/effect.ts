@@ -1,38 +1,19 @@
 import { z } from 'zod';
+import { JsonObject } from './capability';
 import { Count, Digest, Version } from './primitives';
 
-const JsonObject = z.record(z.string(), z.json());
-export type JsonObject = z.infer<typeof JsonObject>;
-
-/** A capability's contract. The flags are enforced, and not merely shown. */
-export const Descriptor = z.object({
-  version: Version,
-  id: z.string(),
-  major: Count,
-  input: JsonObject,
-  output: JsonObject,
-  preconditions: z.array(z.string()),
-  readOnly: z.boolean(),
-  destructive: z.boolean(),
-  external: z.boolean(),
-  /** The far side deduplicates; it is a compare-and-swap; or it is sent once. */
-  retry: z.enum(['keyed', 'conditional', 'never']),
-  /** For finding it. It grants nothing. */
-  profile: z.object({
-    summary: z.string(),
-    category: z.string(),
-    tags: z.array(z.string()),
-    examples: z.array(z.string()),
-  }),
-});
-export type Descriptor = z.infer<typeof Descriptor>;
-
 export const Step = z.object({
+  /** The name by which later steps refer to its output. */
+  id: z.string().optional(),
   capability: z.string(),
   major: Count,
   /** Whether the step takes back what the same capability did with the same input. */
   undo: z.boolean(),
-  /** Complete: every default is filled in and every template evaluated. */
+  /** The step that it takes back. */
+  undoes: z.object({ gate: z.string(), index: Count }).optional(),
+  /** It only reads, to check something or to feed a later step. */
+  readOnly: z.boolean().optional(),
+  /** Complete, but for `$from`: every default is filled in and every template evaluated. */
   input: JsonObject,
   /** A short verb phrase that follows "Approve and": `create the branch`. */
   action: z.string(),
@@ -40,10 +21,19 @@ export const Step = z.object({
   consequence: z.string(),
   target: z.string(),
   reversible: z.boolean(),
+  /** What would change: a mail as it will be sent, a diff, a rehearsal's result. It is only text. */
+  preview: z.string().optional(),
 });
 export type Step = z.infer<typeof Step>;
 
-export const Plan = z.object({ version: Version, artifact: Digest, steps: z.array(Step).min(1) });
+export const Plan = z.object({
+  version: Version,
+  /** What it adopts. An agent's own plan adopts nothing. */
+  artifact: Digest.nullable(),
+  steps: z.array(Step).min(1),
+  /** The state of each pack that has revisions, when the plan was checked. It must still hold. */
+  revisions: z.record(z.string(), z.string()).optional(),
+});
 export type Plan = z.infer<typeof Plan>;
 
 /** Read back; accepted with no read-back on offer; did not happen; or cannot be learned. */
@@ -55,7 +45,7 @@ export const Effect = z.object({
   version: Version,
   /** The gate whose approval allowed it. */
   gate: z.string(),
-  artifact: Digest,
+  artifact: Digest.nullable(),
   index: Count,
   step: Step,
   status: EffectStatus,
@@ -64,3 +54,33 @@ export const Effect = z.object({
   output: JsonObject,
 });
 export type Effect = z.infer<typeof Effect>;
+
+/** What an agent is told of a plan that it committed. */
+export const CommitResult = z.object({
+  /** The id of its `action` gate. */
+  commit: z.string(),
+  status: z.enum([
+    'awaiting_approval',
+    'in_progress',
+    'done',
+    /** Some steps landed, and a later one did not. */
+    'partial',
+    'failed',
+    'unknown',
+    'rejected',
+    'expired',
+  ]),
+  /** Why it is not `done`, with what people said. */
+  reason: z.string().nullable(),
+  steps: z.array(
+    z.object({
+      capability: z.string(),
+      status: z.enum([...EffectStatus.options, 'not_run']),
+      detail: z.string(),
+      output: JsonObject,
+    }),
+  ),
+  /** Whether `revert` can take back what landed. */
+  revertible: z.boolean(),
+});
+export type CommitResult = z.infer<typeof CommitResult>;

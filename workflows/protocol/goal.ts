@@ -43,6 +43,16 @@ export const GoalFile = z.strictObject({
   fallback: z.array(Name).max(8).default([]),
   repairs: z.int().min(0).max(20).default(2),
   workspace: Workspace.optional(),
+  connections: z
+    .array(Name)
+    .max(20)
+    .default([])
+    .describe('Credentials that the service may use for this Goal. Agents never see them'),
+  capabilities: z
+    .array(Text.min(1).max(200))
+    .max(200)
+    .default([])
+    .describe('What agents may ask the kernel for, such as tracker.*'),
   attach: z.array(Text.min(1)).max(100).default([]),
   done: z
     .strictObject({
@@ -132,7 +142,7 @@ export const Goal = z.object({
   /** The first choice, then the fallbacks. */
   roster: z.array(RosterEntry).min(1),
   budget: Budget,
-  /** The digest of the capabilities' descriptors. */
+  /** The digest of its CatalogSnapshot. */
   catalog: Digest,
 });
 export type Goal = z.infer<typeof Goal>;

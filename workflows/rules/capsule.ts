@@ -44,6 +44,7 @@ export function capsuleFor(goal: Goal, story: Story, occasion: Occasion): Capsul
     })),
     failures: failuresOf(story, turns.at(-1), occasion),
     comments: commentsOf(story),
+    commits: [],
     cut: [],
   });
 }

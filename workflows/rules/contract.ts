@@ -6,8 +6,8 @@ import { limitsOf } from './budget-caps';
 import { checkName } from './checks';
 
 export function grantOf(goal: Goal): Grant {
-  const { workspace } = goal.submission;
-  return { write: workspace?.write ?? null, hosts: workspace?.network ?? [] };
+  const { workspace, capabilities } = goal.submission;
+  return { write: workspace?.write ?? null, hosts: workspace?.network ?? [], capabilities };
 }
 
 export function artifactTypeOf(goal: Goal): 'patch' | 'file' {

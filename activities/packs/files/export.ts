@@ -1,6 +1,7 @@
 import { rmdir } from 'node:fs/promises';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import type { JsonObject, Step } from '@countersign/workflows/protocol/effect';
+import type { JsonObject } from '@countersign/workflows/protocol/capability';
+import type { Step } from '@countersign/workflows/protocol/effect';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Goal } from '@countersign/workflows/protocol/goal';
 import { Count, Text } from '@countersign/workflows/protocol/primitives';
@@ -9,7 +10,7 @@ import { z } from 'zod';
 import type { Home } from '../../service/home';
 import { statOrNull } from '../../workspaces/folders';
 import { foldersAbove } from '../../workspaces/raw-path';
-import type { Capability, PackDependencies, ReadBack, Subject } from '../capability';
+import type { PackDependencies, ReadBack, Subject, Writer } from '../capability';
 import { describeWrite, parseInput, stepOf } from '../describe';
 import { carryOut } from './carry-out';
 import { readChanges, reversed } from './changes';
@@ -27,7 +28,7 @@ const Planned = Input.extend({
   present: z.array(z.string()).default([]),
 });
 
-const descriptor = describeWrite({
+export const descriptor = describeWrite({
   id: 'files.export',
   input: Input,
   output: z.object({ folder: z.string(), files: Count }),
@@ -41,7 +42,7 @@ const descriptor = describeWrite({
   },
 });
 
-export function createFilesExport(dependencies: PackDependencies): Capability {
+export function createFilesExport(dependencies: PackDependencies): Writer {
   const { home } = dependencies;
 
   async function look(input: JsonObject, undo: boolean, subject: Subject): Promise<Sight> {
@@ -56,6 +57,7 @@ export function createFilesExport(dependencies: PackDependencies): Capability {
   }
 
   return {
+    kind: 'writer',
     descriptor,
     async preflight(input, goal) {
       await folderFor(parseInput(descriptor, Input, input).to, goal, home);

@@ -1,4 +1,4 @@
-import type { JsonObject } from '@countersign/workflows/protocol/effect';
+import type { JsonObject } from '@countersign/workflows/protocol/capability';
 import { plural } from '@countersign/workflows/rules/wording';
 import type { ReadBack } from '../capability';
 import { type Finding, pathsIn } from './survey';

@@ -5,7 +5,7 @@ import { plural } from '@countersign/workflows/rules/wording';
 import { z } from 'zod';
 import { usersGit } from '../../workspaces/git';
 import { enterRepository, findCommit } from '../../workspaces/repository';
-import type { Capability, PackDependencies, Subject } from '../capability';
+import type { PackDependencies, Subject, Writer } from '../capability';
 import { describeWrite, parseInput, stepOf } from '../describe';
 import { carryOut } from '../files/carry-out';
 import { readChanges, reversed } from '../files/changes';
@@ -15,7 +15,7 @@ import { repositoryOf, shortId } from './repository-of';
 
 const Input = z.strictObject({});
 
-const descriptor = describeWrite({
+export const descriptor = describeWrite({
   id: 'git.apply',
   input: Input,
   output: z.object({ repository: z.string(), files: Count }),
@@ -33,7 +33,7 @@ const descriptor = describeWrite({
   },
 });
 
-export function createGitApply(dependencies: PackDependencies): Capability {
+export function createGitApply(dependencies: PackDependencies): Writer {
   const { env } = dependencies;
 
   async function targetOf(undo: boolean, subject: Subject): Promise<Target> {
@@ -44,6 +44,7 @@ export function createGitApply(dependencies: PackDependencies): Capability {
   }
 
   return {
+    kind: 'writer',
     descriptor,
     async preflight(input, goal) {
       parseInput(descriptor, Input, input);

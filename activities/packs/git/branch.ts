@@ -1,11 +1,12 @@
-import type { JsonObject, Step } from '@countersign/workflows/protocol/effect';
+import type { JsonObject } from '@countersign/workflows/protocol/capability';
+import type { Step } from '@countersign/workflows/protocol/effect';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Goal } from '@countersign/workflows/protocol/goal';
 import { GitId, Text } from '@countersign/workflows/protocol/primitives';
 import { z } from 'zod';
 import type { Mirror } from '../../workspaces/mirror';
 import { writeCommit } from '../../workspaces/objects';
-import type { Capability, PackDependencies, ReadBack, Subject } from '../capability';
+import type { PackDependencies, ReadBack, Subject, Writer } from '../capability';
 import { describeWrite, parseInput, stepOf } from '../describe';
 import { type Branch, checkFree, checkRemovable, readBranch, swapBranch } from './branch-ref';
 import { repositoryOf, shortId } from './repository-of';
@@ -19,7 +20,7 @@ const Input = z.strictObject({
 const Planned = z.object({ branch: z.string(), message: z.string(), commit: GitId });
 type Planned = z.infer<typeof Planned>;
 
-const descriptor = describeWrite({
+export const descriptor = describeWrite({
   id: 'git.branch',
   input: Input,
   output: z.object({ repository: z.string(), branch: z.string(), commit: GitId }),
@@ -33,9 +34,10 @@ const descriptor = describeWrite({
   },
 });
 
-export function createGitBranch(dependencies: PackDependencies): Capability {
+export function createGitBranch(dependencies: PackDependencies): Writer {
   const { env } = dependencies;
   return {
+    kind: 'writer',
     descriptor,
     preflight: async (input, goal) =>
       checkFree(branchOf(goal, withDefaults(input, goal).branch, env), null),

@@ -1,0 +1,3 @@
+import type { BuiltInPack } from '../capability';
+
+export const githubPack: BuiltInPack = { descriptors: [], create: () => [] };
