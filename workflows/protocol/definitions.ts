@@ -36,6 +36,7 @@ export const Provider = z.strictObject({
     .record(Text.min(1), ModelPrice)
     .default({})
     .describe('Dollars a million tokens. Well-known models need no entry'),
+  embeddings: Text.min(1).optional().describe('An embedding model, with which search also ranks'),
 });
 export type Provider = z.infer<typeof Provider>;
 
@@ -54,7 +55,7 @@ export const Agent = z
     ...documentHeader,
     name: Name,
     description: Text.max(500).optional(),
-    adapter: z.enum(['acp', 'command']),
+    adapter: z.enum(['acp', 'command', 'model']),
     profile: Profile.optional(),
     command: z
       .array(Word, { error: 'Give the program and its arguments as a list: [node, ./agent.js]' })
@@ -76,6 +77,14 @@ export const Agent = z
   .superRefine((agent, context) => {
     const complain = (field: string, message: string): void =>
       context.addIssue({ code: 'custom', path: [field], message });
+    if (agent.adapter === 'model') {
+      if (!agent.provider) complain('provider', 'Add the `provider` that serves the model');
+      if (!agent.model) complain('model', "Add the provider's model that this agent uses");
+      for (const field of ['command', 'profile', 'login'] as const) {
+        if (agent[field]) complain(field, `\`adapter: model\` takes no \`${field}\`. Remove it`);
+      }
+      return;
+    }
     if (agent.adapter === 'command') {
       if (!agent.command)
         complain('command', 'Add the program to run: command: [node, ./agent.js]');
