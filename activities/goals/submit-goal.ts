@@ -8,6 +8,7 @@ import { limits } from '@countersign/workflows/protocol/limits';
 import { limitsOf } from '@countersign/workflows/rules/budget-caps';
 import { whyNot } from '@countersign/workflows/rules/rights';
 import { submittedIn } from '@countersign/workflows/rules/story';
+import { requireConnections } from '../connections/of-goal';
 import { chooseRoster } from '../definitions/roster';
 import { compilePattern } from '../expressions/pattern';
 import { readStory, record } from '../ledger/chain';
@@ -49,6 +50,7 @@ export async function submitGoal(
         limitTokens: budget.tokens,
         limitTimeMs: durationMs(budget.time),
         limitTurns: budget.turns,
+        limitCalls: budget.calls,
         limitPerAgent: budget.perAgent && limitsOf(budget.perAgent),
         deadlineAt: deadline ? new Date(Date.now() + durationMs(deadline)) : null,
       },
@@ -90,6 +92,7 @@ async function refuseWhatCannotWork(db: Transaction, submission: Submission): Pr
   }
   for (const check of done.checks) if (check.expect) compilePattern(check.expect);
   await chooseRoster(db, submission);
+  await requireConnections(db, { submission });
 
   const uploads = [
     ...new Set([...attach.map(({ digest }) => digest), ...(dirty ? [dirty.patch] : [])]),

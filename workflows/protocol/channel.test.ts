@@ -25,8 +25,16 @@ it('tells programs of every decision by default, and not people', () => {
   expect(events({ email: {} })).not.toContain('gate.decided');
 });
 
-it.each(['github', 'git', 'setupEnv'])('says that this version lacks %s', (sort) => {
-  expect(connection({ [sort]: {} })).toContain(`This version of Countersign has no \`${sort}\``);
+it('takes a connection of exactly one sort, whose token is never sent in the clear', () => {
+  expect(connection({ github: { token: secret } })).toBe('');
+  expect(connection({ setupEnv: { NPM_TOKEN: secret } })).toBe('');
+  expect(connection({ setupEnv: { NPM_TOKEN: 'npm_abc' } })).toContain('never the value');
+  expect(connection({ github: { token: secret }, smtp })).toContain('exactly one');
+  const at = (url) => connection({ git: { url, token: secret } });
+  expect(at('http://127.0.0.1:9000/acme')).toBe('');
+  expect(at('http://git.example.com/acme')).toContain('unencrypted');
+  expect(at('https://me:word@git.example.com')).toContain('no user');
+  expect(at('git.example.com')).toContain('https address');
 });
 
 it('refuses a second header in an address, and a password in the clear', () => {

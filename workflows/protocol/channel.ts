@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { documentHeader, SecretReference } from './document';
+import { documentHeader, SecretReference, VariableName } from './document';
 import { Duration } from './duration';
 import { NoticeType } from './notice';
 import { Name, Text } from './primitives';
@@ -68,8 +68,37 @@ const SlackApp = z.strictObject({
 });
 export type SlackApp = z.infer<typeof SlackApp>;
 
-const laterConnections = ['github', 'git', 'setupEnv'] as const;
-const NotYet = z.unknown().optional().describe('Not in this version');
+/** An address that a secret is sent to. */
+const GuardedUrl = z
+  .url({ protocol: /^https?$/, error: 'Give an https address', abort: true })
+  .refine((url) => !/^[^/]*\/\/[^/]*@|[?#]/.test(url), 'Give it with no user, password or query')
+  .refine(
+    (url) => /^https:/i.test(url) || isLoopbackHost(new URL(url).hostname),
+    'A token is never sent unencrypted. Use https',
+  );
+
+const GitHub = z.strictObject({
+  url: GuardedUrl.default('https://api.github.com').describe(
+    'Its API. For Enterprise Server: https://HOST/api/v3',
+  ),
+  token: SecretReference,
+});
+export type GitHub = z.infer<typeof GitHub>;
+
+const GitLogin = z.strictObject({
+  url: GuardedUrl.describe('The login is for the repositories at or under this address'),
+  user: z
+    .string()
+    .regex(/^[^\s:]{1,200}$/, 'Give a user name with no colon or space')
+    .default('git'),
+  token: SecretReference.describe('A token or a password'),
+});
+
+const SetupEnv = z
+  .record(VariableName, SecretReference)
+  .refine((env) => Object.keys(env).length > 0, 'Name a variable: NPM_TOKEN: { env: NPM_TOKEN }');
+
+const sorts = ['github', 'git', 'setupEnv', 'smtp', 'slack'] as const;
 
 /** Credentials that the service uses and agents never see. */
 export const Connection = z
@@ -77,21 +106,16 @@ export const Connection = z
     kind: z.literal('connection'),
     ...documentHeader,
     name: Name,
+    github: GitHub.optional(),
+    git: GitLogin.optional(),
+    setupEnv: SetupEnv.optional().describe("Variables that only a Goal's setup sees"),
     smtp: Smtp.optional(),
     slack: SlackApp.optional(),
-    github: NotYet,
-    git: NotYet,
-    setupEnv: NotYet,
   })
-  .superRefine((connection, context) => {
-    const later = laterConnections.find((field) => connection[field] !== undefined);
-    if (later) {
-      const message = `This version of Countersign has no \`${later}\` connections. It has \`smtp\` and \`slack\``;
-      context.addIssue({ code: 'custom', path: [later], message });
-    } else if (Boolean(connection.smtp) === Boolean(connection.slack)) {
-      context.addIssue({ code: 'custom', message: 'Give exactly one of `smtp` and `slack`' });
-    }
-  });
+  .refine(
+    (connection) => sorts.filter((sort) => connection[sort]).length === 1,
+    'Give exactly one of `github`, `git`, `setupEnv`, `smtp` and `slack`',
+  );
 export type Connection = z.infer<typeof Connection>;
 
 export const Medium = z.enum(['email', 'slack', 'webhook']);
