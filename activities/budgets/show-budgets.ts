@@ -105,7 +105,7 @@ async function readQuarters(db: Transaction, where: Prisma.SpendingWhereInput): 
   const groups = await db.spending.groupBy({
     by: ['quarter'],
     where,
-    _sum: { microUsd: true, tokens: true, timeMs: true, turns: true },
+    _sum: { microUsd: true, tokens: true, timeMs: true, turns: true, calls: true },
   });
   return groups.map(({ quarter, _sum }) => ({ at: quarter, ...amountsOf(_sum) }));
 }
@@ -118,5 +118,6 @@ function sumIn({ start, end }: Period, quarters: Quarter[]): Amounts {
     tokens: sum('tokens'),
     timeMs: sum('timeMs'),
     turns: sum('turns'),
+    calls: sum('calls'),
   };
 }

@@ -7,6 +7,7 @@ export function budgetOf(goal: GoalRow): Budget {
     tokens: goal.limitTokens === null ? null : Number(goal.limitTokens),
     timeMs: Number(goal.limitTimeMs),
     turns: goal.limitTurns,
+    calls: goal.limitCalls,
   };
 }
 
@@ -29,7 +30,8 @@ export async function readSpends(db: Transaction, goals: GoalRow[]): Promise<Map
 interface Totals {
   id: string;
   turns: bigint;
-  calls: bigint;
+  calls: bigint | null;
+  modelCalls: bigint;
   cost: bigint | null;
   tokens: bigint | null;
   estimated: bigint | null;
@@ -40,7 +42,8 @@ function readTotals(db: Transaction, goalIds: string[]): Promise<Totals[]> {
   return db.$queryRaw<Totals[]>`
     SELECT g.id,
       (SELECT count(*) FROM "Turn" t WHERE t."goalId" = g.id AND t.attempt > 0 AND NOT t.continues) AS turns,
-      count(r.id) AS calls,
+      (SELECT sum(calls) FROM "Spending" s WHERE s."goalId" = g.id)::bigint AS calls,
+      count(r.id) AS "modelCalls",
       sum(r."costMicroUsd")::bigint AS cost,
       sum(r.tokens)::bigint AS tokens,
       (sum(r."costMicroUsd") FILTER (WHERE r.status = 'estimated'))::bigint AS estimated,
@@ -57,7 +60,8 @@ function spendOf(goal: GoalRow, totals: Totals | undefined): Spend {
     tokens: Number(totals?.tokens ?? 0),
     timeMs: Number(goal.spentTimeMs),
     turns: Number(totals?.turns ?? 0),
-    modelCalls: Number(totals?.calls ?? 0),
+    calls: Number(totals?.calls ?? 0),
+    modelCalls: Number(totals?.modelCalls ?? 0),
     estimatedMicroUsd: Number(totals?.estimated ?? 0),
     overrunMicroUsd: Number(totals?.overrun ?? 0),
     unmetered: goal.unmetered,

@@ -21,14 +21,15 @@ export async function addSpending(
   tx: Transaction,
   { goal, agent }: Spender,
   at: Date,
-  { microUsd = 0, tokens = 0, timeMs = 0, turns = 0 }: Partial<Amounts>,
+  { microUsd = 0, tokens = 0, timeMs = 0, turns = 0, calls = 0 }: Partial<Amounts>,
 ): Promise<void> {
   await tx.$executeRaw`
-    INSERT INTO "Spending" AS s ("goalId", agent, quarter, project, "microUsd", tokens, "timeMs", turns)
-    VALUES (${goal.id}, ${agent}, ${quarterOf(at)}, ${goal.project}, ${microUsd}, ${tokens}, ${timeMs}, ${turns})
+    INSERT INTO "Spending" AS s ("goalId", agent, quarter, project, "microUsd", tokens, "timeMs", turns, calls)
+    VALUES (${goal.id}, ${agent}, ${quarterOf(at)}, ${goal.project}, ${microUsd}, ${tokens}, ${timeMs}, ${turns}, ${calls})
     ON CONFLICT ("goalId", agent, quarter) DO UPDATE SET
       "microUsd" = s."microUsd" + excluded."microUsd", tokens = s.tokens + excluded.tokens,
-      "timeMs" = s."timeMs" + excluded."timeMs", turns = s.turns + excluded.turns`;
+      "timeMs" = s."timeMs" + excluded."timeMs", turns = s.turns + excluded.turns,
+      calls = s.calls + excluded.calls`;
 }
 
 // Each total is one statement, and so of one moment: a call that settles meanwhile is counted
@@ -48,14 +49,14 @@ export async function totalsOfScope(
   const [sums] = await db.$queryRaw<Sums[]>`
     SELECT sum("microUsd") FILTER (WHERE spent)::bigint AS "microUsd",
       sum(tokens) FILTER (WHERE spent)::bigint AS tokens,
-      sum("timeMs")::bigint AS "timeMs", sum(turns)::bigint AS turns,
+      sum("timeMs")::bigint AS "timeMs", sum(turns)::bigint AS turns, sum(calls)::bigint AS calls,
       sum("microUsd") FILTER (WHERE NOT spent)::bigint AS "reservedMicroUsd",
       sum(tokens) FILTER (WHERE NOT spent)::bigint AS "reservedTokens"
     FROM (
-      SELECT project, agent, quarter AS at, "microUsd", tokens, "timeMs", turns, true AS spent
+      SELECT project, agent, quarter AS at, "microUsd", tokens, "timeMs", turns, calls, true AS spent
       FROM "Spending"
       UNION ALL
-      SELECT g.project, r.agent, r."createdAt", r."reservedMicroUsd", r."reservedTokens", 0, 0,
+      SELECT g.project, r.agent, r."createdAt", r."reservedMicroUsd", r."reservedTokens", 0, 0, 0,
         (t."heartbeatAt" < ${silentSince}) IS TRUE
       FROM "Reservation" r
       JOIN "Goal" g ON g.id = r."goalId"
@@ -71,7 +72,7 @@ export async function totalsOfMember(db: Transaction, { goal, agent }: Spender):
   const [sums] = await db.$queryRaw<Sums[]>`
     SELECT * FROM (
       SELECT sum("microUsd")::bigint AS "microUsd", sum(tokens)::bigint AS tokens,
-        sum("timeMs")::bigint AS "timeMs", sum(turns)::bigint AS turns
+        sum("timeMs")::bigint AS "timeMs", sum(turns)::bigint AS turns, sum(calls)::bigint AS calls
       FROM "Spending" WHERE "goalId" = ${goal.id} AND agent = ${agent}
     ) spent, (
       SELECT sum("reservedMicroUsd")::bigint AS "reservedMicroUsd",
@@ -87,6 +88,7 @@ export function amountsOf(sums: Partial<Record<keyof Amounts, bigint | number | 
     tokens: Number(sums.tokens ?? 0),
     timeMs: Number(sums.timeMs ?? 0),
     turns: Number(sums.turns ?? 0),
+    calls: Number(sums.calls ?? 0),
   };
 }
 

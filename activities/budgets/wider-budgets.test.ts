@@ -7,6 +7,7 @@ import { afterAll, afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { announce } from '../channels/announce';
 import { withGoal } from '../goals/lock-goal';
 import { sweepAlerts } from './alerts';
+import { budgetLeft, chargeCalls } from './call-charges';
 import { reserve, settle, settleAbandoned } from './reservations';
 import { listBudgets, showDailySpend } from './show-budgets';
 import { chargeTime } from './work-charges';
@@ -191,7 +192,7 @@ test('an upgrade counts the calls that were made before there were wider budgets
   await spend(300);
   await spend(400);
   await db.spending.deleteMany();
-  const backfill = new URL('../../prisma/migrations/0006_budgets/migration.sql', import.meta.url);
+  const backfill = new URL('../../prisma/migrations/0005_budgets/migration.sql', import.meta.url);
   await db.$executeRawUnsafe(await readFile(backfill, 'utf8'));
   await budget('agent:coder', { tokens: 1000 });
   expect(await listBudgets(readerOf('default'))).toMatchObject([{ spent: { tokens: 700 } }]);
@@ -234,4 +235,21 @@ test.each([
 ])('refuses %o', (fields, message) => {
   const { error } = WiderBudget.safeParse({ kind: 'budget', name: 'b', period: 'day', ...fields });
   expect(error?.issues[0].message).toContain(message);
+});
+
+test('capability calls are charged in every scope, all of a plan or none of it', async () => {
+  await budget('organization', { calls: 10 });
+  const [first, second] = [await spender('coder', { limitCalls: 4 }), await spender('writer')];
+  const charge = ({ goalId, agent }, calls) =>
+    chargeCalls(db, { lease: { goalId, turn: 1, attempt: 1 }, agent }, calls);
+
+  expect(await charge(first, 3)).toBeNull();
+  expect(await charge(first, 2)).toEqual({ dimension: 'calls', needed: 2 });
+  expect((await budgetLeft(db, first.goalId)).calls).toBe(1);
+
+  const refusals = await Promise.all(Array.from({ length: 9 }, () => charge(second, 1)));
+  expect(refusals.filter(Boolean).map(({ scope }) => scope.name)).toEqual([
+    'organization',
+    'organization',
+  ]);
 });

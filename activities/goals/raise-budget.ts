@@ -17,7 +17,7 @@ export function raiseBudget(
     if (request?.kind !== 'budget') {
       throw new CountersignError('forbidden', `No approval of the gate ${gateId} is on record.`);
     }
-    const { microUsd, tokens, timeMs, turns } = request.to;
+    const { microUsd, tokens, timeMs, turns, calls } = request.to;
     await tx.goal.update({
       where: { id: goalId },
       data: {
@@ -25,6 +25,7 @@ export function raiseBudget(
         limitTokens: tokens,
         limitTimeMs: timeMs,
         limitTurns: turns,
+        limitCalls: calls,
       },
     });
   });

@@ -3,7 +3,7 @@ import { Count } from './primitives';
 
 export const MICRO_USD_PER_USD = 1_000_000;
 
-export const Dimension = z.enum(['usd', 'tokens', 'time', 'turns']);
+export const Dimension = z.enum(['usd', 'tokens', 'time', 'turns', 'calls']);
 export type Dimension = z.infer<typeof Dimension>;
 
 /** What a Goal may spend. `null` sets no limit. */
@@ -12,10 +12,18 @@ export const Budget = z.object({
   tokens: Count.nullable(),
   timeMs: Count,
   turns: Count.nullable(),
+  /** Reads, and steps of committed plans. */
+  calls: Count.nullable().default(null),
 });
 export type Budget = z.infer<typeof Budget>;
 
-export const Amounts = z.object({ microUsd: Count, tokens: Count, timeMs: Count, turns: Count });
+export const Amounts = z.object({
+  microUsd: Count,
+  tokens: Count,
+  timeMs: Count,
+  turns: Count,
+  calls: Count,
+});
 export type Amounts = z.infer<typeof Amounts>;
 
 /** A member's budget or a wider one, which may leave any dimension without a limit. */
@@ -28,6 +36,8 @@ export const Spend = z.object({
   /** Working time: turns, setup and checks. Waiting is free. */
   timeMs: Count,
   turns: Count,
+  /** Capability calls. */
+  calls: Count,
   modelCalls: Count,
   /** The part of `microUsd` that was settled at its reservation, since no usage arrived. */
   estimatedMicroUsd: Count,

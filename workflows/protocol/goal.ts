@@ -66,12 +66,14 @@ export const GoalFile = z.strictObject({
       time: Duration.default('1h'),
       tokens: z.int().positive().optional(),
       turns: z.int().positive().optional(),
+      calls: z.int().positive().optional().describe('Capability calls'),
       perAgent: z
         .strictObject({
           usd: z.number().nonnegative().max(1_000_000).optional(),
           time: Duration.optional(),
           tokens: z.int().positive().optional(),
           turns: z.int().positive().optional(),
+          calls: z.int().positive().optional(),
         })
         .optional()
         .describe('What each agent may spend of it, after which the next fallback takes over'),

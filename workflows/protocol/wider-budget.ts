@@ -29,11 +29,16 @@ export const WiderBudget = z
     tokens: z.int().nonnegative().optional(),
     time: Duration.optional(),
     turns: z.int().nonnegative().optional(),
+    calls: z.int().nonnegative().optional().describe('Capability calls'),
   })
-  .refine(({ usd, tokens, time, turns }) => (usd ?? tokens ?? time ?? turns) !== undefined, {
-    path: ['usd'],
-    error: 'Add a limit: usd, tokens, time or turns',
-  });
+  .refine(
+    ({ usd, tokens, time, turns, calls }) =>
+      (usd ?? tokens ?? time ?? turns ?? calls) !== undefined,
+    {
+      path: ['usd'],
+      error: 'Add a limit: usd, tokens, time, turns or calls',
+    },
+  );
 export type WiderBudget = z.infer<typeof WiderBudget>;
 
 export const WiderBudgetView = z.object({

@@ -25,6 +25,7 @@ export const fieldOf = {
   tokens: 'tokens',
   time: 'timeMs',
   turns: 'turns',
+  calls: 'calls',
 } as const satisfies Record<Dimension, keyof Amounts>;
 
 export const WARNING_SHARE = 0.8;
@@ -36,13 +37,15 @@ export function limitsOf(written: {
   tokens?: number;
   time?: string;
   turns?: number;
+  calls?: number;
 }): Limits {
-  const { usd, tokens = null, time, turns = null } = written;
+  const { usd, tokens = null, time, turns = null, calls = null } = written;
   return {
     microUsd: usd === undefined ? null : Math.round(usd * MICRO_USD_PER_USD),
     tokens,
     timeMs: time === undefined ? null : durationMs(time),
     turns,
+    calls,
   };
 }
 
@@ -74,6 +77,12 @@ export function shortfallUnder(caps: Cap[], dimension: 'time' | 'turns'): Shortf
   return blame(spent, { dimension, needed: dimension === 'time' ? leastTimeMs : 1 });
 }
 
+/** What keeps so many capability calls from being made. */
+export function shortfallOfCalls(caps: Cap[], needed: number): Shortfall | null {
+  const short = caps.find((cap) => unspent(cap, 'calls') < needed);
+  return short ? blame(short, { dimension: 'calls', needed }) : null;
+}
+
 /** Each dimension that has a limit, with the share of it that is spent, the fullest first. */
 export function sharesOf({ limit, spent }: Pick<Cap, 'limit' | 'spent'>): Share[] {
   return Dimension.options
@@ -94,7 +103,7 @@ export interface Share {
 export function formatAmount(dimension: Dimension, amount: number): string {
   if (dimension === 'usd') return formatUsd(amount);
   if (dimension === 'time') return formatDuration(amount);
-  return plural(amount, dimension === 'tokens' ? 'token' : 'turn');
+  return plural(amount, { tokens: 'token', turns: 'turn', calls: 'capability call' }[dimension]);
 }
 
 function unspent({ limit, spent }: Cap, field: keyof Amounts): number {

@@ -98,6 +98,9 @@ export function raise(budget: Budget, spend: Spend, { dimension, needed }: Short
     case 'turns':
       if (budget.turns === null) return budget;
       return { ...budget, turns: raised(budget.turns, spend.turns - needed, roundCount) };
+    case 'calls':
+      if (budget.calls === null) return budget;
+      return { ...budget, calls: raised(budget.calls, spend.calls, roundCount) };
   }
 }
 

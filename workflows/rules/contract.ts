@@ -46,5 +46,6 @@ function memberBudget({ budget, submission }: Goal): Budget {
     tokens: share.tokens ?? budget.tokens,
     timeMs: share.timeMs ?? budget.timeMs,
     turns: share.turns ?? budget.turns,
+    calls: share.calls ?? budget.calls,
   };
 }

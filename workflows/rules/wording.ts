@@ -61,6 +61,10 @@ export function formatLimit(budget: Budget, dimension: Dimension): string {
       return budget.tokens === null ? 'any number of tokens' : plural(budget.tokens, 'token');
     case 'turns':
       return budget.turns === null ? 'any number of turns' : plural(budget.turns, 'turn');
+    case 'calls':
+      return budget.calls === null
+        ? 'any number of capability calls'
+        : plural(budget.calls, 'capability call');
   }
 }
 

@@ -16,7 +16,7 @@ import { exact, fromNow, lines, table } from './layout';
 export function renderBudgets(budgets: WiderBudgetView[], colors: Colors): string {
   const rows = budgets.flatMap((budget) => {
     const { name, scope, project, period } = budget.definition;
-    const reserved = { ...budget.reserved, timeMs: null, turns: null };
+    const reserved = { ...budget.reserved, timeMs: null, turns: null, calls: null };
     return sharesOf(budget).map(({ dimension, most, share }) => {
       const held = reserved[fieldOf[dimension]];
       const spent = `${formatAmount(dimension, budget.spent[fieldOf[dimension]])} (${Math.floor(share * 100)}%)`;

@@ -29,7 +29,7 @@ export function BudgetCard({
   if (!fullest) return null;
   const shares = sharesOf(budget).sort((a, b) => b.dimension.localeCompare(a.dimension));
   const shown = shares.find(({ dimension }) => dimension === chosen) ?? fullest;
-  const reserved = { ...budget.reserved, timeMs: 0, turns: 0 };
+  const reserved = { ...budget.reserved, timeMs: 0, turns: 0, calls: 0 };
   return (
     <li className="panel min-w-0 space-y-3 p-4 text-sm">
       <div className="flex items-start gap-2.5">

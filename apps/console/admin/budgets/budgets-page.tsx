@@ -18,7 +18,7 @@ const template = `kind: budget
 name: new-budget
 scope: organization # or project:NAME, agent:NAME
 period: month # or day
-usd: 500 # and any of tokens, time, turns
+usd: 500 # and any of tokens, time, turns, calls
 `;
 
 const keyOf = ({ project, name }: WiderBudget): string => `${project}/${name}`;

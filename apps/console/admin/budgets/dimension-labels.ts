@@ -5,4 +5,5 @@ export const dimensionLabels: Record<Dimension, string> = {
   tokens: 'Tokens',
   time: 'Time',
   turns: 'Turns',
+  calls: 'Capability calls',
 };
