@@ -20,7 +20,6 @@ export function createSecrets(env: NodeJS.ProcessEnv): Secrets {
   let spellings: string[] = [];
 
   function remember(value: string): void {
-    if (value.length < shortestSecret) return;
     const all = new Set([...spellings, ...spellingsOf(value)]);
     spellings = [...all].sort((a, b) => b.length - a.length);
   }
@@ -41,7 +40,9 @@ export function createSecrets(env: NodeJS.ProcessEnv): Secrets {
   };
 }
 
-function spellingsOf(value: string): string[] {
+/** The forms in which a secret is looked for; none if it is too short to tell from other text. */
+export function spellingsOf(value: string): string[] {
+  if (value.length < shortestSecret) return [];
   return [
     value,
     JSON.stringify(value).slice(1, -1),

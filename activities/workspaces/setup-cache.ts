@@ -22,6 +22,8 @@ export interface SetupInputs {
   repository: string | null;
   setup: string;
   files: { path: string; id: string }[];
+  /** Those that lend setup their secrets. */
+  connections?: string[];
 }
 
 /** What setup left behind on an untouched base, kept to spare later runs the wait. */
@@ -71,13 +73,18 @@ export function createSetupCache({ home }: { home: Home }): SetupCache {
   };
 }
 
-function keyOf({ project, repository, setup, files }: SetupInputs): string {
+/** Whether a file decides what setup does, as far as its name can tell. */
+export function isReadBySetup(setup: string, path: string): boolean {
+  return isManifest(path) || isLockfile(path) || setup.includes(path);
+}
+
+function keyOf({ files, connections = [], ...inputs }: SetupInputs): string {
   const read = files
-    .filter(({ path }) => isManifest(path) || isLockfile(path) || setup.includes(path))
+    .filter(({ path }) => isReadBySetup(inputs.setup, path))
     .map(({ path, id }) => `${id} ${path}`)
     .sort();
   const machine = [process.platform, process.arch, process.versions.modules];
-  return digestOf({ version: 1, project, repository, setup, read, machine }).slice(-40);
+  return digestOf({ version: 1, ...inputs, connections, read, machine }).slice(-40);
 }
 
 async function restore(

@@ -6,7 +6,7 @@ import { Name, Text } from './primitives';
 
 const address = String.raw`[^\s@<>,;:"()[\]\\]+@[^\s@<>,;:"()[\]\\]+`;
 
-const EmailAddress = Text.max(254).regex(
+export const EmailAddress = Text.max(254).regex(
   new RegExp(`^${address}$`),
   'Give one email address, such as ops@example.com',
 );
@@ -74,7 +74,7 @@ const GuardedUrl = z
   .refine((url) => !/^[^/]*\/\/[^/]*@|[?#]/.test(url), 'Give it with no user, password or query')
   .refine(
     (url) => /^https:/i.test(url) || isLoopbackHost(new URL(url).hostname),
-    'A token is never sent unencrypted. Use https',
+    'A secret is never sent unencrypted. Use https',
   );
 
 const GitHub = z.strictObject({
@@ -98,7 +98,16 @@ const SetupEnv = z
   .record(VariableName, SecretReference)
   .refine((env) => Object.keys(env).length > 0, 'Name a variable: NPM_TOKEN: { env: NPM_TOKEN }');
 
-const sorts = ['github', 'git', 'setupEnv', 'smtp', 'slack'] as const;
+const HttpEndpoint = z.strictObject({
+  url: GuardedUrl.describe('The Goal may ask for this address and those below it'),
+  headers: z
+    .record(z.string().regex(/^[\w-]{1,100}$/, "Give a header's name"), SecretReference)
+    .default({})
+    .describe('Each secret is the whole value, as `Bearer …`'),
+});
+export type HttpEndpoint = z.infer<typeof HttpEndpoint>;
+
+const sorts = ['github', 'git', 'setupEnv', 'http', 'smtp', 'slack'] as const;
 
 /** Credentials that the service uses and agents never see. */
 export const Connection = z
@@ -109,12 +118,13 @@ export const Connection = z
     github: GitHub.optional(),
     git: GitLogin.optional(),
     setupEnv: SetupEnv.optional().describe("Variables that only a Goal's setup sees"),
+    http: HttpEndpoint.optional(),
     smtp: Smtp.optional(),
     slack: SlackApp.optional(),
   })
   .refine(
     (connection) => sorts.filter((sort) => connection[sort]).length === 1,
-    'Give exactly one of `github`, `git`, `setupEnv`, `smtp` and `slack`',
+    'Give exactly one of `github`, `git`, `setupEnv`, `http`, `smtp` and `slack`',
   );
 export type Connection = z.infer<typeof Connection>;
 

@@ -167,9 +167,9 @@ export const Outcome = z.enum([
 ]);
 export type Outcome = z.infer<typeof Outcome>;
 
-/** How a Goal ends. A follow-up that undoes an adoption ends `reverted`. */
+/** How a Goal ends. A follow-up ends `reverted`, or as its pull request did: `merged` or `closed`. */
 export const Ending = z.object({
-  outcome: z.enum([...Outcome.options, 'reverted']),
+  outcome: z.enum([...Outcome.options, 'reverted', 'merged', 'closed']),
   reason: z.string(),
 });
 export type Ending = z.infer<typeof Ending>;
