@@ -5,6 +5,7 @@ import type { Sandboxes } from '../sandbox/sandbox';
 import { runAcpAgent } from './acp-adapter';
 import type { Adapter } from './adapter';
 import { runCommandAgent } from './command-adapter';
+import { runModelAgent } from './model/model-adapter';
 import { preflightAgent } from './preflight';
 
 export interface Agents {
@@ -21,6 +22,7 @@ export function createAgents(dependencies: {
   const ownerHome = env.HOME || homedir();
   const adapters: Record<Agent['adapter'], Adapter> = {
     command: runCommandAgent,
+    model: runModelAgent,
     acp: (request) => runAcpAgent(request, ownerHome),
   };
   return {

@@ -17,8 +17,13 @@ export async function preflightAgent(
   provider: Provider | null,
   { sandboxes, ownerHome }: { sandboxes: Sandboxes; ownerHome: string },
 ): Promise<void> {
+  // The `model` adapter starts no program, and speaks every API.
   const problem =
-    apiProblem(agent, provider) ?? (await programProblem(agent, sandboxes)) ?? fileProblem(agent);
+    agent.adapter === 'model'
+      ? fileProblem(agent)
+      : (apiProblem(agent, provider) ??
+        (await programProblem(agent, sandboxes)) ??
+        fileProblem(agent));
   if (problem) throw new CountersignError('refused', `The agent "${agent.name}" ${problem}`);
   borrowLogin(agent, ownerHome);
 }

@@ -1,3 +1,4 @@
+import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { differingPaths, modes, readContents, readTree, type Tree } from '../../workspaces/objects';
 import { type RawPath, textOf } from '../../workspaces/raw-path';
 import type { PackDependencies, Subject } from '../capability';
@@ -20,6 +21,10 @@ export async function readChanges(
   { goal, artifact }: Subject,
   { workspaces }: Pick<PackDependencies, 'workspaces'>,
 ): Promise<Change[]> {
+  if (!artifact) {
+    const message = "Only verified work can be written out. Name this under the Goal's `adopt`.";
+    throw new CountersignError('refused', message);
+  }
   const { mirror } = await workspaces.open({ goalId: goal.id, base: goal.base, artifact });
   const before = await readTree(mirror.git, goal.base.tree);
   const after = await readTree(mirror.git, artifact.tree);

@@ -33,6 +33,7 @@ export const descriptor = describeWrite({
   input: Input,
   output: z.object({ folder: z.string(), files: Count }),
   preconditions: ['No file in the folder would be overwritten with other content'],
+  requires: ['artifact'],
   destructive: false,
   profile: {
     summary: 'Writes the added and modified files to a folder',

@@ -1,7 +1,15 @@
 import type { BuiltInPack } from '../capability';
+import { checkTool } from './checkout/check';
+import { readingTools } from './checkout/reading';
+import { writingTools } from './checkout/writing';
 import { createFilesExport, descriptor as exporting } from './export';
 
+const checkoutTools = [...readingTools, checkTool, ...writingTools];
+
+/** What an agent with no tools of its own needs to work in its checkout. */
+export const checkoutCapabilities: string[] = checkoutTools.map(({ descriptor }) => descriptor.id);
+
 export const filesPack: BuiltInPack = {
-  descriptors: [exporting],
-  create: (dependencies) => [createFilesExport(dependencies)],
+  descriptors: [exporting, ...checkoutTools.map(({ descriptor }) => descriptor)],
+  create: (dependencies) => [createFilesExport(dependencies), ...checkoutTools],
 };

@@ -15,8 +15,8 @@ export interface FoundProvider {
 export interface FoundAgent {
   kind: 'agent';
   name: string;
-  adapter: 'acp';
-  profile: Profile;
+  adapter: 'acp' | 'model';
+  profile?: Profile;
   provider?: string;
   model?: string;
   login?: 'own';
@@ -48,7 +48,10 @@ const variables: Record<ModelApi, { keys: string[]; urls: string[]; model: strin
   },
 };
 
-/** The agent programs on the PATH that have a key or a login. No key's value is kept or shown. */
+/**
+ * The agent programs on the PATH that have a key or a login or, with none, each model that has a
+ * key. No key's value is kept or shown.
+ */
 export function detectAgents(env: NodeJS.ProcessEnv, homeDir: string): FoundAgents {
   const providers = new Map<string, FoundProvider>();
   const agents: FoundAgent[] = [];
@@ -67,8 +70,28 @@ export function detectAgents(env: NodeJS.ProcessEnv, homeDir: string): FoundAgen
       advice.push(howToEnable(profile));
     }
   }
-  if (agents.length === 0) advice.push(...missingBridges(env));
-  return { providers: [...providers.values()], agents, advice };
+  if (agents.length > 0) return { providers: [...providers.values()], agents, advice };
+  return { ...bareModels(env), advice: [...advice, ...missingBridges(env)] };
+}
+
+/** The `model` adapter can use whatever provider any of the programs could. */
+function bareModels(env: NodeJS.ProcessEnv): Omit<FoundAgents, 'advice'> {
+  const found = Profile.options
+    .flatMap((profile) => findProvider(profile, env) ?? [])
+    .filter(
+      (it, index, all) =>
+        all.findIndex((other) => other.provider.name === it.provider.name) === index,
+    );
+  return {
+    providers: found.map(({ provider }) => provider),
+    agents: found.map(({ provider: { name }, model }) => ({
+      kind: 'agent',
+      name,
+      adapter: 'model',
+      provider: name,
+      model,
+    })),
+  };
 }
 
 function findProvider(

@@ -39,6 +39,10 @@ function providerDocument({ key, ...provider }: FoundProvider): string {
 function agentDocument(agent: FoundAgent): string {
   return stringify(agent)
     .trimEnd()
+    .replace(
+      /^adapter: model$/m,
+      '$& # no agent program: it searches, reads, edits and runs the checks',
+    )
     .replace(/^login: own$/m, '$& # your subscription: bound by time and turns, not by dollars');
 }
 

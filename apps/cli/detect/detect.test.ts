@@ -144,6 +144,19 @@ describe('agents', () => {
     expect(found.advice[0]).toContain('OPENAI_BASE_URL was not used');
   });
 
+  test('a key with no agent program gives an agent on the model adapter', async () => {
+    const { repository, home, env } = await machine({}, {});
+    const found = detectAgents({ ...env, ANTHROPIC_API_KEY: 'k', ANTHROPIC_MODEL: 'm' }, home);
+    await repository.write({ 'countersign.yaml': defaultsFile(null, found) });
+    const { definitions, goals } = await readDocuments([join(repository.path, 'countersign.yaml')]);
+
+    expect(definitions.map(({ value }) => value)).toMatchObject([
+      { kind: 'provider', api: 'anthropic', key: { env: 'ANTHROPIC_API_KEY' } },
+      { kind: 'agent', adapter: 'model', provider: 'anthropic', model: 'm' },
+    ]);
+    expect(goals[0]?.value).toMatchObject({ agent: 'anthropic' });
+  });
+
   test('a login serves where there is no key', async () => {
     const { home, env } = await machine({}, { gemini: '' });
     await writeFiles(home, { '.gemini/oauth_creds.json': '{"refresh_token":"dummy"}' });

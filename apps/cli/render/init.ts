@@ -50,6 +50,7 @@ function whatToInstall(colors: Colors): string {
   return lines(
     'Next, install an agent and set its key:',
     indent(table(rows)),
+    'Or set only a key, such as OPENAI_API_KEY, and the model works with no agent program.',
     'Then:\n  countersign init --force',
   );
 }
