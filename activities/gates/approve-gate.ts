@@ -1,7 +1,9 @@
 import type { GateRow, Transaction } from '@countersign/prisma/client';
 import type { Override } from '@countersign/workflows/protocol/gate';
+import type { Person } from '@countersign/workflows/protocol/primitives';
 import { artifactIn } from '@countersign/workflows/rules/story';
 import { storeChanges, whyStale } from '../definitions/store-changes';
+import { recordAttestation } from '../effects/attestation';
 import { readStory, record } from '../ledger/chain';
 import { closeGate } from './close-gate';
 import { currentDenial } from './judge-again';
@@ -11,6 +13,7 @@ import { isWayOut } from './way-out';
 interface Approval {
   status: 'approved' | 'answered';
   override?: Override;
+  choice?: string;
 }
 
 /** Closes a gate that people have signed for, unless a rule has come to deny it meanwhile. */
@@ -32,20 +35,26 @@ export async function approveGate(
 
   const closed = await closeGate(tx, row, approval, actor);
   if (request.kind === 'change') await storeChanges(tx, requester.id, request.changes);
-  await recordAcceptance(tx, standing, approval.override);
+  const { override, choice } = approval;
+  const signers = override ? [override] : standing.votes.filter((vote) => vote.choice === choice);
+  const people = signers.map(({ by }) => by);
+  await recordAcceptance(tx, standing, people, override);
+  if (request.kind === 'unknown' && row.goalId) {
+    await recordAttestation(tx, row.goalId, request, { people, choice });
+  }
   return closed;
 }
 
 async function recordAcceptance(
   tx: Transaction,
-  { row: { id, goalId, digest }, gate: { request }, votes }: Standing,
+  { row: { id, goalId, digest }, gate: { request } }: Standing,
+  people: Person[],
   override: Override | undefined,
 ): Promise<void> {
   if (request.kind !== 'adopt' || !goalId) return;
   const story = await readStory(tx, goalId, ['artifact.published']);
   const artifact = artifactIn(story, request.plan.artifact);
   if (!artifact) return;
-  const people = (override ? [override] : votes).map(({ by }) => by);
   const names = people.map((person) => person.name).join(', ');
   await record(tx, goalId, id, {
     type: 'evidence.recorded',

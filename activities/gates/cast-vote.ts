@@ -16,6 +16,7 @@ export interface Ballot {
   id: string;
   verb: Verb;
   digest: string;
+  choice?: string;
   comment: string;
 }
 
@@ -23,7 +24,7 @@ const VOTED = 'You have voted on this gate already.';
 
 /** One transaction, which needs no worker. The same vote sent twice counts once. */
 export async function castVote({ db, actor }: Caller, ballot: Ballot): Promise<void> {
-  const { id: gateId, verb } = ballot;
+  const { id: gateId, verb, choice } = ballot;
   const comment = ballot.comment.trim();
   const userId = actor.person.id;
   const after = await withGate(db, gateId, async (tx, row, goal) => {
@@ -35,7 +36,8 @@ export async function castVote({ db, actor }: Caller, ballot: Ballot): Promise<v
     const closed = whyClosed(row, goal);
     const standing = closed ? seen : await strikeVoidVotes(tx, seen);
     const earlier = standing.votes.find((vote) => vote.by.id === userId);
-    if (earlier?.verb === verb && earlier.comment === comment) return row;
+    if (earlier?.verb === verb && earlier.choice === choice && earlier.comment === comment)
+      return row;
     if (closed || earlier) throw new CountersignError('conflict', closed ?? VOTED);
     // The caller's rights were read before the wait for the lock.
     const voter = await findActor(tx, userId);
@@ -45,12 +47,12 @@ export async function castVote({ db, actor }: Caller, ballot: Ballot): Promise<v
     const { person } = voter;
     const castAt = new Date(nowMs);
     await tx.vote.create({
-      data: { gateId, userId, verb, comment, groups: person.groups, castAt },
+      data: { gateId, userId, verb, choice, comment, groups: person.groups, castAt },
     });
     const settled = await settleGate(tx, row, nowMs, userId);
     if (settled.status !== 'open') await wakeGate(tx, row);
     else {
-      const vote = { by: person, verb, comment, at: castAt.toISOString() };
+      const vote = { by: person, verb, choice, comment, at: castAt.toISOString() };
       const content = { version: 1, gate: gateId, ...vote } as const;
       await recordAtGate(tx, row, crypto.randomUUID(), { type: 'vote.cast', content }, userId);
     }
@@ -93,12 +95,31 @@ export function requireDigest({ id, digest }: Gate, named: string): void {
   );
 }
 
-function refuseBadBallot({ verb, digest, comment }: Ballot, gate: Gate): void {
+/** An approval names one of the gate's options, if it has any. */
+export function requireChoice({ id, options }: Gate, choice: string | undefined): void {
+  if (options.length === 0) {
+    if (choice === undefined) return;
+    throw new CountersignError('invalid', `The gate ${id} has no options. Leave the choice out.`);
+  }
+  if (options.some((option) => option.id === choice)) return;
+  const problem = choice === undefined ? 'needs a choice' : `has no option "${choice}"`;
+  const offered = options.map((option) => `${option.id} (${option.label})`).join(' or ');
+  throw new CountersignError('invalid', `The gate ${id} ${problem}. Choose ${offered}.`);
+}
+
+function refuseBadBallot({ verb, digest, choice, comment }: Ballot, gate: Gate): void {
   requireDigest(gate, digest);
   const { kind } = gate.request;
   if (!verbsOf[kind].includes(verb)) {
     const message = `This ${kind} gate takes ${verbsOf[kind].join(' or ')}, and not ${verb}.`;
     throw new CountersignError('refused', message);
+  }
+  if (verb === 'approve') requireChoice(gate, choice);
+  else if (choice !== undefined) {
+    throw new CountersignError(
+      'invalid',
+      `Only an approval takes a choice. To ${verb}, leave it out.`,
+    );
   }
   if (needsComment(verb) && comment === '') {
     const message = `To ${verb}, add a comment: it is what the agent will be told.`;

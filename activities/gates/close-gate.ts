@@ -7,7 +7,7 @@ import { recordAtGate } from './record-at-gate';
 import { readStanding } from './standing';
 
 export type Closing = Pick<Decision, 'status'> &
-  Partial<Pick<Decision, 'rules' | 'reason' | 'override'>>;
+  Partial<Pick<Decision, 'rules' | 'reason' | 'override' | 'choice'>>;
 
 /** Closes an open gate and records the Decision. Needs the gate's lock. */
 export async function closeGate(
@@ -33,9 +33,20 @@ export async function closeGate(
   const decision = await recordAtGate(tx, row, id, { type: 'gate.decided', content }, actor);
   const data = { status: closing.status, closedAt: new Date(), decision };
   const closed = await tx.gate.update({ where: { id }, data });
-  if (goalId) await tx.goal.update({ where: { id: goalId }, data: { status: 'running' } });
+  if (goalId) await refreshStatus(tx, goalId);
   await announce(tx, { type: 'gate.decided', project, gateId: id });
   return closed;
+}
+
+/** A Goal waits while a gate is open and no turn is under way. Needs the Goal's lock. */
+export async function refreshStatus(tx: Transaction, goalId: string): Promise<void> {
+  const waits =
+    (await tx.gate.count({ where: { goalId, status: 'open' } })) > 0 &&
+    (await tx.turn.count({ where: { goalId, status: { not: 'ended' } } })) === 0;
+  await tx.goal.updateMany({
+    where: { id: goalId, status: { not: 'closed' } },
+    data: { status: waits ? 'waiting' : 'running' },
+  });
 }
 
 export async function closeOpenGates(

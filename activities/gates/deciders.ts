@@ -24,6 +24,8 @@ export interface GateDescription
       | 'status'
       | 'headline'
       | 'choices'
+      | 'options'
+      | 'choice'
       | 'warnings'
       | 'votes'
       | 'requester'
@@ -73,6 +75,8 @@ export async function describeGate(db: Transaction, gateId: string): Promise<Gat
     status: GateStatus.parse(row.status),
     headline: headlineOf(request),
     choices: choicesOf(request),
+    options: standing.gate.options,
+    choice: decision?.choice ?? null,
     warnings,
     checks: request.kind === 'adopt' ? request.checks : [],
     cost: spent && budget ? `${formatCost(spent)} of ${formatUsd(budget.microUsd)}` : '',

@@ -86,7 +86,7 @@ export async function findGateSummaries(
     digest: row.digest,
     status: GateStatus.parse(row.status),
     url: gateUrl(publicUrl, row.id),
-    options: [],
+    options: gate.options,
     headline: headlineOf(gate.request),
     request: visibleRequest(actor, row, gate),
     requester: gate.requester ?? requesterOfGoal(row),

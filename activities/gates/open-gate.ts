@@ -5,13 +5,17 @@ import { Gate, type GateRequest, GateStatus } from '@countersign/workflows/proto
 import type { Facts } from '@countersign/workflows/protocol/policy';
 import type { Verdict } from '@countersign/workflows/protocol/verdict';
 import { raise } from '@countersign/workflows/rules/budget';
-import { adoptRequest, questionRequest } from '@countersign/workflows/rules/gate-request';
+import {
+  adoptRequest,
+  optionsOf,
+  questionRequest,
+} from '@countersign/workflows/rules/gate-request';
 import { needsPerson } from '@countersign/workflows/rules/gate-rules';
 import { nextDueMs } from '@countersign/workflows/rules/gate-timers';
-import { eventsOf, frozenIn, requesterIn, type Story } from '@countersign/workflows/rules/story';
+import { frozenIn, gatesIn, requesterIn, type Story } from '@countersign/workflows/rules/story';
 import { defaultAsk } from '@countersign/workflows/rules/tally';
 import { budgetOf, readSpend } from '../budgets/spend';
-import { findGoal, withGoal } from '../goals/lock-goal';
+import { enterStage, findGoal, withGoal } from '../goals/lock-goal';
 import { deadlineInMs, requireRunning } from '../goals/stop-goal';
 import { getObject } from '../ledger/blobs';
 import { readStory } from '../ledger/chain';
@@ -19,13 +23,19 @@ import { digestOf } from '../ledger/digest';
 import { factsOfGoal } from '../policy/facts';
 import { judge } from '../policy/judge';
 import { readSettings } from '../settings/read-settings';
+import { refreshStatus } from './close-gate';
 import { withGate } from './find-gate';
 import { settleGate } from './settle-gate';
 import { storeGate } from './store-gate';
 
 /** Stores the gate, once for its digest, and answers its id. A rule may have closed it already. */
 export function openGate(db: Database, input: { goalId: string; matter: Matter }): Promise<string> {
-  return withGoal(db, input.goalId, (tx, goal) => open(tx, goal, input.matter));
+  return withGoal(db, input.goalId, async (tx, goal) => {
+    const story = await readStory(tx, goal.id);
+    const request = await requestFor(tx, goal, story, input.matter);
+    if ('plan' in request) await enterStage(tx, goal.id, 'adopt');
+    return ask(tx, goal, story, request);
+  });
 }
 
 /** The gate's status, after reminding, escalating or expiring as is due, and when more is due. */
@@ -51,12 +61,16 @@ export async function needsSubmitGate(db: Transaction, goalId: string): Promise<
   return verdict.effect !== 'allow' || verdict.rules.length > 0;
 }
 
-async function open(tx: Transaction, goal: GoalRow, matter: Matter): Promise<string> {
+/** `openGate`, within a transaction that holds the Goal's lock. */
+export async function ask(
+  tx: Transaction,
+  goal: GoalRow,
+  story: Story,
+  request: GateRequest,
+): Promise<string> {
   const { id: goalId, run, project, title } = goal;
-  const story = await readStory(tx, goalId);
-  const request = await requestFor(tx, goal, story, matter);
   const digest = digestOf(request);
-  const opened = eventsOf(story, 'gate.opened').map(({ content }) => content);
+  const opened = gatesIn(story);
   const same = opened.find((gate) => gate.digest === digest);
   if (same) return same.id;
   requireRunning(goal);
@@ -65,8 +79,6 @@ async function open(tx: Transaction, goal: GoalRow, matter: Matter): Promise<str
   const { selfApproval } = await readSettings(tx);
   const mustAsk = verdict.effect === 'allow' && needsPerson(request, story);
   const earlier = opened.findLast((gate) => gate.request.kind === 'adopt');
-  const stage = 'plan' in request ? 'adopt' : goal.stage;
-  await tx.goal.update({ where: { id: goalId }, data: { status: 'waiting', stage } });
   const row = await storeGate(tx, {
     place: { goalId, run, project, title },
     request,
@@ -74,9 +86,11 @@ async function open(tx: Transaction, goal: GoalRow, matter: Matter): Promise<str
     facts,
     verdict,
     instead: mustAsk ? { ...defaultAsk, selfApproval } : null,
+    options: optionsOf(story, request),
     supersedes: request.kind === 'adopt' && earlier ? earlier.id : null,
     deadlineInMs: deadlineInMs(goal),
   });
+  await refreshStatus(tx, goalId);
   return row.id;
 }
 

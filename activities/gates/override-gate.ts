@@ -8,7 +8,7 @@ import { lockAdminChain, recordAdminAct } from '../ledger/chain';
 import { type Caller, requireRight } from '../people/actor';
 import { readSettings } from '../settings/read-settings';
 import { approveGate } from './approve-gate';
-import { reportStaleChange, requireDigest, whyClosed } from './cast-vote';
+import { reportStaleChange, requireChoice, requireDigest, whyClosed } from './cast-vote';
 import { wakeGate } from './close-gate';
 import { withGate } from './find-gate';
 import { currentDenial } from './judge-again';
@@ -18,8 +18,9 @@ import { readStanding, type Standing } from './standing';
 /** An admin approves in place of the people whom the rules ask. It cannot beat a deny. */
 export async function overrideGate(
   { db, actor }: Caller,
-  input: { id: string; digest: string; reason: string },
+  input: { id: string; digest: string; choice?: string; reason: string },
 ): Promise<void> {
+  const { choice } = input;
   const reason = input.reason.trim();
   const after = await withGate(db, input.id, async (tx, row, goal) => {
     const { id, project, digest, goalId } = row;
@@ -31,6 +32,7 @@ export async function overrideGate(
     requireDigest(seen.gate, input.digest);
     const obstacle = await whyNoOverride(tx, actor, seen, goal);
     if (obstacle) throw obstacle;
+    requireChoice(seen.gate, choice);
     const denial = await currentDenial(tx, row, seen.gate);
     if (denial) {
       const message = `An override cannot beat a deny. ${describeDenial(denial)}`;
@@ -40,10 +42,10 @@ export async function overrideGate(
     await lockAdminChain(tx);
     const content = { version: 1, project, gate: id, goal: goalId, digest, reason };
     await recordAdminAct(tx, { type: 'gate.overridden', actor: actor.person.id, content });
-    const override = { by: actor.person, reason, at: new Date().toISOString() };
+    const override = { by: actor.person, choice, reason, at: new Date().toISOString() };
     const standing = await strikeVoidVotes(tx, seen);
     await wakeGate(tx, row);
-    return approveGate(tx, standing, { status: 'approved', override }, actor.person.id);
+    return approveGate(tx, standing, { status: 'approved', override, choice }, actor.person.id);
   });
   await reportStaleChange(db, after);
 }

@@ -1,7 +1,7 @@
 import type { GateRow, Transaction } from '@countersign/prisma/client';
 import type { Escalation } from '@countersign/workflows/protocol/gate';
 import { escalationsLeft, reminderDueMs } from '@countersign/workflows/rules/gate-timers';
-import { tally, unmetAsks } from '@countersign/workflows/rules/tally';
+import { leadingCamp, tally, unmetAsks } from '@countersign/workflows/rules/tally';
 import { announce } from '../channels/announce';
 import { approveGate } from './approve-gate';
 import { closeGate } from './close-gate';
@@ -23,12 +23,13 @@ export async function settleGate(
   const standing = await strikeVoidVotes(tx, await readStanding(tx, row));
   const { panel, counted } = standing;
   const status = tally(panel.asks, counted);
+  const camp = leadingCamp(panel.asks, counted);
   if (status === 'approved' || status === 'answered') {
-    return approveGate(tx, standing, { status }, actor);
+    return approveGate(tx, standing, { status, choice: camp[0]?.choice }, actor);
   }
   if (status !== 'open') return closeGate(tx, row, { status }, actor);
 
-  const unmet = unmetAsks(panel.asks, counted);
+  const unmet = unmetAsks(panel.asks, camp);
   const unreachable = await unreachableAsks(tx, standing);
   const left = escalationsLeft(panel.asks, row);
   const stuck = left.filter(({ position }) => unreachable.includes(position));

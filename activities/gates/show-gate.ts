@@ -1,6 +1,7 @@
 import type { GateView, Need } from '@countersign/workflows/protocol/views';
 import { choicesOf } from '@countersign/workflows/rules/gate-wording';
 import { seat } from '@countersign/workflows/rules/matching';
+import { leadingCamp } from '@countersign/workflows/rules/tally';
 import { findGoal } from '../goals/lock-goal';
 import { type Caller, inSnapshot, requireRight } from '../people/actor';
 import { whyNoVote } from './cast-vote';
@@ -38,18 +39,20 @@ export function showGate(caller: Caller, gateId: string): Promise<GateView> {
       rules: decision?.rules ?? [],
       reason: decision?.reason ?? null,
       override: decision?.override ?? null,
+      choice: decision?.choice ?? null,
       supersedes: gate.supersedes,
     };
   });
 }
 
 function needsOf({ row, panel: { asks }, counted }: Standing): Need[] {
+  const camp = leadingCamp(asks, counted);
   const seated = seat(
     asks.map((ask) => ask.quorum),
-    counted.map((vote) => vote.asks),
+    camp.map((vote) => vote.asks),
   );
   return asks.map((ask, position) => {
-    const signed = (seated[position] ?? []).flatMap((voter) => counted[voter]?.vote.by ?? []);
+    const signed = (seated[position] ?? []).flatMap((voter) => camp[voter]?.vote.by ?? []);
     const escalated = row.escalated.includes(position);
     return { ...ask, signed, missing: ask.quorum - signed.length, escalated };
   });

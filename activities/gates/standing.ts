@@ -3,7 +3,7 @@ import { Gate, Verb, type Vote } from '@countersign/workflows/protocol/gate';
 import type { Person } from '@countersign/workflows/protocol/primitives';
 import { asksOpenTo, type Panel, widened } from '@countersign/workflows/rules/approvers';
 import type { Actor } from '@countersign/workflows/rules/rights';
-import { type Counted, unmetAsks } from '@countersign/workflows/rules/tally';
+import { type Counted, campsOf, unmetAsks } from '@countersign/workflows/rules/tally';
 import { getObject } from '../ledger/blobs';
 import { findActor, listActors, personOf } from '../people/actor';
 
@@ -43,7 +43,7 @@ export async function countVotes(
     const voter = await findActor(db, vote.by.id);
     const groups = voter?.person.groups.filter((group) => vote.by.groups.includes(group)) ?? [];
     const asks = voter ? asksOpenTo({ ...voter, person: { ...voter.person, groups } }, panel) : [];
-    counted.push({ vote, verb: vote.verb, asks });
+    counted.push({ vote, verb: vote.verb, choice: vote.choice, asks });
   }
   return counted;
 }
@@ -54,7 +54,7 @@ export function hasVoted({ counted }: Standing, actor: Actor): boolean {
 
 /** Those of the actors whose approval would bring the gate nearer to its quorum. */
 export function stillNeeded(standing: Standing, actors: Actor[]): Actor[] {
-  const unmet = unmetAsks(standing.panel.asks, standing.counted);
+  const unmet = campsOf(standing.counted).flatMap((camp) => unmetAsks(standing.panel.asks, camp));
   return actors.filter(
     (actor) =>
       !hasVoted(standing, actor) &&
@@ -68,7 +68,9 @@ export async function unreachableAsks(db: Transaction, standing: Standing): Prom
   const others = (await listActors(db, panel.project))
     .filter((actor) => !hasVoted(standing, actor))
     .map((actor) => ({ asks: asksOpenTo(actor, panel) }));
-  return unmetAsks(panel.asks, [...counted, ...others]);
+  return campsOf(counted)
+    .map((camp) => unmetAsks(panel.asks, [...camp, ...others]))
+    .reduce((fewest, unmet) => (unmet.length < fewest.length ? unmet : fewest));
 }
 
 async function requesterOfGoal(db: Transaction, { id }: GateRow): Promise<Person> {
@@ -82,9 +84,10 @@ async function readVotes(db: Transaction, gateId: string): Promise<Vote[]> {
     include: { user: true },
     orderBy: { castAt: 'asc' },
   });
-  return rows.map(({ user, groups, verb, comment, castAt }) => ({
+  return rows.map(({ user, groups, verb, choice, comment, castAt }) => ({
     by: { ...personOf(user), groups },
     verb: Verb.parse(verb),
+    ...(choice !== null && { choice }),
     comment,
     at: castAt.toISOString(),
   }));

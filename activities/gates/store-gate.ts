@@ -1,5 +1,5 @@
 import type { GateRow, Transaction } from '@countersign/prisma/client';
-import type { Gate, GateRequest } from '@countersign/workflows/protocol/gate';
+import type { Gate, GateOption, GateRequest } from '@countersign/workflows/protocol/gate';
 import type { Facts } from '@countersign/workflows/protocol/policy';
 import type { Person } from '@countersign/workflows/protocol/primitives';
 import type { Ask, Verdict } from '@countersign/workflows/protocol/verdict';
@@ -20,6 +20,7 @@ export interface Draft {
   verdict: Verdict;
   /** Asked in place of a verdict that may not stand by itself. */
   instead: Ask | null;
+  options?: GateOption[];
   supersedes: string | null;
   deadlineInMs: number | null;
 }
@@ -41,6 +42,7 @@ export async function storeGate(tx: Transaction, draft: Draft): Promise<GateRow>
     digest: digestOf(request),
     request,
     asks,
+    options: draft.options ?? [],
     supersedes,
     expiresAt: new Date(nowMs + waitMs).toISOString(),
     requester,

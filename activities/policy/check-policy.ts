@@ -29,6 +29,10 @@ function checkRule({ name, gates, when, effect }: Rule, earlier: Rule[]): Compla
     const message = 'An `allow` cannot answer a question. Take question out of `gates`';
     complaints.push({ field: ['gates'], message });
   }
+  if (effect === 'allow' && gates.includes('unknown')) {
+    const message = 'An `allow` cannot say whether a step happened. Take unknown out of `gates`';
+    complaints.push({ field: ['gates'], message });
+  }
   const message = when && gates.map((gate) => checkCondition(when, gate)).find(Boolean);
   if (message) complaints.push({ field: ['when'], message });
   return complaints;

@@ -1,14 +1,14 @@
 import type { GoalRow, Transaction } from '@countersign/prisma/client';
 import type { Budget } from '@countersign/workflows/protocol/budget';
-import type { Plan } from '@countersign/workflows/protocol/effect';
+import type { Step } from '@countersign/workflows/protocol/effect';
 import type { GateRequest } from '@countersign/workflows/protocol/gate';
 import type { Goal } from '@countersign/workflows/protocol/goal';
 import type { Facts } from '@countersign/workflows/protocol/policy';
 import type { Person } from '@countersign/workflows/protocol/primitives';
 import type { DefinitionChange } from '@countersign/workflows/protocol/views';
+import { agentBehind } from '@countersign/workflows/rules/gate-request';
 import {
   artifactIn,
-  eventsOf,
   frozenIn,
   requesterIn,
   type Story,
@@ -17,6 +17,7 @@ import {
 import { usdOf } from '@countersign/workflows/rules/wording';
 import { budgetOf, readSpend } from '../budgets/spend';
 import { defaultAdoption } from '../packs/built-in';
+import { readSnapshot } from '../packs/catalog';
 import { canonicalRepository } from '../settings/repositories';
 
 type Adoption = Extract<Facts, { gate: 'adopt' }>['variables'];
@@ -38,15 +39,18 @@ export async function factsOfGoal(
     case 'submit':
       return factsOfSubmission(frozen);
     case 'adopt': {
-      const variables = { ...shared, ...workFacts(story, request), plan: planFacts(request.plan) };
+      const plan = await planFacts(tx, frozen, request.plan.steps);
+      const variables = { ...shared, ...workFacts(story, request), plan };
       return { version: 1, gate: 'adopt', variables };
     }
-    case 'action':
-      return {
-        version: 1,
-        gate: 'action',
-        variables: { ...shared, plan: planFacts(request.plan) },
-      };
+    case 'action': {
+      const plan = await planFacts(tx, frozen, request.plan.steps);
+      return { version: 1, gate: 'action', variables: { ...shared, plan } };
+    }
+    case 'unknown': {
+      const plan = await planFacts(tx, frozen, [request.step]);
+      return { version: 1, gate: 'unknown', variables: { ...shared, plan } };
+    }
     case 'question':
       return { version: 1, gate: 'question', variables: shared };
     case 'budget': {
@@ -101,16 +105,10 @@ function goalFacts(goal: Goal, budget: Budget): Adoption['goal'] {
     hosts: (workspace?.network ?? []).map((host) => host.toLowerCase()),
     agents: roster.map(({ agent }) => agent.name),
     capabilities: (adopt ?? defaultAdoption(goal)).map(({ capability }) => capability),
+    granted: submission.capabilities,
     checks: done.checks.map(({ run }) => run),
     budget: amountsOf(budget),
   };
-}
-
-function agentBehind(story: Story, request: GateRequest): string | undefined {
-  if ('plan' in request) return artifactIn(story, request.plan.artifact)?.agent;
-  if (!('turn' in request)) return undefined;
-  const turns = eventsOf(story, 'turn.ended').map(({ content }) => content);
-  return turns.findLast(({ number }) => number <= request.turn)?.agent;
 }
 
 /** Before any turn has ended, the Goal's first choice. */
@@ -155,12 +153,23 @@ function workFacts(
   };
 }
 
-function planFacts({ steps }: Plan): Adoption['plan'] {
+/** A capability that the catalog does not describe counts as destructive and external. */
+async function planFacts(tx: Transaction, goal: Goal, steps: Step[]): Promise<Adoption['plan']> {
+  const { descriptors } = await readSnapshot(tx, goal.catalog);
+  const used = steps.map((step) => descriptors.find(({ id }) => id === step.capability));
   return {
     capabilities: steps.map(({ capability }) => capability),
     targets: steps.map(({ target }) => target),
-    reversible: steps.every(({ reversible }) => reversible),
+    reversible: steps.every(({ reversible, readOnly }) => reversible || readOnly),
     undo: steps.some(({ undo }) => undo),
+    destructive: used.some((descriptor) => descriptor?.destructive ?? true),
+    external: used.some((descriptor) => descriptor?.external ?? true),
+    steps: steps.map(({ capability, target, readOnly = false, input }) => ({
+      capability,
+      target,
+      readOnly,
+      input,
+    })),
   };
 }
 

@@ -78,7 +78,7 @@ export async function goalAtGate(
       base: { repository: null, ref: null, commit: null, dirtyPatch: null, tree: baseTree },
       roster: await chooseRoster(tx, submission),
       budget: { microUsd: 1, tokens: null, timeMs: 1, turns: null },
-      catalog: blob,
+      catalog: await putObject(tx, { version: 1, descriptors: [], packs: [] }),
     });
     const change = { baseTree, tree, files: [], pack: blob, diff: blob, diffCut: false };
     const digest = await add('artifact.published', {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { JsonObject } from './capability';
-import { Count, Digest, Version } from './primitives';
+import { Count, Digest, Person, Version } from './primitives';
 
 export const Step = z.object({
   /** The name by which later steps refer to its output. */
@@ -47,11 +47,18 @@ export const Effect = z.object({
   gate: z.string(),
   artifact: Digest.nullable(),
   index: Count,
+  /** It rises only when people say that a step of unknown outcome did not happen. */
+  attempt: Count.default(1),
+  /** With its `$from` resolved. */
   step: Step,
   status: EffectStatus,
   /** How it was confirmed, or what went wrong. */
   detail: z.string(),
   output: JsonObject,
+  /** The people on whose word the status rests, since nothing else could tell. */
+  attestedBy: z.array(Person).optional(),
+  /** It failed since its target was no longer as planned, so a new plan may succeed. */
+  targetMoved: z.boolean().optional(),
 });
 export type Effect = z.infer<typeof Effect>;
 
@@ -60,6 +67,7 @@ export const CommitResult = z.object({
   /** The id of its `action` gate. */
   commit: z.string(),
   status: z.enum([
+    /** People have yet to decide it, a plan before it, or a step of unknown outcome. */
     'awaiting_approval',
     'in_progress',
     'done',
@@ -70,11 +78,14 @@ export const CommitResult = z.object({
     'rejected',
     'expired',
   ]),
-  /** Why it is not `done`, with what people said. */
+  /** Why it is not `done`. */
   reason: z.string().nullable(),
+  /** What those who approved it said. */
+  comments: z.array(z.object({ by: z.string(), text: z.string() })).default([]),
   steps: z.array(
     z.object({
       capability: z.string(),
+      consequence: z.string(),
       status: z.enum([...EffectStatus.options, 'not_run']),
       detail: z.string(),
       output: JsonObject,

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Budget, Dimension } from './budget';
 import { Definition, DefinitionKind } from './definitions';
-import { Plan } from './effect';
+import { Plan, Step } from './effect';
 import { CheckVerdict } from './evidence';
 import { Count, Digest, Person, Timestamp, Version } from './primitives';
 import { Ask, RuleName, Verdict } from './verdict';
@@ -29,9 +29,28 @@ export const GateRequest = z.discriminatedUnion('kind', [
       z.object({ name: z.string(), run: z.string(), before: CheckVerdict, after: CheckVerdict }),
     ),
     editedTests: z.array(z.string()),
+    /** How often the target has moved under an approved plan for this Artifact, and how it last did. */
+    replanned: z.object({ times: Count, reason: z.string() }).optional(),
   }),
-  /** A plan other than the adoption, such as its revert. */
-  z.object({ kind: z.literal('action'), ...request, run: Count, plan: Plan }),
+  /** A plan other than the adoption: an agent's commit, or the Goal's revert. */
+  z.object({
+    kind: z.literal('action'),
+    ...request,
+    run: Count,
+    plan: Plan,
+    /** A revert has none. `number` counts the Goal's commits from 1. */
+    commit: z.object({ number: Count, turn: Count, agent: z.string() }).optional(),
+  }),
+  /** Whether a step of the plan that `gate` approved has happened. */
+  z.object({
+    kind: z.literal('unknown'),
+    ...request,
+    gate: z.string(),
+    index: Count,
+    attempt: Count,
+    step: Step,
+    detail: z.string(),
+  }),
   z.object({
     kind: z.literal('question'),
     ...request,
@@ -63,7 +82,15 @@ export const GateRequest = z.discriminatedUnion('kind', [
 ]);
 export type GateRequest = z.infer<typeof GateRequest>;
 
-export const GateKind = z.enum(['adopt', 'action', 'question', 'budget', 'submit', 'change']);
+export const GateKind = z.enum([
+  'adopt',
+  'action',
+  'unknown',
+  'question',
+  'budget',
+  'submit',
+  'change',
+]);
 export type GateKind = z.infer<typeof GateKind>;
 
 export const GateStatus = z.enum([
@@ -88,6 +115,7 @@ export const Gate = z.object({
   digest: Digest,
   request: GateRequest,
   asks: z.array(Ask),
+  options: z.array(GateOption).default([]),
   supersedes: z.string().nullable(),
   expiresAt: Timestamp,
   /** Whoever asked for this. In gates from before policy, `null` means the Goal's requester. */
@@ -98,11 +126,24 @@ export const Gate = z.object({
 });
 export type Gate = z.infer<typeof Gate>;
 
-export const Vote = z.object({ by: Person, verb: Verb, comment: z.string(), at: Timestamp });
+/** One of the things that approving a gate may mean. `agent` is whose work it concerns. */
+export const GateOption = z.object({ id: z.string(), agent: z.string(), label: z.string() });
+export type GateOption = z.infer<typeof GateOption>;
+
+/** The id of an option. Only an approval of a gate that has options names one. */
+const choice = z.string().optional();
+
+export const Vote = z.object({
+  by: Person,
+  verb: Verb,
+  choice,
+  comment: z.string(),
+  at: Timestamp,
+});
 export type Vote = z.infer<typeof Vote>;
 
 /** An admin's approval, in place of the votes that the rules asked for. */
-export const Override = z.object({ by: Person, reason: z.string(), at: Timestamp });
+export const Override = z.object({ by: Person, choice, reason: z.string(), at: Timestamp });
 export type Override = z.infer<typeof Override>;
 
 /** How a gate closed: by whose votes, by which rules, or by whose override. */
@@ -120,6 +161,7 @@ export const Decision = z.object({
   /** Why it was denied, or why a change could not be made. */
   reason: z.string().nullable().default(null),
   override: Override.nullable().default(null),
+  choice,
 });
 export type Decision = z.infer<typeof Decision>;
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Dimension } from './budget';
+import { JsonObject } from './capability';
 import { Count, DEFAULT_PROJECT } from './primitives';
 
 // What a rule's `when` sees. CEL's types are derived from these schemas. The defaults describe an
@@ -28,6 +29,7 @@ const goal = z
     hosts: texts,
     agents: texts,
     capabilities: texts,
+    granted: texts,
     checks: texts,
     budget: z.strictObject(amounts).prefault({}),
   })
@@ -76,6 +78,18 @@ const plan = z
     targets: texts,
     reversible: z.boolean().default(true),
     undo: flag,
+    destructive: flag,
+    external: flag,
+    steps: z
+      .array(
+        z.strictObject({
+          capability: text,
+          target: text,
+          readOnly: flag,
+          input: JsonObject.default({}),
+        }),
+      )
+      .default([]),
   })
   .prefault({});
 

@@ -3,7 +3,16 @@ import { Artifact } from './artifact';
 import { Budget, Spend } from './budget';
 import { Effect } from './effect';
 import { Evidence } from './evidence';
-import { Change, GateKind, GateRequest, GateStatus, Override, Verb, Vote } from './gate';
+import {
+  Change,
+  GateKind,
+  GateOption,
+  GateRequest,
+  GateStatus,
+  Override,
+  Verb,
+  Vote,
+} from './gate';
 import { Base, Ending, GoalStatus, Outcome, Stage, Submission } from './goal';
 import { PauseView } from './pause';
 import { Count, Digest, Person, Text, Timestamp } from './primitives';
@@ -34,7 +43,8 @@ export const GateSummary = z.object({
   digest: Digest,
   status: GateStatus,
   url: z.string(),
-  options: z.array(z.object({ id: z.string(), agent: z.string() })),
+  /** If it has any, an approval must name one as its `choice`. */
+  options: z.array(GateOption),
   /** What approving does, or the question, in one sentence. */
   headline: z.string(),
   request: GateRequest,
@@ -79,6 +89,8 @@ export const GateView = GateSummary.extend({
   rules: z.array(RuleName),
   reason: z.string().nullable(),
   override: Override.nullable(),
+  /** The option that it was approved with. */
+  choice: z.string().nullable(),
   canOverride: z.boolean(),
   supersedes: z.string().nullable(),
   supersededBy: z.string().nullable(),

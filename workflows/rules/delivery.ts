@@ -11,6 +11,8 @@ export interface Terms {
   repairs: number;
   /** Whether a rule speaks about the submission, so that it goes to a `submit` gate first. */
   submitGate?: boolean;
+  /** Whether the Goal grants any capability, so that its agents can commit plans. */
+  mayCommit?: boolean;
 }
 
 export interface Work {

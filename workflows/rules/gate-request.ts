@@ -1,7 +1,15 @@
 import type { Plan } from '../protocol/effect';
 import { CountersignError } from '../protocol/errors';
-import type { GateRequest } from '../protocol/gate';
-import { artifactIn, eventsOf, frozenIn, type Story, verificationOf } from './story';
+import type { GateOption, GateRequest } from '../protocol/gate';
+import {
+  artifactIn,
+  effectsIn,
+  eventsOf,
+  frozenIn,
+  gatesIn,
+  type Story,
+  verificationOf,
+} from './story';
 
 /** Nobody is asked about, and so nothing can adopt, a tree that the verifier has not passed. */
 export function adoptRequest(story: Story, plan: Plan): GateRequest {
@@ -10,6 +18,10 @@ export function adoptRequest(story: Story, plan: Plan): GateRequest {
     throw new CountersignError('refused', 'The Artifact has not passed verification.');
   }
   const before = verificationOf(story, null);
+  const moves = effectsIn(story).filter(
+    ({ artifact, targetMoved }) => targetMoved && artifact === plan.artifact,
+  );
+  const lastMove = moves.at(-1);
   return {
     kind: 'adopt',
     version: 1,
@@ -22,7 +34,32 @@ export function adoptRequest(story: Story, plan: Plan): GateRequest {
       after: verdict,
     })),
     editedTests: after.editedTests,
+    ...(lastMove && { replanned: { times: moves.length, reason: lastMove.detail } }),
   };
+}
+
+export const LANDED = 'landed';
+
+export function optionsOf(story: Story, request: GateRequest): GateOption[] {
+  if (request.kind !== 'unknown') return [];
+  const agent = agentBehind(story, request) ?? '';
+  return [
+    { id: LANDED, agent, label: 'It happened: go on with the plan' },
+    { id: 'retry', agent, label: 'It did not happen: send it once more' },
+  ];
+}
+
+/** The agent whose work the request is about, if any turn has been taken. */
+export function agentBehind(story: Story, request: GateRequest): string | undefined {
+  if (request.kind === 'unknown') {
+    const origin = gatesIn(story).find(({ id }) => id === request.gate);
+    return origin && agentBehind(story, origin.request);
+  }
+  if (request.kind === 'action' && request.commit) return request.commit.agent;
+  const author = 'plan' in request && artifactIn(story, request.plan.artifact)?.agent;
+  const until = 'turn' in request ? request.turn : Number.POSITIVE_INFINITY;
+  const turns = eventsOf(story, 'turn.ended').map(({ content }) => content);
+  return author || turns.findLast(({ number }) => number <= until)?.agent;
 }
 
 export function questionRequest(story: Story, turn: number): GateRequest {

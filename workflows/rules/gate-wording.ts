@@ -2,12 +2,14 @@ import type { Spend } from '../protocol/budget';
 import type { Change, GateRequest, Verb } from '../protocol/gate';
 import type { GateView } from '../protocol/views';
 import { failureOf } from './checks';
+import { commitsIn, isPending } from './commits';
 import { MOST_RAISES_BY_RULE } from './gate-rules';
 import {
   artifactIn,
   eventsOf,
   evidenceAbout,
   type Story,
+  standingEffects,
   submittedIn,
   verificationOf,
   workAfter,
@@ -21,6 +23,9 @@ export const OTHER_ADOPTION =
   'The adoption that the Goal names is not possible now, so the default is offered.';
 
 export const ASKED_ANYWAY = `A rule allows this, but no rule decides about a wider budget, or raises a Goal's more than ${MOST_RAISES_BY_RULE} times.`;
+
+const MAY_LAND_LATE =
+  'A slow request may still land. If it does and you have it sent once more, it happens twice.';
 
 export const STRANDED =
   'Too few people are left who could approve this. An admin can add an approver, or override it.';
@@ -39,6 +44,8 @@ export function headlineOf(request: GateRequest): string {
     case 'adopt':
     case 'action':
       return request.plan.steps.map((step) => step.consequence).join(' ');
+    case 'unknown':
+      return `Did the step to ${request.step.action} happen? ${request.detail}`;
     case 'question':
       return request.question;
     case 'submit':
@@ -66,6 +73,9 @@ export function choicesOf(request: GateRequest): GateView['choices'] {
 function labelOf(request: GateRequest, verb: Verb): string {
   if (verb === 'revise') return 'Ask for changes';
   if (verb === 'answer') return 'Send the answer';
+  if (request.kind === 'unknown') {
+    return verb === 'reject' ? 'Leave it unknown and stop the plan' : 'Say what happened';
+  }
   if (verb === 'reject') {
     const endsGoal = request.kind !== 'action' && request.kind !== 'change';
     return endsGoal ? 'Reject and end the Goal' : 'Reject and change nothing';
@@ -85,15 +95,19 @@ function labelOf(request: GateRequest, verb: Verb): string {
 /** Reasons to trust the green marks less than they look. */
 export function warningsOf(request: GateRequest, story: Story, spent: Spend): string[] {
   if (request.kind === 'budget') return budgetWarnings(request, story);
+  if (request.kind === 'action') return actionWarnings(request, story);
+  if (request.kind === 'unknown') return [MAY_LAND_LATE];
   if (request.kind !== 'adopt') return [];
   const dirty = submittedIn(story).content.submission.dirty?.paths ?? [];
-  const { checks, editedTests, plan } = request;
+  const { checks, editedTests, plan, replanned } = request;
   const unconfined = eventsOf(story, 'turn.ended')
     .filter(({ content }) => content.sandbox === 'none')
     .map(({ content }) => content.agent);
   const rewritten = verificationOf(story, plan.artifact)?.rewritten ?? [];
   const sinceVerified = story.slice(story.findLastIndex(({ type }) => type === 'tree.verified'));
   const warnings = [
+    replanned &&
+      `The target moved after the last approval, so nothing was done and this is a new plan. ${replanned.reason}`,
     eventsOf(sinceVerified, 'fault.recorded').find(({ content }) =>
       content.message.startsWith(OTHER_ADOPTION),
     )?.content.message,
@@ -107,7 +121,9 @@ export function warningsOf(request: GateRequest, story: Story, spent: Spend): st
     dirty.length > 0 &&
       plan.steps.some((step) => step.capability === 'git.branch') &&
       `The branch also gets uncommitted changes that the diff does not show: ${listed(dirty, 10)}.`,
-    isAsBefore(plan.artifact, story) && 'The files are the same as at the gate before this one.',
+    !replanned &&
+      isAsBefore(plan.artifact, story) &&
+      'The files are the same as at the gate before this one.',
     unconfined.length > 0 && `${listed([...new Set(unconfined)])} ran with no sandbox.`,
     evidenceAbout(story, plan.artifact).some((evidence) => evidence.run?.sandbox === 'none') &&
       'The checks ran with no sandbox.',
@@ -116,6 +132,24 @@ export function warningsOf(request: GateRequest, story: Story, spent: Spend): st
     spent.unmetered && "An agent used its owner's subscription, so its cost is unmetered.",
   ];
   return warnings.filter((warning) => typeof warning === 'string');
+}
+
+function actionWarnings(
+  { commit }: Extract<GateRequest, { kind: 'action' }>,
+  story: Story,
+): string[] {
+  if (!commit) {
+    const lasting = standingEffects(story).filter(({ step }) => !step.reversible);
+    const actions = listed(lasting.map(({ step }) => step.action));
+    return lasting.length > 0 ? [`This stays, since it cannot be undone: ${actions}.`] : [];
+  }
+  const ahead = commitsIn(story)
+    .slice(0, commit.number - 1)
+    .filter(isPending);
+  const gates = listed(ahead.map(({ id }) => id));
+  return ahead.length > 0
+    ? [`Plans run in the order of their commits, so it waits for ${gates}.`]
+    : [];
 }
 
 function budgetWarnings(
@@ -135,7 +169,7 @@ function budgetWarnings(
 }
 
 /** Whether a request to revise came back with the very same tree. */
-function isAsBefore(artifact: string, story: Story): boolean {
+function isAsBefore(artifact: string | null, story: Story): boolean {
   const offered = eventsOf(story, 'gate.opened').flatMap(({ content: { request } }) =>
     request.kind === 'adopt' ? [request.plan.artifact] : [],
   );

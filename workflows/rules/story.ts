@@ -50,8 +50,23 @@ export function evidenceAbout(story: Story, artifact: Digest | null): Evidence[]
   return [...all.filter((evidence) => evidence.artifact === artifact), ...aboutBase];
 }
 
+/** The latest word on each step. One of unknown outcome may since have been settled by people. */
 export function effectsIn(story: Story): Effect[] {
-  return eventsOf(story, 'effect.ended').map(({ content }) => content);
+  const records = eventsOf(story, 'effect.ended').map(({ content }) => content);
+  return [...new Map(records.map((effect) => [placeOf(effect), effect])).values()];
+}
+
+/** What tells a step from every other. */
+export function placeOf({ gate, index }: Pick<Effect, 'gate' | 'index'>): string {
+  return `${gate}/${index}`;
+}
+
+export function gatesIn(story: Story): Gate[] {
+  return eventsOf(story, 'gate.opened').map(({ content }) => content);
+}
+
+export function decisionOn(story: Story, gateId: string): Decision | undefined {
+  return eventsOf(story, 'gate.decided').find(({ content }) => content.gate === gateId)?.content;
 }
 
 export function landed(effect: Effect): boolean {
@@ -61,12 +76,9 @@ export function landed(effect: Effect): boolean {
 /** The steps that landed and were not undone, latest first: what a revert takes back. */
 export function standingEffects(story: Story): Effect[] {
   const effects = effectsIn(story).filter(landed);
-  const sameTarget = (a: Effect, b: Effect): boolean =>
-    a.step.capability === b.step.capability &&
-    JSON.stringify(a.step.input) === JSON.stringify(b.step.input);
+  const undone = new Set(effects.flatMap(({ step }) => (step.undoes ? placeOf(step.undoes) : [])));
   return effects
-    .filter((effect) => !effect.step.undo)
-    .filter((effect) => !effects.some((other) => other.step.undo && sameTarget(effect, other)))
+    .filter((effect) => !effect.step.undo && !effect.step.readOnly && !undone.has(placeOf(effect)))
     .reverse();
 }
 
@@ -92,10 +104,10 @@ export function approvedGate(
   story: Story,
   gateId: string,
 ): { gate: Gate; decision: Decision } | null {
-  const gate = eventsOf(story, 'gate.opened').find(({ content }) => content.id === gateId)?.content;
-  const decision = eventsOf(story, 'gate.decided').find(({ content }) => content.gate === gateId);
-  if (!gate || decision?.content.status !== 'approved') return null;
-  return decision.content.digest === gate.digest ? { gate, decision: decision.content } : null;
+  const gate = gatesIn(story).find(({ id }) => id === gateId);
+  const decision = decisionOn(story, gateId);
+  if (!gate || decision?.status !== 'approved') return null;
+  return decision.digest === gate.digest ? { gate, decision } : null;
 }
 
 export function submittedIn(story: Story): EventOf<'goal.submitted'> {

@@ -63,6 +63,7 @@ export function remarkOn(verdict: Verdict): string | undefined {
 
 function whyNotAllowed({ unverified }: Rule, facts: Facts): string | null {
   if (facts.gate === 'question') return 'only a person can answer a question';
+  if (facts.gate === 'unknown') return 'only a person can say whether a step happened';
   if (facts.gate !== 'adopt') return null;
   const { checks, change } = facts.variables;
   // `change.paths.all(…)` is true of an empty list, whatever it asks.

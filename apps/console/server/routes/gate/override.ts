@@ -7,7 +7,14 @@ import { z } from 'zod';
 import { signedIn } from '../../trpc';
 
 export const gateOverride = signedIn
-  .input(z.object({ id: Id, digest: Text.max(200), reason: Text.max(limits.commentCharacters) }))
+  .input(
+    z.object({
+      id: Id,
+      digest: Text.max(200),
+      choice: Text.max(200).optional(),
+      reason: Text.max(limits.commentCharacters),
+    }),
+  )
   .output(GateView)
   .mutation(async ({ ctx, input }) => {
     await overrideGate(ctx, input);

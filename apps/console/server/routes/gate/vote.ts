@@ -13,6 +13,7 @@ export const gateVote = signedIn
       id: Id,
       verb: Verb,
       digest: Text.max(200),
+      choice: Text.max(200).optional(),
       comment: Text.max(limits.commentCharacters).default(''),
     }),
   )
