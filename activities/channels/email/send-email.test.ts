@@ -5,7 +5,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { announce } from '../announce';
 import { listDeliveries } from '../list-deliveries';
 import { resendDeliveries, testChannel } from '../resend';
-import { tlsOf } from './send-email';
+import { tlsOf } from './smtp';
 
 const password = 'planted-mail-password';
 
