@@ -48,7 +48,9 @@ export interface ServedUsage {
 
 export interface Reply {
   text?: string;
-  toolCalls?: { name: string; arguments: object }[];
+  reasoning?: string;
+  /** Arguments given as text are sent as they are, in the chat format. */
+  toolCalls?: { name: string; arguments: object | string }[];
   /** By default a token for four bytes in, and 20 out. Output stops at the request's limit. */
   usage?: Partial<ServedUsage>;
   ignoreOutputLimit?: boolean;
@@ -147,10 +149,16 @@ export async function startScriptedModel(script: Script): Promise<ScriptedModel>
 
 function fixtureOf(call: ModelCall, reply: Reply) {
   const cut = usageOf(call, reply).output < (reply.usage?.output ?? 20);
-  const ending = cut ? { finishReason: 'length' } : {};
+  const ending = {
+    ...(cut && { finishReason: 'length' }),
+    ...(reply.reasoning && { reasoning: reply.reasoning }),
+  };
   const toolCalls = reply.toolCalls?.map((toolCall) => ({
     name: toolCall.name,
-    arguments: JSON.stringify(toolCall.arguments),
+    arguments:
+      typeof toolCall.arguments === 'string'
+        ? toolCall.arguments
+        : JSON.stringify(toolCall.arguments),
   }));
   if (!toolCalls?.length) return { content: reply.text ?? 'Done.', ...ending };
   return reply.text ? { content: reply.text, toolCalls, ...ending } : { toolCalls, ...ending };

@@ -1,6 +1,6 @@
 import { rmdir } from 'node:fs/promises';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import type { JsonObject } from '@countersign/workflows/protocol/capability';
+import type { Descriptor, JsonObject } from '@countersign/workflows/protocol/capability';
 import type { Step } from '@countersign/workflows/protocol/effect';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Goal } from '@countersign/workflows/protocol/goal';
@@ -28,12 +28,11 @@ const Planned = Input.extend({
   present: z.array(z.string()).default([]),
 });
 
-export const descriptor = describeWrite({
+const described = describeWrite({
   id: 'files.export',
   input: Input,
   output: z.object({ folder: z.string(), files: Count }),
   preconditions: ['No file in the folder would be overwritten with other content'],
-  requires: ['artifact'],
   destructive: false,
   profile: {
     summary: 'Writes the added and modified files to a folder',
@@ -42,6 +41,8 @@ export const descriptor = describeWrite({
     examples: ['Save the report to my documents', 'Give me the files'],
   },
 });
+
+export const descriptor: Descriptor = { ...described, requires: ['artifact'] };
 
 export function createFilesExport(dependencies: PackDependencies): Writer {
   const { home } = dependencies;
