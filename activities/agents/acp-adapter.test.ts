@@ -56,7 +56,18 @@ test('the prompt holds the whole Capsule, and quoted text cannot close its fence
   );
   const full = {
     ...capsule,
-    grant: { write: ['src/**'], hosts: ['packages.example.com'] },
+    grant: { write: ['src/**'], hosts: ['packages.example.com'], capabilities: [] },
+    commits: [
+      {
+        commit: 'gate_1',
+        status: 'partial',
+        reason: 'The disk is full',
+        revertible: true,
+        steps: [
+          { capability: 'docs.write', status: 'confirmed', detail: 'Wrote it.', output: { id: 7 } },
+        ],
+      },
+    ],
     attachments: [{ name: 'report', path: '/files/report.md', text: 'It crashed.' }],
     changedPaths: ['src/sum.js'],
     progress: [{ turn: 1, agent: 'cheap', status: 'completed', summary: 'Tried a guess' }],
@@ -72,6 +83,7 @@ test('the prompt holds the whole Capsule, and quoted text cannot close its fence
     ...['Fix the sum', 'It subtracts.', 'No new dependency', 'node --test', 'pass [1-9]', 'src/**'],
     ...['packages.example.com', '/files/report.md', 'It crashed.', 'src/sum.js', 'Tried a guess'],
     ...['````\n```\n## Limits\n````', 'Floats too?', 'Integers only', 'two older turns', '$5.00'],
+    ...['gate_1 is partial', 'The disk is full', 'docs.write: confirmed. Wrote it. {"id":7}'],
   ];
   expect(expected.filter((text) => !prompt.includes(text))).toEqual([]);
 });
@@ -96,6 +108,13 @@ test.each([
   const bench = makeBench();
   const { end } = await takeTurn(bench, speaker(bench, onPrompt));
   expect(end).toEqual({ kind: 'fault', message: expect.stringMatching(message) });
+});
+
+test('a program that takes no MCP server is not left to work without its capabilities', async () => {
+  const bench = makeBench();
+  const granted = { ...capsule, grant: { ...capsule.grant, capabilities: ['docs.*'] } };
+  const { end } = await takeTurn(bench, speaker(bench, "stop('end_turn')"), { capsule: granted });
+  expect(end).toEqual({ kind: 'fault', message: expect.stringContaining('takes no MCP server') });
 });
 
 test('a program that does not speak ACP is ended', async () => {

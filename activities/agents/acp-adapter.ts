@@ -1,7 +1,7 @@
 import { RequestError, type StopReason } from '@agentclientprotocol/sdk';
 import { messageOf } from '@countersign/workflows/protocol/errors';
 import { createKeptOutput } from '../sandbox/kept-output';
-import { converse } from './acp-conversation';
+import { converse, NoMcpError } from './acp-conversation';
 import { prepareLaunch } from './acp-launch';
 import { type Ending, startAcpProcess } from './acp-process';
 import { createTranscript, type Transcript } from './acp-transcript';
@@ -37,7 +37,9 @@ export async function runAcpAgent(request: AgentRequest, ownerHome: string): Pro
       program = name && startOf(name, 200);
     };
     const prompt = renderPrompt(request.capsule);
-    converse({ stream, cwd: sandbox.paths.checkout, prompt, transcript, onGreeting }).then(
+    const granted = request.capsule.grant.capabilities.length > 0;
+    const kernel = granted ? { url: request.mcpUrl, token: request.token } : null;
+    converse({ stream, cwd: sandbox.paths.checkout, prompt, kernel, transcript, onGreeting }).then(
       (stopReason) => resolve({ stopReason }),
       (error: unknown) => resolve({ error }),
     );
@@ -61,6 +63,12 @@ function judge(outcome: Outcome, ending: Ending, transcript: Transcript): AgentR
     );
   }
   const { error } = outcome;
+  if (error instanceof NoMcpError) {
+    return fault(
+      "takes no MCP server over HTTP, so it cannot use the Goal's `capabilities`. Choose another agent",
+      '',
+    );
+  }
   if (error instanceof RequestError) {
     const detail = error.data ? ` ${JSON.stringify(error.data)}` : '';
     return fault(`reported an error: ${startOf(error.message + detail, reasonCharacters)}`, stderr);

@@ -5,14 +5,19 @@ export interface Conversation {
   stream: acp.Stream;
   cwd: string;
   prompt: string;
+  /** `null` for an agent that is granted nothing, and so need not pay for the tools' descriptions. */
+  kernel: { url: string; token: string } | null;
   transcript: Transcript;
   /** The program has answered the greeting, with its name and version if it gave them. */
   onGreeting(program: string | null): void;
 }
 
+/** The program cannot be given the kernel. */
+export class NoMcpError extends Error {}
+
 /** One prompt in a new session. Rejects if the program answers with an error, or goes away. */
 export function converse(conversation: Conversation): Promise<acp.StopReason> {
-  const { stream, cwd, prompt, transcript } = conversation;
+  const { stream, cwd, prompt, kernel, transcript } = conversation;
   return acp
     .client({ name: 'countersign' })
     .onRequest(acp.methods.client.session.requestPermission, ({ params }) => {
@@ -21,16 +26,19 @@ export function converse(conversation: Conversation): Promise<acp.StopReason> {
     })
     .connectWith(stream, async (agent) => {
       // We offer no files and no terminal, so that all it does happens inside the sandbox.
-      const { protocolVersion, agentInfo } = await agent.request(acp.methods.agent.initialize, {
+      const greeting = await agent.request(acp.methods.agent.initialize, {
         protocolVersion: acp.PROTOCOL_VERSION,
         clientCapabilities: {},
       });
+      const { protocolVersion, agentInfo, agentCapabilities } = greeting;
       if (protocolVersion !== acp.PROTOCOL_VERSION) {
         throw new Error(`it speaks version ${protocolVersion}, and we ${acp.PROTOCOL_VERSION}`);
       }
       conversation.onGreeting(agentInfo ? `${agentInfo.name} ${agentInfo.version}` : null);
+      if (kernel && !agentCapabilities?.mcpCapabilities?.http) throw new NoMcpError();
 
-      return agent.buildSession(cwd).withSession(async (session) => {
+      const mcpServers = kernel ? [kernelServer(kernel)] : [];
+      return agent.buildSession({ cwd, mcpServers }).withSession(async (session) => {
         // The reply, or its failure, also comes in order after the updates.
         session.prompt(prompt).catch(() => {});
         // The flood limit bounds this loop.
@@ -41,6 +49,11 @@ export function converse(conversation: Conversation): Promise<acp.StopReason> {
         }
       });
     });
+}
+
+function kernelServer({ url, token }: { url: string; token: string }): acp.McpServer {
+  const headers = [{ name: 'Authorization', value: `Bearer ${token}` }];
+  return { type: 'http', name: 'countersign', url, headers };
 }
 
 /** The sandbox is the boundary. "Always" comes second, as some programs note it in the checkout. */

@@ -18,8 +18,11 @@ export interface AgentRequest {
   env: Record<string, string>;
   /** The gateway's bearer key. */
   token: string;
-  /** `url` stands in for the provider's. `null` for an agent with no provider. */
-  models: { api: ModelApi; url: string } | null;
+  /**
+   * `url` stands in for the provider's, and an adapter that runs in the worker reaches it through
+   * `fetch`. `null` for an agent with no provider.
+   */
+  models: { api: ModelApi; url: string; fetch: typeof fetch } | null;
   /** The kernel in process, and where the sandbox sees it over MCP. */
   kernel: Kernel;
   mcpUrl: string;

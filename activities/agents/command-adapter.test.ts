@@ -29,6 +29,7 @@ test('it is given the Capsule and exactly its environment, and sees only its scr
       HOME: '/sandbox/home',
       OWN: 'value',
       COUNTERSIGN_TURN_TOKEN: 'turn-token',
+      COUNTERSIGN_MCP_URL: 'http://127.0.0.1:1/mcp',
       COUNTERSIGN_MODEL_URL: 'http://127.0.0.1:1/v1',
     },
     beside: false,

@@ -1,11 +1,16 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
 import type { Database } from '@countersign/prisma/client';
+import type { Digest } from '@countersign/workflows/protocol/primitives';
+import type { Kernel } from '../kernel/kernel';
 import type { Secrets } from '../secrets/secrets';
 import type { Log } from '../service/log';
 import { type Resolver, resolveName } from './door/addresses';
 import { createDoor, doorEnv } from './door/door';
+import { fetchThrough } from './fetch-through';
 import type { Gateway, Session, SessionRequest } from './gateway';
+import { createMcpEndpoint, type McpEndpoint, mcpPath } from './mcp/endpoint';
+import { turnIsOver } from './models/account';
 import { createModelProxy, refuse } from './models/model-proxy';
 import { Refusal } from './refusal';
 import { newToken } from './token';
@@ -34,8 +39,11 @@ async function openSession(
   const token = newToken();
   const tell = (line: string): void => onActivity(secrets.scrub(line).slice(0, lineCharacters));
   const door = createDoor({ hosts, token, env, resolve, tell });
-  const models =
-    access && (await createModelProxy({ db, secrets, log, env, access, token, tell, onExhausted }));
+  let kernel: Kernel | null = null;
+  let mcp: McpEndpoint | null = null;
+  const onToolList = (digest: Digest): void => kernel?.noteToolList(digest);
+  const settings = { db, secrets, log, env, token, tell, onExhausted, onToolList };
+  const models = access && (await createModelProxy({ ...settings, access }));
   const sockets = new Set<Duplex>();
   // Where the sandbox sees us. A client that ignores NO_PROXY asks the door for this address.
   const ownHosts = new Set<string>();
@@ -47,8 +55,10 @@ async function openSession(
     const url = URL.parse(proxied ? target : `http://gateway${target}`);
     if (!url) refuse(response, 'openai', new Refusal(400, 'The address cannot be read.'));
     else if (proxied && !ownHosts.has(url.host)) void door.forward(request, response, url);
-    else if (models) models.serve(request, response, url);
-    else refuse(response, 'openai', new Refusal(403, noProvider));
+    else if (mcp && url.pathname === mcpPath) mcp.serve(request, response);
+    else if (!models) refuse(response, 'openai', new Refusal(403, noProvider));
+    else if (kernel?.answer()) refuse(response, access.provider.api, turnIsOver());
+    else models.serve(request, response, url);
   }
 
   function onConnect(request: IncomingMessage, socket: Duplex, head: Buffer): void {
@@ -62,16 +72,26 @@ async function openSession(
   // It never listens: the sandbox hands it connections, which last no longer than the session.
   const server = createServer({ keepAliveTimeout: 0 }, onRequest).on('connect', onConnect);
 
+  function accept(socket: Duplex): void {
+    socket.on('error', () => socket.destroy());
+    if (closing || sockets.size >= connectionsAtOnce) {
+      socket.destroy();
+      return;
+    }
+    sockets.add(socket.once('close', () => sockets.delete(socket)));
+    server.emit('connection', socket);
+  }
+
   return {
     token,
-    accept(socket) {
-      socket.on('error', () => socket.destroy());
-      if (closing || sockets.size >= connectionsAtOnce) {
-        socket.destroy();
-        return;
-      }
-      sockets.add(socket.once('close', () => sockets.delete(socket)));
-      server.emit('connection', socket);
+    accept,
+    fetch: fetchThrough(accept),
+    serveKernel(served, gatewayUrl) {
+      const { host, origin } = new URL(gatewayUrl);
+      ownHosts.add(host);
+      kernel = served;
+      mcp = createMcpEndpoint({ kernel, token, log });
+      return origin + mcpPath;
     },
     modelUrl(gatewayUrl) {
       const { host, origin } = new URL(gatewayUrl);

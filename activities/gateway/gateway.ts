@@ -1,8 +1,9 @@
 import type { Duplex } from 'node:stream';
 import type { Shortfall } from '@countersign/workflows/protocol/budget';
 import type { Provider } from '@countersign/workflows/protocol/definitions';
+import type { Kernel } from '../kernel/kernel';
 
-/** The only way out of a sandbox: the model proxy, and the door to listed hosts. */
+/** The only way out of a sandbox: the model proxy, the kernel over MCP, and the door to listed hosts. */
 export interface Gateway {
   open(request: SessionRequest): Promise<Session>;
 }
@@ -47,6 +48,13 @@ export interface Session {
   accept(socket: Duplex): void;
   /** What stands in for the provider's `url`, given where the sandbox sees the gateway. */
   modelUrl(gatewayUrl: string): string;
+  /** Reaches this session from the worker itself, whatever host the address names. */
+  fetch: typeof fetch;
+  /**
+   * Serves the kernel over MCP, and says at what address. The kernel hears of each model call's
+   * tool list from then on, and once it has its answer no model is called.
+   */
+  serveKernel(kernel: Kernel, gatewayUrl: string): string;
   /** The variables that send a program's traffic through the door; none if no host is listed. */
   doorEnv(gatewayUrl: string): Record<string, string>;
   /** Ends every connection. Resolves once every reservation of the session is settled. */

@@ -17,6 +17,10 @@ export function carriesKey(request: IncomingMessage, url: URL, token: string): b
   ].some((offered) => typeof offered === 'string' && same(offered, token));
 }
 
+export function carriesBearer(request: IncomingMessage, token: string): boolean {
+  return same(/^bearer\s+(\S+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '', token);
+}
+
 /** As the password of the proxy's address. */
 export function carriesProxyPassword(request: IncomingMessage, token: string): boolean {
   const encoded = /^basic\s+(\S+)$/i.exec(request.headers['proxy-authorization'] ?? '')?.[1] ?? '';

@@ -14,6 +14,8 @@ interface Shell {
   timeoutMs: number;
   /** With none, there is no network at all. */
   hosts: string[];
+  /** Secrets that are lent to it. */
+  env?: Record<string, string>;
   signal: AbortSignal;
 }
 
@@ -34,7 +36,7 @@ export async function runShell(
   dependencies: Dependencies,
   goal: Goal,
   folders: SetupFolders,
-  { script, timeoutMs, hosts, signal }: Shell,
+  { script, timeoutMs, hosts, env: lent, signal }: Shell,
 ): Promise<ShellRun> {
   const notes = new Set<string>();
   const onActivity = (line: string): void => {
@@ -53,7 +55,7 @@ export async function runShell(
       runCommand(sandbox, {
         command: ['/bin/sh', '-c', script],
         // Test runners that would otherwise watch or prompt run once when they see CI.
-        env: { CI: 'true', LANG: 'C.UTF-8', ...env },
+        env: { CI: 'true', LANG: 'C.UTF-8', ...lent, ...env },
         signal: limited,
       }),
     );

@@ -2,6 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Artifact } from '@countersign/workflows/protocol/artifact';
 import type { Goal } from '@countersign/workflows/protocol/goal';
+import { setupSecretsOf } from '../connections/setup-secrets';
 import type { Dependencies } from '../service/dependencies';
 import type { SetupFolders } from '../workspaces/setup-cache';
 import type { Checkout } from '../workspaces/workspaces';
@@ -58,7 +59,8 @@ async function setUp(
 
   const files = await workspaces.listFiles({ goalId, base, artifact });
   const { project } = submission;
-  const key = setupCache.keyOf({ project, repository: base.repository, setup, files });
+  const { connections, lend } = await setupSecretsOf(dependencies, goal, artifact);
+  const key = setupCache.keyOf({ project, repository: base.repository, setup, files, connections });
   if (reuseInstalled && (await setupCache.restore(key, folders, 'installed'))) {
     await checkout.markSetup();
     return null;
@@ -67,7 +69,9 @@ async function setUp(
   await setupCache.restore(key, folders, 'downloads');
   onActivity(`Setting up: ${setup}`);
   const shell = { script: setup, timeoutMs: setupTimeoutMs, hosts, signal };
-  const run = await runShell(dependencies, goal, folders, shell);
+  const run = await lend(folders, (env) =>
+    runShell(dependencies, goal, folders, { ...shell, env }),
+  );
   await checkout.markSetup();
   // Only the base fills the cache. On any other tree, setup has run code that an agent wrote.
   if (artifact === null && run.problem === null) await setupCache.store(key, folders, checkout);

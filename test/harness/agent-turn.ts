@@ -1,5 +1,6 @@
 import type { AgentRequest, AgentResult } from '@countersign/activities/agents/adapter';
 import { createAgents } from '@countersign/activities/agents/create-agents';
+import type { Kernel } from '@countersign/activities/kernel/kernel';
 import type { Capsule } from '@countersign/workflows/protocol/capsule';
 import { Agent } from '@countersign/workflows/protocol/definitions';
 import type { Bench } from './sandbox-bench';
@@ -18,14 +19,25 @@ export const capsule: Capsule = {
   },
   turn: 1,
   role: 'writer',
-  grant: { write: null, hosts: [] },
+  grant: { write: null, hosts: [], capabilities: [] },
   budgetLeft: { usd: 5, timeMs: 3_600_000 },
   attachments: [],
   changedPaths: [],
   progress: [],
   failures: [],
   comments: [],
+  commits: [],
   cut: [],
+};
+
+/** For the adapters that only pass on the kernel's address. */
+const noKernel: Kernel = {
+  tools: [],
+  call: () => Promise.reject(new Error('This turn has no kernel')),
+  callAll: () => Promise.reject(new Error('This turn has no kernel')),
+  answer: () => null,
+  noteToolList() {},
+  close: async () => {},
 };
 
 export function agentWith(fields: object): Agent {
@@ -49,6 +61,8 @@ export async function takeTurn(
     env: {},
     token: 'turn-token',
     models: null,
+    kernel: noKernel,
+    mcpUrl: 'http://127.0.0.1:1/mcp',
     onSecret: (secret) => secrets.push(secret),
     onActivity: (line) => lines.push(line),
     signal: new AbortController().signal,

@@ -15,6 +15,8 @@ export const qwen: AgentProfile = {
   settings: ({ model, gateway }) => ({
     arguments: ['--acp'],
     env: {
+      // Otherwise its first model call goes out before it has listed the kernel's tools.
+      QWEN_CODE_LEGACY_MCP_BLOCKING: '1',
       ...(model && { OPENAI_MODEL: model }),
       ...(gateway && { OPENAI_BASE_URL: gateway.url, OPENAI_API_KEY: gateway.key }),
     },

@@ -3,6 +3,7 @@ import type { Database } from '@countersign/prisma/client';
 import type { Shortfall } from '@countersign/workflows/protocol/budget';
 import type { ModelApi, Provider } from '@countersign/workflows/protocol/definitions';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
+import type { Digest } from '@countersign/workflows/protocol/primitives';
 import type { Secrets } from '../../secrets/secrets';
 import type { Log } from '../../service/log';
 import { callLimits } from '../call-limits';
@@ -27,6 +28,7 @@ interface ModelProxySettings {
   token: string;
   tell(line: string): void;
   onExhausted?(shortfall: Shortfall): void;
+  onToolList(digest: Digest): void;
 }
 
 export async function createModelProxy(settings: ModelProxySettings): Promise<ModelProxy> {

@@ -1,7 +1,9 @@
 import type { IncomingMessage } from 'node:http';
 import type { Database } from '@countersign/prisma/client';
+import type { Digest } from '@countersign/workflows/protocol/primitives';
 import type { Response } from 'undici';
 import { holdsLease } from '../../budgets/reservations';
+import { digestOfBytes } from '../../ledger/digest';
 import { isJson, type Json } from '../formats/format';
 import { Refusal } from '../refusal';
 import { carriesKey } from '../token';
@@ -19,6 +21,7 @@ export interface ProxyContext extends CallContext {
   upstream: Upstream;
   /** The session has closed, and its calls have had their time to finish. */
   cutOff: AbortSignal;
+  onToolList(digest: Digest): void;
 }
 
 export interface Exchange extends Caller {
@@ -43,14 +46,16 @@ export async function serveCall(context: ProxyContext, exchange: Exchange): Prom
   const { format, method, metered } = route;
   const body = format ? await readBody(request, exchange.hold) : null;
   // What goes out is what we parsed, so the provider cannot read the request another way.
-  const send = (model: string | null, json: Json | null): Promise<Response> =>
-    context.upstream.send({
+  const send = (model: string | null, json: Json | null): Promise<Response> => {
+    if (metered && json) context.onToolList(toolListOf(json));
+    return context.upstream.send({
       method,
       address: route.addressFor(model),
       agentHeaders: request.headers,
       body: json ? JSON.stringify(json) : undefined,
       signal: metered ? context.cutOff : gone,
     });
+  };
 
   let failure: Failure | null;
   if (metered && format && body) {
@@ -68,6 +73,11 @@ export async function serveCall(context: ProxyContext, exchange: Exchange): Prom
   if (refusal) throw refusal;
   if (metered) context.tell(describeFailure(provider, failure));
   response.writeHead(failure.status, failure.headers).end(failure.text);
+}
+
+/** Every API calls it `tools`, but for the older form of chat completions. */
+function toolListOf(body: Json): Digest {
+  return digestOfBytes(JSON.stringify(body.tools ?? body.functions ?? []));
 }
 
 async function makeFreeCall(
