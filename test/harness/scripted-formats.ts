@@ -29,7 +29,8 @@ export function withUsage(
   usage: ServedUsage | null,
 ): { contentType: string; pieces: string[] } {
   const rewrite = (json: string): string => {
-    const event = JSON.parse(json);
+    // Codex groups an MCP server's tools. A script names one as NAMESPACE::TOOL.
+    const event = JSON.parse(json.replace(/"name":"(\w+)::/g, '"namespace":"$1","name":"'));
     const holder = event.response ?? event.message ?? event;
     const field = call.format === 'gemini' ? 'usageMetadata' : 'usage';
     if (holder[field]) holder[field] = usage ? spell(call.format, usage, event.type) : undefined;
