@@ -51,6 +51,10 @@ export interface KernelRequest {
   /** Where capabilities that work in the checkout run. */
   sandbox: Sandbox;
   signal: AbortSignal;
+  /** How long a validation token holds. Left out: ten minutes. */
+  tokenLifetimeMs?: number;
+  /** How long `commit` waits for a plan that needs no person. Left out: 20 seconds. */
+  commitWaitMs?: number;
   onActivity(line: string): void;
   /** The budget has no capability call left. */
   onExhausted(shortfall: Shortfall): void;

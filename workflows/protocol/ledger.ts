@@ -6,7 +6,9 @@ import { Effect } from './effect';
 import { Evidence, Verification } from './evidence';
 import { Decision, Denial, Escalation, Gate, Reminder, VoteRecord } from './gate';
 import { Ending, Goal, Submission } from './goal';
+import { KernelRecord } from './kernel-record';
 import { Count, Digest, Person, Timestamp, Version } from './primitives';
+import { PullRequestEnd } from './pull-request';
 import { Fault, Turn } from './turn';
 
 const event = <Type extends string, Content extends z.ZodType>(type: Type, content: Content) =>
@@ -20,6 +22,7 @@ export const GoalEvent = z.discriminatedUnion('type', [
   event('goal.frozen', Goal),
   event('contract.signed', Contract),
   event('capsule.sealed', Capsule),
+  event('kernel.recorded', KernelRecord),
   event('turn.ended', Turn),
   event('fault.recorded', Fault),
   event('artifact.published', Artifact),
@@ -36,6 +39,7 @@ export const GoalEvent = z.discriminatedUnion('type', [
   event('effect.ended', Effect),
   event('cancel.requested', Request),
   event('revert.requested', Request),
+  event('pull_request.ended', PullRequestEnd),
   event('goal.closed', Ending.extend({ version: Version })),
 ]);
 export type GoalEvent = z.infer<typeof GoalEvent>;

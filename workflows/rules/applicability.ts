@@ -5,7 +5,8 @@ const needs: Record<Requirement, string> = {
   artifact: "It needs a verified Artifact, so it runs only as a Goal's adoption.",
   'connection:github': 'It needs a GitHub connection, under `connections` in the Goal.',
   'connection:smtp': 'It needs an SMTP connection, under `connections` in the Goal.',
-  hosts: 'It needs a host, under `workspace.network` in the Goal.',
+  hosts:
+    'It needs a host under `workspace.network`, or an HTTP connection under `connections`, in the Goal.',
 };
 
 /** `*` stands for any text. */

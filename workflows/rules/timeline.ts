@@ -1,12 +1,13 @@
 import type { Evidence } from '../protocol/evidence';
 import type { Decision, Escalation } from '../protocol/gate';
 import type { Base } from '../protocol/goal';
+import type { KernelRecord } from '../protocol/kernel-record';
 import type { Turn } from '../protocol/turn';
 import type { TimelineEntry } from '../protocol/views';
 import { describeDenial, describeRuling } from './gate-rules';
 import { eventsOf, landed, type Recorded, type Story } from './story';
 import { visibleLine } from './visible-text';
-import { formatDuration, plural } from './wording';
+import { formatDuration, listed, plural } from './wording';
 
 type Line = [text: string, tone: TimelineEntry['tone']];
 
@@ -31,6 +32,8 @@ function lineOf(event: Recorded, story: Story): Line | null {
       const rest = takeover.length > 0 ? `, then ${takeover.join(', then ')} if that fails` : '';
       return [`Contract: ${writer} does the work${rest}`, 'plain'];
     }
+    case 'kernel.recorded':
+      return kernelLine(event.content);
     case 'turn.ended':
       return turnLine(event.content);
     case 'fault.recorded':
@@ -73,10 +76,15 @@ function lineOf(event: Recorded, story: Story): Line | null {
       return [`${event.content.by.name} asked to cancel`, 'plain'];
     case 'revert.requested':
       return [`${event.content.by.name} asked to revert`, 'plain'];
+    case 'pull_request.ended': {
+      const { repository, number, state, by } = event.content;
+      return [`Pull request ${repository}#${number} was ${state}${by ? ` by ${by}` : ''}`, 'plain'];
+    }
     case 'goal.closed': {
       const { outcome } = event.content;
       const first = eventsOf(story, 'goal.closed')[0] === event;
-      const good = outcome === 'adopted' || outcome === 'unchanged' || outcome === 'reverted';
+      const good = ['adopted', 'unchanged', 'reverted', 'merged'].includes(outcome);
+      if (outcome === 'closed') return ['Follow-up: closed', 'plain'];
       return [`${first ? 'Closed' : 'Follow-up'}: ${outcome}`, good ? 'good' : 'bad'];
     }
     case 'capsule.sealed':
@@ -90,6 +98,19 @@ function baseOf({ commit, ref, dirtyPatch }: Base): string {
   if (!commit) return 'an empty folder';
   const name = ref && ref !== commit ? `${ref} at ${commit.slice(0, 7)}` : commit.slice(0, 7);
   return dirtyPatch ? `${name}, with the uncommitted changes` : name;
+}
+
+function kernelLine({ turn, agent, counts, used }: KernelRecord): Line | null {
+  const { searches, reads, commits, refusals } = counts;
+  const deeds = [
+    searches > 0 && `searched ${plural(searches, 'time')}`,
+    reads > 0 && `made ${plural(reads, 'read')}`,
+    commits > 0 && `committed ${plural(commits, 'plan')}`,
+    refusals > 0 && `had ${plural(refusals, 'call')} refused`,
+  ].filter(Boolean);
+  if (deeds.length === 0) return null;
+  const which = used.length > 0 ? ` (${listed(used)})` : '';
+  return [`Turn ${turn}: ${agent} ${deeds.join(', ')}${which}`, 'plain'];
 }
 
 function turnLine(turn: Turn): Line {

@@ -1,0 +1,84 @@
+import type { Dependencies } from '../service/dependencies';
+import { callAll } from './call-all';
+import { callTool, tools } from './call-tool';
+import { asRefusal, turnEnded } from './guards';
+import type { Kernel, KernelRequest, ToolCall, ToolResult } from './kernel';
+import { scrubJson } from './scrub-json';
+import { openSession, type Session } from './session';
+
+/** Nothing is loaded, started or recorded until it is first used. */
+export async function openKernel(
+  dependencies: Dependencies,
+  given: KernelRequest,
+): Promise<Kernel> {
+  const { secrets } = dependencies;
+  const closing = new AbortController();
+  const request: KernelRequest = {
+    ...given,
+    signal: AbortSignal.any([given.signal, closing.signal]),
+    onActivity: (line) => given.onActivity(secrets.scrub(line)),
+  };
+  const underWay = new Set<Promise<unknown>>();
+  let opening: Promise<Session> | null = null;
+  let session: Session | null = null;
+  let lastWrite: Promise<unknown> = Promise.resolve();
+  let closed: Promise<void> | null = null;
+
+  function withSession<T>(use: (session: Session) => Promise<T>): Promise<T> {
+    if (closing.signal.aborted) return Promise.reject(turnEnded('The turn is over.'));
+    opening ??= openSession(dependencies, request).catch((error) => {
+      opening = null;
+      throw error;
+    });
+    const work = opening.then((opened) => {
+      session = opened;
+      return use(opened);
+    });
+    underWay.add(work);
+    return work.finally(() => underWay.delete(work));
+  }
+
+  async function settle(call: ToolCall): Promise<ToolResult> {
+    try {
+      const content = await withSession((opened) => callTool(opened, call));
+      return { ok: true, content: scrubJson(secrets, content) };
+    } catch (error) {
+      const { diagnostics, beside } = asRefusal(dependencies, error);
+      return { ok: false, content: scrubJson(secrets, { diagnostics, ...beside }) };
+    }
+  }
+
+  /** Writes take turns, however many connections they come over. */
+  function call(each: ToolCall): Promise<ToolResult> {
+    if (tools.find(({ name }) => name === each.tool)?.readOnly !== false) return settle(each);
+    const result = lastWrite.then(() => settle(each));
+    lastWrite = result;
+    return result;
+  }
+
+  async function close(): Promise<void> {
+    closing.abort();
+    await Promise.allSettled(underWay);
+    try {
+      await session?.journal.seal();
+    } finally {
+      await session?.catalog.close();
+    }
+  }
+
+  return {
+    tools: tools.map(({ run: _, ...tool }) => tool),
+    call,
+    callAll: (calls) => callAll(call, calls),
+    answer: () => session?.answer ?? null,
+    noteToolList(digest) {
+      withSession(async ({ journal }) => {
+        if (!journal.isFull()) journal.note({ kind: 'toolList', digest });
+      }).catch((error) => asRefusal(dependencies, error));
+    },
+    close() {
+      closed ??= close();
+      return closed;
+    },
+  };
+}
