@@ -108,6 +108,10 @@ export type GateStatus = z.infer<typeof GateStatus>;
 export const Verb = z.enum(['approve', 'reject', 'revise', 'answer']);
 export type Verb = z.infer<typeof Verb>;
 
+/** One of the things that approving a gate may mean. `agent` is whose work it concerns. */
+export const GateOption = z.object({ id: z.string(), agent: z.string(), label: z.string() });
+export type GateOption = z.infer<typeof GateOption>;
+
 /** A gate as the ledger records its opening. */
 export const Gate = z.object({
   version: Version,
@@ -125,10 +129,6 @@ export const Gate = z.object({
   verdict: Verdict.nullable().default(null),
 });
 export type Gate = z.infer<typeof Gate>;
-
-/** One of the things that approving a gate may mean. `agent` is whose work it concerns. */
-export const GateOption = z.object({ id: z.string(), agent: z.string(), label: z.string() });
-export type GateOption = z.infer<typeof GateOption>;
 
 /** The id of an option. Only an approval of a gate that has options names one. */
 const choice = z.string().optional();
