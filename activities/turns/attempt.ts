@@ -10,6 +10,7 @@ import { grantOf } from '@countersign/workflows/rules/contract';
 import type { AgentResult } from '../agents/adapter';
 import { loginHosts } from '../agents/login';
 import type { Lease } from '../gateway/gateway';
+import type { Kernel } from '../kernel/kernel';
 import { resolveEnv } from '../secrets/roster-secrets';
 import type { Dependencies } from '../service/dependencies';
 import { confinesAgent } from '../work/confinement';
@@ -19,6 +20,7 @@ import { withTimeLimit } from '../work/time-limit';
 import { type Workplace, withWorkplace } from '../work/workplace';
 import type { Snapshot } from '../workspaces/workspaces';
 import { layAttachments, sealCapsule } from './seal-capsule';
+import { withKernel } from './with-kernel';
 
 export interface Assignment {
   goal: Goal;
@@ -72,11 +74,15 @@ export async function attempt(
 
 async function runAgent(
   dependencies: Dependencies,
-  { goal, member: { agent, provider }, lease, artifact, onActivity }: Assignment,
+  assignment: Assignment,
   { root, folders, setup, confined }: Workplace & { confined: boolean },
   shift: Shift,
 ): Promise<AgentRun> {
   const { db, agents, secrets } = dependencies;
+  const { goal, member, lease, artifact, onActivity } = assignment;
+  const { agent, provider } = member;
+  const onExhausted = (shortfall: Shortfall): void =>
+    shift.interrupt({ kind: 'exhausted', shortfall }, GRACE_MS);
   const attachments = join(root, 'attachments');
   const attached = await layAttachments(db, goal.submission.attach, attachments);
   const request = {
@@ -93,22 +99,23 @@ async function runAgent(
         },
       }),
       onActivity,
-      onExhausted: (shortfall: Shortfall) =>
-        shift.interrupt({ kind: 'exhausted', shortfall }, GRACE_MS),
+      onExhausted,
     },
   };
   return withEnclosure(dependencies, request, async ({ sandbox, session, env }) => {
     if (!session) throw new Error('A turn has a session at the gateway');
-    const { capsule, digest } = await sealCapsule(db, lease, {
+    const occasion = {
       artifact: artifact?.digest ?? null,
       attachments: attached.map((file) => ({
         ...file,
         path: join(sandbox.paths.attachments, file.name),
       })),
       setupFailure: setup?.problem ? `${setup.problem}\n${diagnosticOf(setup.output, 3000)}` : null,
-    });
+    };
+    const { capsule, digest } = await sealCapsule(db, lease, occasion, agent.adapter);
     const ownEnv = await resolveEnv(secrets, agent);
-    const result = await withinTimeout(agent.timeout, shift.signal, (signal) =>
+    const { token, fetch } = session;
+    const run = (kernel: Kernel, signal: AbortSignal): Promise<AgentResult> =>
       agents.run({
         agent,
         phase: 'execute',
@@ -116,12 +123,17 @@ async function runAgent(
         sandbox,
         home: folders.home,
         env: { ...env, ...ownEnv },
-        token: session.token,
-        models: provider && { api: provider.api, url: session.modelUrl(sandbox.gatewayUrl) },
+        token,
+        models: provider && { api: provider.api, url: session.modelUrl(sandbox.gatewayUrl), fetch },
+        kernel,
+        mcpUrl: session.serveKernel(kernel, sandbox.gatewayUrl),
         onSecret: secrets.remember,
         onActivity,
         signal,
-      }),
+      });
+    const scope = { goal, agent, lease, capsule: digest, sandbox, onActivity, onExhausted };
+    const result = await withinTimeout(agent.timeout, shift.signal, (signal) =>
+      withKernel(dependencies, { ...scope, signal }, run),
     );
     return { ...result, capsule: digest, sandbox: sandbox.kind };
   });

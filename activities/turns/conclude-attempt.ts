@@ -1,6 +1,5 @@
 import type { Transaction, TurnRow } from '@countersign/prisma/client';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
-import type { Digest } from '@countersign/workflows/protocol/primitives';
 import type { Answer, Turn } from '@countersign/workflows/protocol/turn';
 import { excerpt } from '@countersign/workflows/rules/checks';
 import { artifactTypeOf } from '@countersign/workflows/rules/contract';
@@ -13,6 +12,7 @@ import type { Secrets } from '../secrets/secrets';
 import type { Dependencies } from '../service/dependencies';
 import type { Assignment, Attempt } from './attempt';
 import { endTurn, failAttempt, heldBy } from './lease';
+import { recordClaims, type Work } from './record-claims';
 
 // A fault is retried once. After that the turn has failed, and the next agent takes over.
 const mostAgentFaults = 2;
@@ -60,18 +60,24 @@ export function concludeAttempt(
     };
     if (stopped) return endTurn(tx, goal.id, turn);
     if (interruption?.kind === 'exhausted') {
-      const artifact = await publish(tx, assignment, snapshot, null);
+      const { artifact } = await publish(tx, assignment, snapshot, null);
       const { shortfall } = interruption;
       return endTurn(tx, goal.id, { ...turn, status: 'exhausted', shortfall, artifact });
     }
     if (run?.end.kind === 'answered') {
       const answer = cleaned(run.end.answer, secrets);
-      const artifact = await publish(tx, assignment, snapshot, answer);
-      return endTurn(tx, goal.id, { ...turn, status: statusOf[answer.kind], answer, artifact });
+      const work = await publish(tx, assignment, snapshot, answer);
+      if (answer.kind === 'done') {
+        // A summary of files that were refused says nothing of the earlier work.
+        const summary = snapshot?.kind === 'taken' ? answer.summary : '';
+        await recordClaims(tx, assignment, { ...answer, summary }, work);
+      }
+      const status = statusOf[answer.kind];
+      return endTurn(tx, goal.id, { ...turn, status, answer, artifact: work.artifact });
     }
     // After the answer: a pause refuses an agent nothing, so one that finished in time did finish.
     if (interruption?.kind === 'paused') {
-      const artifact = await publish(tx, assignment, snapshot, null);
+      const { artifact } = await publish(tx, assignment, snapshot, null);
       return endTurn(tx, goal.id, { ...turn, status: 'paused', artifact });
     }
     const problem = run?.end.kind === 'fault' ? run.end.message : 'It ended with no answer.';
@@ -99,48 +105,28 @@ async function publish(
   { goal, member, lease, artifact: earlier }: Assignment,
   snapshot: Attempt['snapshot'],
   answer: Answer | null,
-): Promise<Digest | null> {
-  if (snapshot?.kind !== 'taken') return earlier?.digest ?? null;
+): Promise<Work> {
+  const before = { artifact: earlier?.digest ?? null, tree: earlier?.tree ?? goal.base.tree };
+  if (snapshot?.kind !== 'taken') return before;
   const { kind, ...change } = snapshot;
+  const { tree } = change;
   const done = answer?.kind === 'done' ? answer : null;
-  if (change.tree === goal.base.tree) return null;
-  if (change.tree === earlier?.tree && !done) return earlier.digest;
+  if (tree === goal.base.tree) return { artifact: null, tree };
+  if (tree === earlier?.tree && !done) return before;
 
-  const agent = member.agent.name;
   const artifact = await record(tx, goal.id, lease.turn, {
     type: 'artifact.published',
     content: {
       version: 1,
       type: artifactTypeOf(goal),
-      agent,
+      agent: member.agent.name,
       turn: lease.turn,
       summary: done?.summary ?? '',
       baseTree: goal.base.tree,
       ...change,
     },
   });
-  const claims = [
-    ...(done?.summary ? [{ kind: 'summary' as const, detail: excerpt(done.summary, 500) }] : []),
-    ...(done?.citations ?? []).map((detail) => ({ kind: 'citation' as const, detail })),
-  ];
-  for (const [index, claim] of claims.entries()) {
-    await record(tx, goal.id, `turn-${lease.turn}/${index}`, {
-      type: 'evidence.recorded',
-      content: {
-        version: 1,
-        level: 'declared',
-        name: claim.kind,
-        ...claim,
-        artifact,
-        tree: change.tree,
-        source: agent,
-        method: 'the agent said so',
-        passed: null,
-        run: null,
-      },
-    });
-  }
-  return artifact;
+  return { artifact, tree };
 }
 
 function cleaned(answer: Answer, secrets: Secrets): Answer {

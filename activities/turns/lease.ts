@@ -8,6 +8,7 @@ import { chargeTurn } from '../budgets/work-charges';
 import type { Lease } from '../gateway/gateway';
 import { withGoal } from '../goals/lock-goal';
 import { requireRunning } from '../goals/stop-goal';
+import { sealKernelRecords } from '../kernel/seal-records';
 import { readStory, record } from '../ledger/chain';
 import { admit } from './admission';
 import { LEASE_MS } from './lease-time';
@@ -79,6 +80,7 @@ export async function failAttempt(
   fault: Pick<Fault, 'blame' | 'message' | 'output'>,
 ): Promise<void> {
   const { goalId, turn, attempt } = lease;
+  await sealKernelRecords(tx, goalId);
   const content: Fault = { version: 1, turn, attempt, ...fault };
   await record(tx, goalId, `${turn}/${attempt}`, { type: 'fault.recorded', content });
   await settleAbandoned(tx, { goalId, turn });
@@ -87,6 +89,7 @@ export async function failAttempt(
 
 export async function endTurn(tx: Transaction, goalId: string, turn: Turn): Promise<void> {
   const { number } = turn;
+  await sealKernelRecords(tx, goalId);
   await record(tx, goalId, number, { type: 'turn.ended', content: turn });
   await settleAbandoned(tx, { goalId, turn: number });
   await tx.turn.update({ where: { goalId_number: { goalId, number } }, data: { status: 'ended' } });

@@ -3,11 +3,13 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Database } from '@countersign/prisma/client';
 import type { Capsule } from '@countersign/workflows/protocol/capsule';
+import type { Agent } from '@countersign/workflows/protocol/definitions';
 import type { Attachment } from '@countersign/workflows/protocol/goal';
 import type { Digest } from '@countersign/workflows/protocol/primitives';
 import { capsuleFor, type Occasion } from '@countersign/workflows/rules/capsule';
 import { frozenIn } from '@countersign/workflows/rules/story';
 import { usdOf } from '@countersign/workflows/rules/wording';
+import { leanCapsule } from '../agents/model/lean-capsule';
 import { budgetOf, readSpend } from '../budgets/spend';
 import type { Lease } from '../gateway/gateway';
 import { withGoal } from '../goals/lock-goal';
@@ -38,6 +40,7 @@ export function sealCapsule(
   db: Database,
   { goalId, turn, attempt }: Lease,
   occasion: Omit<Occasion, 'turn' | 'budgetLeft'>,
+  adapter: Agent['adapter'],
 ): Promise<{ capsule: Capsule; digest: Digest }> {
   return withGoal(db, goalId, async (tx, row) => {
     if (row.status === 'closed') throw new Error(`The Goal ${goalId} has closed`);
@@ -48,7 +51,8 @@ export function sealCapsule(
       usd: usdOf(Math.max(budget.microUsd - spent.microUsd, 0)),
       timeMs: Math.max(budget.timeMs - spent.timeMs, 0),
     };
-    const capsule = capsuleFor(frozenIn(story).content, story, { ...occasion, turn, budgetLeft });
+    const whole = capsuleFor(frozenIn(story).content, story, { ...occasion, turn, budgetLeft });
+    const capsule = adapter === 'model' ? leanCapsule(whole) : whole;
     const event = { type: 'capsule.sealed', content: capsule } as const;
     return { capsule, digest: await record(tx, goalId, `${turn}/${attempt}`, event) };
   });

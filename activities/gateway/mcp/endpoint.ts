@@ -39,10 +39,12 @@ export function createMcpEndpoint(settings: {
   }
 
   function fail(response: ServerResponse, error: unknown): void {
-    if (response.headersSent || response.destroyed) return void response.destroy();
-    if (error instanceof RpcRefusal) return error.send(response);
-    log.error({ err: error }, 'An MCP request failed');
-    new RpcRefusal(500, "Countersign could not handle it. See the worker's log.").send(response);
+    if (response.headersSent || response.destroyed) response.destroy();
+    else if (error instanceof RpcRefusal) error.send(response);
+    else {
+      log.error({ err: error }, 'An MCP request failed');
+      new RpcRefusal(500, "Countersign could not handle it. See the worker's log.").send(response);
+    }
   }
 
   return {

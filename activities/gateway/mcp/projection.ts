@@ -6,38 +6,30 @@ import {
   type Tool,
 } from '@modelcontextprotocol/server';
 import { version } from '../../../package.json';
-import type { Kernel, KernelTool, ToolCall, ToolResult } from '../../kernel/kernel';
+import type { Kernel, KernelTool, ToolResult } from '../../kernel/kernel';
 import type { Log } from '../../service/log';
 import { argumentsJsonOf } from './read-message';
 
-/** The kernel's tools as MCP's. Nothing is judged here, so both transports get the same verdicts. */
+/**
+ * The kernel's tools as MCP's. Nothing is judged or queued here: the kernel does both, so that both
+ * transports get the same verdicts.
+ */
 export function projectKernel(kernel: Kernel, log: Log): McpHttpHandler {
   const tools = kernel.tools.map(toolOf);
-  const call = oneWriteAtATime(kernel);
   const createServer = (): Server => {
     const capabilities = { tools: { listChanged: false } };
     const server = new Server({ name: 'countersign', version }, { capabilities });
     server.setRequestHandler('tools/list', () => ({ tools }));
     server.setRequestHandler('tools/call', async ({ params }) =>
-      resultOf(await call({ tool: params.name, argumentsJson: argumentsJsonOf(params.arguments) })),
+      resultOf(
+        await kernel.call({ tool: params.name, argumentsJson: argumentsJsonOf(params.arguments) }),
+      ),
     );
     return server;
   };
   return createMcpHandler(createServer, {
     onerror: (err) => log.debug({ err }, 'An MCP request was refused'),
   });
-}
-
-/** MCP does not say which calls came from one model response, so writes wait in line instead. */
-function oneWriteAtATime(kernel: Kernel): (call: ToolCall) => Promise<ToolResult> {
-  const writers = new Set(kernel.tools.filter((tool) => !tool.readOnly).map((tool) => tool.name));
-  let line: Promise<unknown> = Promise.resolve();
-  return (call) => {
-    if (!writers.has(call.tool)) return kernel.call(call);
-    const result = line.then(() => kernel.call(call));
-    line = result;
-    return result;
-  };
 }
 
 function toolOf({ name, description, inputSchema, readOnly }: KernelTool): Tool {
