@@ -1,20 +1,31 @@
+import { readFileSync } from 'node:fs';
+import { globSync } from 'tinyglobby';
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
+
+const exclude = ['**/node_modules/**', '**/.next/**'];
 
 function project(
   name: string,
-  folders: string[],
+  include: string[],
   timeoutMs: number,
+  isolate = false,
 ): TestProjectInlineConfiguration {
   return {
-    test: {
-      name,
-      include: folders.map((folder) => `${folder}/**/*.test.{ts,tsx}`),
-      exclude: ['**/node_modules/**', '**/.next/**'],
-      testTimeout: timeoutMs,
-      hookTimeout: timeoutMs,
-    },
+    test: { name, include, exclude, isolate, testTimeout: timeoutMs, hookTimeout: timeoutMs },
   };
 }
+
+const besideCode = globSync(
+  '{apps,workflows,activities,prisma,examples,scripts}/**/*.test.{ts,tsx}',
+  {
+    ignore: exclude,
+  },
+);
+
+// Loading the code costs more than most files' tests do, so files share a process. One that
+// replaces a module or the environment cannot.
+const needsOwnProcess = (file: string): boolean =>
+  /vi\.(mock|stubEnv)\(/.test(readFileSync(file, 'utf8'));
 
 export default defineConfig({
   test: {
@@ -23,10 +34,15 @@ export default defineConfig({
     maxWorkers: 3,
     teardownTimeout: 30_000,
     projects: [
-      project('unit', ['{apps,workflows,activities,prisma,examples,scripts}'], 60_000),
-      project('system', ['test/system'], 180_000),
-      project('browser', ['test/browser'], 180_000),
-      project('agents', ['test/agents'], 300_000),
+      project(
+        'unit',
+        besideCode.filter((file) => !needsOwnProcess(file)),
+        60_000,
+      ),
+      project('isolated', besideCode.filter(needsOwnProcess), 60_000, true),
+      project('system', ['test/system/**/*.test.ts'], 180_000),
+      project('browser', ['test/browser/**/*.test.ts'], 180_000),
+      project('agents', ['test/agents/*.test.ts'], 300_000),
     ],
   },
 });

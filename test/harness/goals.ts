@@ -60,6 +60,8 @@ export function goalsOn(service: TestService) {
         return goal && ready(goal) ? goal : null;
       },
       150_000,
+      // A look at a whole Goal is dear.
+      400,
     );
 
   /** Defines a command agent that runs a shell script, and answers its name. */
