@@ -5,8 +5,11 @@ import type { Change } from '@countersign/workflows/protocol/gate';
 import type { DefinitionChange } from '@countersign/workflows/protocol/views';
 import { type Proposed, proposeChanges } from '../gates/propose-changes';
 import { lockAdminChain } from '../ledger/chain';
+import { askWorker, type Inspect } from '../packs/mcp/inspections';
+import { liftSuspensions } from '../packs/mcp/suspensions';
 import type { Caller } from '../people/actor';
 import { gateUrl } from '../service/links';
+import { pinPacks, withPin } from './pin-packs';
 import { changeTo } from './store-changes';
 import { type Address, validateDefinitions, validateDeletion } from './validate';
 
@@ -14,18 +17,27 @@ import { type Address, validateDefinitions, validateDeletion } from './validate'
 export async function applyDefinitions(
   caller: Caller,
   { definitions, dryRun }: { definitions: Definition[]; dryRun: boolean },
+  inspect: Inspect = (request) => askWorker(caller.db, request),
 ): Promise<DefinitionChange[]> {
-  const plan = async (tx: Transaction): Promise<Change[]> => {
+  const planOf = async (tx: Transaction, given: Definition[]): Promise<Change[]> => {
     const changes: Change[] = [];
-    for (const after of await validateDefinitions(tx, caller.actor, definitions)) {
+    for (const after of await validateDefinitions(tx, caller.actor, given)) {
       changes.push(await changeTo(tx, after));
     }
     return changes;
   };
+  const pins = definitions.some(({ kind }) => kind === 'pack')
+    ? await pinPacks(caller, await planOf(caller.db, definitions), { dryRun, inspect })
+    : [];
+  const plan = async (tx: Transaction): Promise<Change[]> =>
+    (await planOf(tx, definitions)).map((each) => withPin(each, pins));
   if (dryRun) return caller.db.$transaction(plan);
   const { planned, pending } = await change(caller, plan, (all) =>
     all.filter((each) => each.change !== 'unchanged'),
   );
+  if (!pending.gate) {
+    for (const { pack, listed } of pins) if (listed) await liftSuspensions(caller.db, pack);
+  }
   return planned.map((each) => (each.change === 'unchanged' ? each : { ...each, ...pending }));
 }
 

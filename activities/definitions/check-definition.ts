@@ -1,11 +1,14 @@
-import type { Definition } from '@countersign/workflows/protocol/definitions';
+import type { Definition, Provider } from '@countersign/workflows/protocol/definitions';
 import type { Complaint } from '../documents/problem';
+import { checkPack } from '../packs/mcp/check-pack';
 import { checkPolicy } from '../policy/check-policy';
 import { canonicalRepository } from '../settings/repositories';
 
 /** What is wrong with a definition that fits its schema. It needs no service. */
 export function checkDefinition(definition: Definition): Complaint[] {
   if (definition.kind === 'policy') return checkPolicy(definition);
+  if (definition.kind === 'pack') return checkPack(definition);
+  if (definition.kind === 'provider') return checkEmbeddings(definition);
   if (definition.kind !== 'settings') return [];
   return (definition.repositories ?? []).flatMap((glob, index) => {
     // The CLI makes these absolute.
@@ -14,4 +17,15 @@ export function checkDefinition(definition: Definition): Complaint[] {
       'Give a whole address or path with no password or "..", such as https://github.com/acme/*, git@github.com:acme/* or /srv/git/**';
     return [{ field: ['repositories', index], message }];
   });
+}
+
+function checkEmbeddings({ api, embeddings, models }: Provider): Complaint[] {
+  if (embeddings === undefined) return [];
+  const price = models[embeddings];
+  if (api === 'openai' && price?.input === 0 && price.output === 0) return [];
+  const message =
+    api === 'openai'
+      ? `Search takes embeddings only from a model that costs nothing, since no budget pays for a search. Give ${embeddings} the price { input: 0, output: 0 } under \`models\` if that is true, or remove \`embeddings\``
+      : 'Search takes embeddings only from a provider with `api: openai`. Remove `embeddings`';
+  return [{ field: ['embeddings'], message }];
 }

@@ -41,6 +41,11 @@ export function visiblePart(actor: Actor, definition: Definition): Definition | 
       const { key, url, ...rest } = definition;
       return rest;
     }
+    case 'pack': {
+      const { command, url } = definition.mcp;
+      const mcp = url ? { url: new URL(url).origin } : { command: command?.slice(0, 1) };
+      return { ...definition, mcp };
+    }
     default:
       return null;
   }

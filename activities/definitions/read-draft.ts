@@ -44,6 +44,10 @@ function relativePaths({ value, place }: Placed<Definition>): Problem[] {
   mapSecretFiles(value, note);
   const mounts = value.kind === 'agent' ? value.mounts : [];
   for (const [index, path] of mounts.entries()) note(path, ['mounts', index]);
+  const words = value.kind === 'pack' ? (value.mcp.command ?? []) : [];
+  for (const [index, word] of words.entries()) {
+    if (/^(?:\.\.?|~)(?:\/|$)/.test(word)) note(word, ['mcp', 'command', index]);
+  }
   const listed = value.kind === 'settings' ? (value.repositories ?? []) : [];
   for (const [index, path] of listed.entries()) {
     if (/^[.~]/.test(path)) note(path, ['repositories', index]);

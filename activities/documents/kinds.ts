@@ -1,6 +1,7 @@
 import { Channel, Connection } from '@countersign/workflows/protocol/channel';
 import { Agent, type DefinitionKind, Provider } from '@countersign/workflows/protocol/definitions';
 import { GoalFile } from '@countersign/workflows/protocol/goal';
+import { Pack } from '@countersign/workflows/protocol/pack';
 import { Policy } from '@countersign/workflows/protocol/policy';
 import { Settings } from '@countersign/workflows/protocol/settings';
 import { WiderBudget } from '@countersign/workflows/protocol/wider-budget';
@@ -17,6 +18,7 @@ export const schemas = {
   budget: WiderBudget,
   connection: Connection,
   channel: Channel,
+  pack: Pack,
 } satisfies Record<DefinitionKind | 'goal', z.ZodType>;
 export const Kind = z.enum([
   'goal',
@@ -27,11 +29,12 @@ export const Kind = z.enum([
   'budget',
   'connection',
   'channel',
+  'pack',
 ]);
 export type Kind = z.infer<typeof Kind>;
 
 // Names from Countersign's design that this version lacks. They deserve better than "unknown".
-const laterKinds = ['pack', 'playbook', 'watch'];
+const laterKinds = ['playbook', 'watch'];
 export const laterFields: Partial<Record<Kind, string[]>> = {
   goal: ['arena', 'reviewer'],
 };

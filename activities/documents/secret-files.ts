@@ -6,6 +6,10 @@ type Visit = (file: string, field: FieldPath) => string;
 
 /** The definition with each secret's `{ file: PATH }` replaced, wherever its kind keeps them. */
 export function mapSecretFiles(definition: Definition, visit: Visit): Definition {
+  // Elsewhere in a pack, `file` is some tool's argument.
+  if (definition.kind === 'pack') {
+    return Definition.parse({ ...definition, mcp: mapValue(definition.mcp, ['mcp'], visit) });
+  }
   return Definition.parse(mapValue(definition, [], visit));
 }
 
@@ -13,7 +17,8 @@ function mapValue(value: unknown, field: FieldPath, visit: Visit): unknown {
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map((item, at) => mapValue(item, [...field, at], visit));
   // An agent's `env: { file: notes }` sets a variable that happens to be named `file`.
-  const secret = field.join('.') === 'env' ? undefined : SecretReference.safeParse(value).data;
+  const holdsNames = ['env', 'mcp.env', 'mcp.headers'].includes(field.join('.'));
+  const secret = holdsNames ? undefined : SecretReference.safeParse(value).data;
   if (secret && 'file' in secret) return { file: visit(secret.file, [...field, 'file']) };
   return Object.fromEntries(
     Object.entries(value).map(([key, inner]) => [key, mapValue(inner, [...field, key], visit)]),

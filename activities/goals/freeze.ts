@@ -54,6 +54,7 @@ async function termsOf(db: Database, { id, roster, submission }: Goal): Promise<
   return {
     agents: roster.map(({ agent }) => agent.name),
     repairs: submission.repairs,
+    mayCommit: submission.capabilities.length > 0,
     submitGate: await needsSubmitGate(db, id),
   };
 }

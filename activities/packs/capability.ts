@@ -7,6 +7,7 @@ import type { Sandbox } from '../sandbox/sandbox';
 import type { Secrets } from '../secrets/secrets';
 import type { Home } from '../service/home';
 import type { Log } from '../service/log';
+import type { VerifyRebased } from '../verifier/verify-rebased';
 import type { Workspaces } from '../workspaces/workspaces';
 
 export type Capability = Writer | Reader | CheckoutTool;
@@ -100,6 +101,8 @@ export interface PackDependencies {
   env: NodeJS.ProcessEnv;
   secrets: Secrets;
   log: Log;
+  /** Runs the Goal's checks on an Artifact that was rebased, and records the Evidence. */
+  verifyRebased: VerifyRebased;
 }
 
 /** A pack that ships with Countersign. Its descriptors need no dependencies, so any process has them. */

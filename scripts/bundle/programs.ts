@@ -26,7 +26,12 @@ const bundles: BuildOptions[] = [
   // Split, so that a command loads only what it uses. Chunks lie beside cli.js, and so find the
   // rest of the build from their own URL.
   { entryPoints: { cli: 'apps/cli/main.ts' }, external, splitting: true, chunkNames: 'cli-[hash]' },
-  { entryPoints: { worker: 'apps/worker/main.ts' }, external },
+  {
+    entryPoints: { worker: 'apps/worker/main.ts' },
+    external,
+    splitting: true,
+    chunkNames: 'worker-[hash]',
+  },
   { entryPoints: { 'prisma/engine': 'prisma/engine/main.ts' }, external },
   // Nothing is external: in the sandbox there is no node_modules.
   {

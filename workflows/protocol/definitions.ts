@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { Channel, Connection } from './channel';
-import { documentHeader, SecretReference, VariableName } from './document';
+import { documentHeader, SecretReference, VariableName, Word } from './document';
 import { Duration } from './duration';
+import { Pack } from './pack';
 import { Policy } from './policy';
 import { Name, Text } from './primitives';
 import { Settings } from './settings';
@@ -45,9 +46,6 @@ export type Profile = z.infer<typeof Profile>;
 
 export const Phase = z.enum(['propose', 'challenge', 'bid', 'execute', 'review']);
 export type Phase = z.infer<typeof Phase>;
-
-/** YAML reads `[sleep, 5]` and `CI: true` as a number and a boolean; a process takes text. */
-const Word = z.union([Text, z.number().transform(String), z.boolean().transform(String)]);
 
 export const Agent = z
   .strictObject({
@@ -112,6 +110,7 @@ export const Definition = z.discriminatedUnion('kind', [
   WiderBudget,
   Connection,
   Channel,
+  Pack,
 ]);
 export type Definition = z.infer<typeof Definition>;
 
@@ -123,5 +122,6 @@ export const DefinitionKind = z.enum([
   'budget',
   'connection',
   'channel',
+  'pack',
 ]);
 export type DefinitionKind = z.infer<typeof DefinitionKind>;

@@ -14,6 +14,9 @@ export const SecretReference = z.union(
 );
 export type SecretReference = z.infer<typeof SecretReference>;
 
+/** YAML reads `[sleep, 5]` and `CI: true` as a number and a boolean; a process takes text. */
+export const Word = z.union([Text, z.number().transform(String), z.boolean().transform(String)]);
+
 export const documentHeader = {
   version: Version.default(1),
   project: Name.default(DEFAULT_PROJECT),

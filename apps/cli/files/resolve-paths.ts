@@ -4,6 +4,7 @@ import { basename, isAbsolute, join, resolve } from 'node:path';
 import { mapSecretFiles } from '@countersign/activities/documents/secret-files';
 import type { Agent, Definition } from '@countersign/workflows/protocol/definitions';
 import type { GoalFile } from '@countersign/workflows/protocol/goal';
+import type { Pack } from '@countersign/workflows/protocol/pack';
 
 export function resolvePath(folder: string, path: string): string {
   if (path === '~' || path.startsWith('~/')) return join(homedir(), path.slice(1));
@@ -27,6 +28,7 @@ export function isGitUrl(git: string): boolean {
 export function resolveDefinition(definition: Definition, folder: string): Definition {
   const resolved = mapSecretFiles(definition, (file) => resolvePath(folder, file));
   if (resolved.kind === 'agent') return resolveAgent(resolved, folder);
+  if (resolved.kind === 'pack') return resolvePack(resolved, folder);
   if (resolved.kind !== 'settings' || !resolved.repositories) return resolved;
   const repositories = resolved.repositories.map((listed) =>
     /^(?:\.\.?|~)(?:\/|$)/.test(listed) ? resolvePath(folder, listed) : listed,
@@ -63,6 +65,15 @@ function resolveAgent(agent: Agent, folder: string): Agent {
     ...(agent.command && { command: resolveCommand(agent.command, folder) }),
     mounts: agent.mounts.map((path) => resolvePath(folder, path)),
   };
+}
+
+/** A server has no checkout, so `./data` can only mean what lies beside the file. */
+function resolvePack(pack: Pack, folder: string): Pack {
+  if (!pack.mcp.command) return pack;
+  const command = resolveCommand(pack.mcp.command, folder).map((word) =>
+    /^(?:\.\.?|~)(?:\/|$)/.test(word) ? resolvePath(folder, word) : word,
+  );
+  return { ...pack, mcp: { ...pack.mcp, command } };
 }
 
 const interpreter = /^(node|tsx|deno|bun|python[\d.]*|uv|(ba|z|da)?sh|ruby|perl|php)$/;

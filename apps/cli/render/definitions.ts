@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Definition } from '@countersign/workflows/protocol/definitions';
+import type { Pack } from '@countersign/workflows/protocol/pack';
 import { DEFAULT_PROJECT } from '@countersign/workflows/protocol/primitives';
 import type { DefinitionChange } from '@countersign/workflows/protocol/views';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
@@ -16,10 +18,27 @@ export function renderChanges(
       const where = project === DEFAULT_PROJECT ? '' : ` in ${project}`;
       const verb = dryRun && change !== 'unchanged' ? `would be ${change}` : change;
       const heading = `${exact(`${kind} ${name}${where}`)} ${verb}`;
-      if (change === 'unchanged') return [colors.dim(heading)];
-      return [colors.bold(heading), ...fieldDiff(fieldsOf(before), fieldsOf(after), colors)];
+      const found = after?.kind === 'pack' ? findings(before, after, colors) : [];
+      if (change === 'unchanged') return [colors.dim(heading), ...found];
+      const fields = fieldDiff(fieldsOf(before), fieldsOf(after), colors);
+      return [colors.bold(heading), ...fields, ...found];
     }),
   );
+}
+
+/** What was learned from a pack's server. */
+function findings(before: Definition | null, { pinned, mcp }: Pack, colors: Colors): string[] {
+  const old = before?.kind === 'pack' ? before : null;
+  const isNew = pinned?.digest !== old?.pinned?.digest;
+  if (!pinned || (!isNew && !isDeepStrictEqual(old?.mcp, mcp))) {
+    return [
+      '  A rule covers this server, so it was not started. Once it is approved, apply this again.',
+    ];
+  }
+  return [
+    ...(isNew ? pinned.changes : []).map((line) => exact(`  ${visibleLine(line)}`)),
+    ...pinned.warnings.map((line) => colors.yellow(exact(`  Warning: ${visibleLine(line)}`))),
+  ];
 }
 
 function fieldDiff(
@@ -40,7 +59,8 @@ function fieldDiff(
 function fieldsOf(definition: Definition | null): Map<string, string> {
   if (!definition) return new Map();
   const { kind, version, project, name, ...rest } = definition;
-  return new Map(Object.entries(rest).flatMap(([field, value]) => leaves(field, value)));
+  const fields = Object.entries(rest).flatMap(([field, value]) => leaves(field, value));
+  return new Map(fields.filter(([path]) => !/^pinned\.(?:changes|warnings)$/.test(path)));
 }
 
 function leaves(path: string, value: unknown): [string, string][] {
@@ -94,6 +114,14 @@ function columnsOf(definition: Definition): Record<string, string> {
         RULES: String(rules.length),
         TESTS: String(tests?.length ?? 0),
         GATES: [...new Set(rules.flatMap(({ gates }) => gates))].join(', '),
+      };
+    }
+    case 'pack': {
+      const { major, pinned, mcp } = definition;
+      return {
+        MAJOR: String(major),
+        CAPABILITIES: String(pinned?.capabilities ?? 0),
+        SERVER: mcp.url ?? mcp.command?.join(' ') ?? '',
       };
     }
     default:

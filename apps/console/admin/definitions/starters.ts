@@ -43,6 +43,12 @@ webhook:
   url: https://hooks.example.com/ops
   secret: { env: OPS_SECRET }
 `,
+  pack: `name: tracker
+mcp:
+  url: https://tracker.example.com/mcp
+  token: { env: TRACKER_TOKEN }
+readOnly: []
+`,
 };
 
 /** What the editor holds for a new definition. */
