@@ -6,6 +6,7 @@ import type { ErrorObject } from 'ajv';
 import { didYouMean } from '../documents/did-you-mean';
 import { schemaErrors } from './compile-schema';
 
+const mostErrors = 2000;
 const choices = ['anyOf', 'oneOf', 'if', 'not', 'contains'];
 const counts = [
   'minItems',
@@ -30,9 +31,11 @@ export function checkInput(
     const mend = 'Use another capability. An admin has to correct this one.';
     return [{ code: 'SCHEMA_UNUSABLE', at: 'input', message, mend }];
   }
+  // The record keeps no order of keys, and replay must find the same diagnostics in the same order.
   const diagnostics = certain(errors, pending)
-    .slice(0, 100)
-    .map((error) => explain(id, error));
+    .slice(0, mostErrors)
+    .map((error) => explain(id, error))
+    .sort((a, b) => (`${a.at} ${a.message}` < `${b.at} ${b.message}` ? -1 : 1));
   const distinct = new Map(diagnostics.map((each) => [`${each.at} ${each.message}`, each]));
   return [...distinct.values()].slice(0, kernelLimits.diagnostics);
 }
@@ -56,7 +59,7 @@ function explain(id: string, error: ErrorObject): Diagnostic {
   const path = pathOf(error.instancePath);
   const at = placeOf('input', path);
   const unit = parentSchema?.['x-unit'];
-  const fields = Object.keys(parentSchema?.properties ?? {});
+  const fields = Object.keys(parentSchema?.properties ?? {}).sort();
   const allowed = JSON.stringify(params.allowedValues ?? params.allowedValue)?.slice(0, 300);
   const said = (code: Diagnostic['code'], what: string, mend: string, place = at): Diagnostic => ({
     code,

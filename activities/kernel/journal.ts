@@ -1,6 +1,6 @@
 import { kernelLimits } from '@countersign/workflows/protocol/kernel';
 import type { EntryOf, KernelEntry } from '@countersign/workflows/protocol/kernel-record';
-import { advance, emptyState, type KernelState } from '@countersign/workflows/rules/kernel-state';
+import { advance, type KernelState, stateAfter } from '@countersign/workflows/rules/kernel-state';
 import type { Lease } from '../gateway/gateway';
 import { withGoal } from '../goals/lock-goal';
 import { canonicalJson } from '../ledger/digest';
@@ -27,7 +27,7 @@ export function openJournal(
   lease: Lease,
   opened: EntryOf<'opened'>,
 ): Journal {
-  const state = emptyState();
+  const state = stateAfter([]);
   const unwritten: { sequence: number; entry: string }[] = [];
   const size = { entries: 0, entryBytes: 0, outputBytes: 0 };
 

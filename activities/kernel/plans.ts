@@ -2,7 +2,7 @@ import type { DraftStep, JsonObject } from '@countersign/workflows/protocol/capa
 import { Plan } from '@countersign/workflows/protocol/effect';
 import { kernelLimits } from '@countersign/workflows/protocol/kernel';
 import type { Binding, Claims, Revisions } from '@countersign/workflows/protocol/kernel-record';
-import { submittedFor } from '@countersign/workflows/rules/kernel-state';
+import { stateAfter, submittedFor } from '@countersign/workflows/rules/kernel-state';
 import { repeatedPlan, writesOutside } from '@countersign/workflows/rules/plan-check';
 import { z } from 'zod';
 import { planUndo } from '../effects/commits';
@@ -143,9 +143,10 @@ async function submittedEarlier(session: Session, { digest }: Candidate): Promis
   const { db } = session.dependencies;
   const { lease } = session.request;
   if (lease.attempt <= 1) return null;
+  const retraced = submittedFor(session.journal.state, digest).length;
   for (const { turn, attempt, entries } of await readKernelRecords(db, lease.goalId)) {
     if (turn !== lease.turn || attempt >= lease.attempt) continue;
-    const signed = submittedFor(await entries(), digest);
+    const signed = submittedFor(stateAfter(await entries()), digest)[retraced];
     if (signed) return getObject(db, signed, Plan);
   }
   return null;

@@ -1,4 +1,5 @@
-import { mkdtemp, realpath } from 'node:fs/promises';
+import { generateKeyPairSync } from 'node:crypto';
+import { mkdtemp, realpath, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { budgetOf } from '@countersign/activities/budgets/spend';
@@ -86,7 +87,9 @@ async function dependenciesWith(db, extra, more) {
   const env = { PATH, COUNTERSIGN_BWRAP, HOME: root, ...more };
   const secrets = createSecrets(env);
   const log = createLog('test', secrets, 'silent');
-  const home = homeAt(join(root, 'data'));
+  const home = { ...homeAt(join(root, 'data')), signingKey: join(root, 'key.pem') };
+  const { privateKey } = generateKeyPairSync('ed25519');
+  await writeFile(home.signingKey, privateKey.export({ type: 'pkcs8', format: 'pem' }));
   const real = await createDependencies({ db, home, env, secrets, log, examplesFolder: root });
   const { capabilities = [], macros: _, ...methods } = extra;
   async function open(goal) {

@@ -10,8 +10,15 @@ export interface KernelState {
   spent: Set<Digest>;
 }
 
-export function emptyState(): KernelState {
-  return { described: new Set(), refused: new Set(), issued: new Map(), spent: new Set() };
+export function stateAfter(entries: KernelEntry[]): KernelState {
+  const state: KernelState = {
+    described: new Set(),
+    refused: new Set(),
+    issued: new Map(),
+    spent: new Set(),
+  };
+  for (const entry of entries) advance(state, entry);
+  return state;
 }
 
 /** The kernel and replay both change their state only so. */
@@ -49,10 +56,10 @@ export function summaryOf(entries: KernelEntry[]): Pick<KernelRecord, 'agent' | 
   };
 }
 
-/** The Plan that these entries submitted for a draft. */
-export function submittedFor(entries: KernelEntry[], draft: Digest): Digest | null {
-  const state = emptyState();
-  for (const entry of entries) advance(state, entry);
-  const spent = [...state.spent].map((token) => state.issued.get(token));
-  return spent.findLast((issued) => issued?.draft === draft)?.signed ?? null;
+/** The Plans that were submitted for a draft, in order. */
+export function submittedFor({ issued, spent }: KernelState, draft: Digest): Digest[] {
+  return [...spent].flatMap((token) => {
+    const entry = issued.get(token);
+    return entry?.draft === draft && entry.signed ? [entry.signed] : [];
+  });
 }

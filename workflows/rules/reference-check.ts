@@ -44,7 +44,10 @@ function flawOf(own: Descriptor, path: Path, source: string | null, place: Place
   const given = schemasAt(giver.output, field);
   if (given.length > 0) return misfitOf(source, given, schemasAt(own.input, path));
   const { properties } = giver.output;
-  const fields = Object.keys(isObject(properties) ? properties : {}).join(', ') || 'nothing';
+  const fields =
+    Object.keys(isObject(properties) ? properties : {})
+      .sort()
+      .join(', ') || 'nothing';
   return bad(`${giver.id} returns no "${field.join('.')}".`, `It returns: ${fields}.`);
 }
 

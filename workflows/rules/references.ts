@@ -26,7 +26,9 @@ export function referencesIn(input: JsonObject): { path: Path; source: string | 
     if (Array.isArray(value)) return value.flatMap((item, index) => find(item, [...path, index]));
     if (!isObject(value)) return [];
     if (path.length > 0 && '$from' in value) return [{ path, source: sourceOf(value) }];
-    return Object.entries(value).flatMap(([key, item]) => find(item, [...path, key]));
+    return Object.keys(value)
+      .sort()
+      .flatMap((key) => find(value[key] ?? null, [...path, key]));
   };
   return find(input, []);
 }

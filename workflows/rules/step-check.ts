@@ -42,15 +42,20 @@ export function checkScope(
   input: JsonObject,
   write: string[] | null,
 ): Diagnostic[] {
-  return Object.entries(input).flatMap(([field, value]): Diagnostic[] => {
-    const marked = schemasAt(descriptor.input, [field]).some((each) => each['x-scope'] === 'write');
-    if (!marked || typeof value !== 'string') return [];
-    const path = pathInCheckout(value);
-    if (path !== null && outsideScope([path], write).length === 0) return [];
-    const message = `The Goal does not let "${value.slice(0, 200)}" be changed.`;
-    const mend = `Give a path from the checkout's root${write ? `, within ${write.join(', ')}` : ''}.`;
-    return [{ code: 'OUT_OF_SCOPE', at: `input.${field}`, message, mend }];
-  });
+  return Object.keys(input)
+    .sort()
+    .flatMap((field): Diagnostic[] => {
+      const value = input[field];
+      const marked = schemasAt(descriptor.input, [field]).some(
+        (each) => each['x-scope'] === 'write',
+      );
+      if (!marked || typeof value !== 'string') return [];
+      const path = pathInCheckout(value);
+      if (path !== null && outsideScope([path], write).length === 0) return [];
+      const message = `The Goal does not let "${value.slice(0, 200)}" be changed.`;
+      const mend = `Give a path from the checkout's root${write ? `, within ${write.join(', ')}` : ''}.`;
+      return [{ code: 'OUT_OF_SCOPE', at: `input.${field}`, message, mend }];
+    });
 }
 
 function pathInCheckout(path: string): string | null {
