@@ -7,6 +7,7 @@ import { type Catalogs, createCatalogs } from '../packs/catalog';
 import { createSandboxes } from '../sandbox/create-sandboxes';
 import type { Sandboxes } from '../sandbox/sandbox';
 import type { Secrets } from '../secrets/secrets';
+import { verifyRebased } from '../verifier/verify-rebased';
 import { createWorkspaces } from '../workspaces/create-workspaces';
 import { createSetupCache, type SetupCache } from '../workspaces/setup-cache';
 import type { Workspaces } from '../workspaces/workspaces';
@@ -37,7 +38,7 @@ export interface Dependencies extends Foundations {
 export async function createDependencies(foundations: Foundations): Promise<Dependencies> {
   const sandboxes = createSandboxes(foundations);
   const workspaces = createWorkspaces(foundations);
-  return {
+  const dependencies: Dependencies = {
     ...foundations,
     signer: await loadSigner(foundations.home.signingKey),
     sandboxes,
@@ -45,6 +46,11 @@ export async function createDependencies(foundations: Foundations): Promise<Depe
     agents: createAgents({ ...foundations, sandboxes }),
     workspaces,
     setupCache: createSetupCache(foundations),
-    catalogs: createCatalogs({ ...foundations, workspaces }),
+    catalogs: createCatalogs({
+      ...foundations,
+      workspaces,
+      verifyRebased: (rebased) => verifyRebased(dependencies, rebased),
+    }),
   };
+  return dependencies;
 }

@@ -1,21 +1,22 @@
 import type { Transaction } from '@countersign/prisma/client';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Submission } from '@countersign/workflows/protocol/goal';
+import { siteOf } from '../connections/git-login';
+import { connectionsOf } from '../connections/of-goal';
 import { readSettings } from './read-settings';
 import { isListedRepository } from './repositories';
 
 /** A Goal cannot grant itself rights: what it reaches must have an admin's word. */
-export async function requireListed(
-  db: Transaction,
-  { workspace, adopt = [] }: Submission,
-): Promise<void> {
+export async function requireListed(db: Transaction, submission: Submission): Promise<void> {
+  const { workspace, adopt = [] } = submission;
   const { repositories, hosts } = await readSettings(db);
   const refuse = (message: string): never => {
     throw new CountersignError('forbidden', message);
   };
-  if (workspace?.git && !(await isListedRepository(workspace.git, repositories))) {
+  for (const address of await repositoriesOf(db, submission)) {
+    if (await isListedRepository(address, repositories)) continue;
     refuse(
-      `The repository ${workspace.git} is not among those that Goals may use (see: countersign get settings). ` +
+      `The repository ${address} is not among those that Goals may use (see: countersign get settings). ` +
         'Ask an admin to add it to `repositories` in the settings, or to submit this Goal.',
     );
   }
@@ -38,6 +39,17 @@ export async function requireListed(
       );
     }
   }
+}
+
+/** The Goal's own, and those that its adoption names on the sites of its GitHub connections. */
+async function repositoriesOf(db: Transaction, submission: Submission): Promise<string[]> {
+  const { workspace, adopt = [] } = submission;
+  const connections = await connectionsOf(db, { submission });
+  const sites = connections.flatMap(({ github }) => (github ? siteOf(github) : []));
+  const named = adopt
+    .filter((step) => step.capability.startsWith('github.') && 'repository' in step.with)
+    .flatMap((step) => sites.map((site) => `${site}/${step.with.repository}`));
+  return workspace?.git ? [workspace.git, ...named] : named;
 }
 
 /** A port is part of the name, so `example.com` does not cover `example.com:22`. */

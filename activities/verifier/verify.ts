@@ -68,8 +68,29 @@ async function recordFindings(
 ): Promise<Verification> {
   const about = { artifact: artifact?.digest ?? null, tree: artifact?.tree ?? goal.base.tree };
   const key = artifact?.digest ?? 'base';
+  await recordEvidence(tx, goal.id, key, about, findings);
+  const content: Verification = {
+    version: 1,
+    ...about,
+    rewritten,
+    ...conclude(goal, artifact, findings),
+  };
+  return getObject(
+    tx,
+    await record(tx, goal.id, key, { type: 'tree.verified', content }),
+    Verification,
+  );
+}
+
+export async function recordEvidence(
+  tx: Transaction,
+  goalId: string,
+  key: string,
+  about: Pick<Verification, 'artifact' | 'tree'>,
+  findings: Finding[],
+): Promise<void> {
   for (const [index, { kind, name, method, problem, run }] of findings.entries()) {
-    await record(tx, goal.id, `${key}/${index}`, {
+    await record(tx, goalId, `${key}/${index}`, {
       type: 'evidence.recorded',
       content: {
         version: 1,
@@ -90,17 +111,6 @@ async function recordFindings(
       },
     });
   }
-  const content: Verification = {
-    version: 1,
-    ...about,
-    rewritten,
-    ...conclude(goal, artifact, findings),
-  };
-  return getObject(
-    tx,
-    await record(tx, goal.id, key, { type: 'tree.verified', content }),
-    Verification,
-  );
 }
 
 function conclude(

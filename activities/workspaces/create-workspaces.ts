@@ -1,7 +1,11 @@
 import type { Transaction } from '@countersign/prisma/client';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Base } from '@countersign/workflows/protocol/goal';
+import { eventsOf } from '@countersign/workflows/rules/story';
+import { gitLoginFor } from '../connections/git-login';
+import { connectionsOf } from '../connections/of-goal';
 import { getBlob } from '../ledger/blobs';
+import { readStory } from '../ledger/chain';
 import type { Secrets } from '../secrets/secrets';
 import type { Home } from '../service/home';
 import { writeDirtyCommit, writeEmptyCommit } from './base-commit';
@@ -9,14 +13,14 @@ import { createCheckout } from './checkout';
 import { deleteRefs, exists, fetchCommit, type Mirror, mirrorFolder, openMirror } from './mirror';
 import { formatOf, readTree } from './objects';
 import { textOf } from './raw-path';
-import { findCommit, repositoryAt } from './repository';
+import { findCommit, type Repository, repositoryAt } from './repository';
 import { resolveRef } from './resolve-ref';
 import type { Opened, Revision, Workspaces } from './workspaces';
 
 export interface WorkspacesDependencies {
   home: Home;
   db: Transaction;
-  secrets: Pick<Secrets, 'scrub' | 'foundIn'>;
+  secrets: Pick<Secrets, 'scrub' | 'foundIn' | 'resolve' | 'remember'>;
   env: NodeJS.ProcessEnv;
 }
 
@@ -24,22 +28,29 @@ export interface WorkspacesDependencies {
 type Origin = Omit<Base, 'tree'>;
 
 export function createWorkspaces(dependencies: WorkspacesDependencies): Workspaces {
-  const { home, db, env } = dependencies;
+  const { home, db, secrets, env } = dependencies;
+
+  /** The repository, with the login of a connection that the Goal was submitted with. */
+  async function reach(goalId: string, address: string): Promise<Repository> {
+    const [submitted] = eventsOf(await readStory(db, goalId, ['goal.submitted']), 'goal.submitted');
+    const connections = submitted ? await connectionsOf(db, submitted.content) : [];
+    return repositoryAt(address, env, await gitLoginFor(secrets, connections, address));
+  }
 
   function mirrorOf({ repository, commit }: Origin): Promise<Mirror> {
     return openMirror(home.mirrors, repository, formatOf(commit ?? ''), env);
   }
 
-  async function buildBase(mirror: Mirror, origin: Origin): Promise<string> {
+  async function buildBase(mirror: Mirror, goalId: string, origin: Origin): Promise<string> {
     if (!origin.repository || !origin.commit) return writeEmptyCommit(mirror);
-    await fetchCommit(mirror, repositoryAt(origin.repository, env), origin.commit);
+    await fetchCommit(mirror, await reach(goalId, origin.repository), origin.commit);
     if (!origin.dirtyPatch) return origin.commit;
     return writeDirtyCommit(mirror, origin.commit, await getBlob(db, origin.dirtyPatch));
   }
 
   function holdBase(mirror: Mirror, goalId: string, origin: Origin): Promise<string> {
     return mirror.locked(async () => {
-      const commit = await buildBase(mirror, origin);
+      const commit = await buildBase(mirror, goalId, origin);
       await mirror.git.bytes(['update-ref', baseRef(goalId, origin), commit]);
       return commit;
     });
@@ -51,7 +62,7 @@ export function createWorkspaces(dependencies: WorkspacesDependencies): Workspac
       (await findCommit(mirror.git, baseRef(goalId, base))) ??
       (await holdBase(mirror, goalId, base));
     if (!artifact) return { mirror, baseCommit };
-    const ref = `${refsOf(goalId)}tree-${artifact.tree}`;
+    const ref = treeRef(goalId, artifact.tree);
     if (!(await mirror.git.attempt(['show-ref', '--quiet', '--verify', ref])).ok) {
       const pack = await getBlob(db, artifact.pack);
       await mirror.locked(async () => {
@@ -65,7 +76,7 @@ export function createWorkspaces(dependencies: WorkspacesDependencies): Workspac
   return {
     open,
     async freeze(goalId, source) {
-      const origin = await readOrigin(source, env);
+      const origin = await readOrigin(source, (address) => reach(goalId, address));
       const mirror = await mirrorOf(origin);
       const commit = await holdBase(mirror, goalId, origin);
       return { ...origin, tree: await mirror.git.text(['rev-parse', `${commit}^{tree}`]) };
@@ -91,6 +102,11 @@ function refsOf(goalId: string): string {
   return `refs/goals/${goalId}/`;
 }
 
+/** While this ref holds a tree, a revision with that tree needs no pack. */
+export function treeRef(goalId: string, tree: string): string {
+  return `${refsOf(goalId)}tree-${tree}`;
+}
+
 /** Names the commit, since a freeze that is tried twice may read two different ones. */
 function baseRef(goalId: string, origin: Origin): string {
   return `${refsOf(goalId)}base-${origin.commit ?? 'empty'}`;
@@ -98,7 +114,7 @@ function baseRef(goalId: string, origin: Origin): string {
 
 async function readOrigin(
   { git, ref, dirty }: Parameters<Workspaces['freeze']>[1],
-  env: NodeJS.ProcessEnv,
+  reach: (address: string) => Promise<Repository>,
 ): Promise<Origin> {
   if (!git) {
     if (!ref && !dirty) return { repository: null, ref: null, commit: null, dirtyPatch: null };
@@ -107,7 +123,7 @@ async function readOrigin(
       `${ref ? 'workspace.ref' : '--dirty'} needs a repository. Name one in workspace.git.`,
     );
   }
-  const resolved = await resolveRef(repositoryAt(git, env), ref);
+  const resolved = await resolveRef(await reach(git), ref);
   if (!dirty) return { repository: git, ...resolved, dirtyPatch: null };
   const moved = dirty.commit !== resolved.commit;
   if (moved && ref) {

@@ -18,6 +18,7 @@ export interface Mirror {
 
 const staleLockMs = 15_000;
 const lockRetries = { retries: 4000, minTimeout: 20, maxTimeout: 250, factor: 1.5 };
+const recentHistory = 200;
 const wholeHistory = 2 ** 31 - 1;
 
 export function mirrorFolder(
@@ -112,6 +113,16 @@ export function fetchHistory(
   commit: string,
 ): Promise<GitResult> {
   return fetch(mirror, repository, wholeHistory, [commit]);
+}
+
+/** Also brings its latest ancestors. Call it with the mirror locked. */
+export async function fetchRecent(
+  mirror: Mirror,
+  repository: Repository,
+  commit: string,
+): Promise<void> {
+  const result = await fetch(mirror, repository, recentHistory, [commit]);
+  if (!result.ok) throw transferError(repository, result);
 }
 
 function fetch(

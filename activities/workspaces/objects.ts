@@ -89,12 +89,18 @@ export async function readContents(git: Git, ids: string[]): Promise<Map<string,
 /** The same arguments give the same id, on any worker and at any time. */
 export function writeCommit(
   git: Git,
-  commit: { tree: string; parent: string | null; message: string; atSeconds: number },
+  commit: {
+    tree: string;
+    parent: string | null;
+    merged?: string;
+    message: string;
+    atSeconds: number;
+  },
 ): Promise<string> {
   const signature = `${author.name} <${author.email}> ${commit.atSeconds} +0000`;
   const lines = [
     `tree ${commit.tree}`,
-    ...(commit.parent ? [`parent ${commit.parent}`] : []),
+    ...[commit.parent, commit.merged].flatMap((parent) => (parent ? [`parent ${parent}`] : [])),
     `author ${signature}`,
     `committer ${signature}`,
     '',

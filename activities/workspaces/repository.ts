@@ -2,6 +2,7 @@ import { realpath, stat } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
+import { type GitLogin, loginVariables } from '../connections/git-login';
 import { complaintOf, type Git, type GitResult, isolatedGit, usersGit } from './git';
 
 /** The user's repository, at a path or a URL. */
@@ -14,6 +15,8 @@ export interface Repository {
   /** The options that start the far side of a fetch, and of a push. */
   fetchOptions: string[];
   pushOptions: string[];
+  /** The connection whose login git sends there. */
+  connection?: string;
 }
 
 const listTimeoutMs = 60_000;
@@ -24,7 +27,11 @@ const sshShorthand = /^(?:\w[\w.-]*@)?\w[\w.-]*:(?![-:]|\/\/)[^\s]+$/;
 const farSide = 'git -c "safe.directory=*" -c core.fsmonitor=false';
 const receiveSettings = '-c receive.denyCurrentBranch=refuse -c receive.autogc=false';
 
-export function repositoryAt(address: string, env: NodeJS.ProcessEnv): Repository {
+export function repositoryAt(
+  address: string,
+  env: NodeJS.ProcessEnv,
+  login: GitLogin | null = null,
+): Repository {
   const path = address.startsWith('file:///') ? fileURLToPath(address) : address;
   if (isAbsolute(path)) {
     return {
@@ -41,8 +48,10 @@ export function repositoryAt(address: string, env: NodeJS.ProcessEnv): Repositor
       GIT_HTTP_LOW_SPEED_LIMIT: '1',
       GIT_HTTP_LOW_SPEED_TIME: '120',
       ...env,
+      ...(login && loginVariables(address, login, env)),
     });
-    return { address, path: null, transport, fetchOptions: [], pushOptions: [] };
+    const connection = login?.connection;
+    return { address, path: null, transport, fetchOptions: [], pushOptions: [], connection };
   }
   throw new CountersignError(
     'invalid',
@@ -101,14 +110,7 @@ export async function listRefs(
   repository: Repository,
   patterns: string[],
 ): Promise<Map<string, string>> {
-  const { transport, fetchOptions, address, path } = repository;
-  if (path) await enterRepository(transport, path);
-  const result = await transport.attempt(
-    ['ls-remote', ...fetchOptions, '--', path ?? address, ...patterns],
-    { timeoutMs: listTimeoutMs },
-  );
-  if (!result.ok) throw transferError(repository, result);
-  const lines = result.stdout.toString().split('\n').slice(0, -1);
+  const lines = (await listRemote(repository, [], patterns)).split('\n').slice(0, -1);
   return new Map(
     lines.map((line) => {
       const [id = '', name = ''] = line.split('\t');
@@ -117,16 +119,42 @@ export async function listRefs(
   );
 }
 
+export async function listRemote(
+  repository: Repository,
+  options: string[],
+  patterns: string[],
+): Promise<string> {
+  const { transport, fetchOptions, address, path } = repository;
+  if (path) await enterRepository(transport, path);
+  const result = await transport.attempt(
+    ['ls-remote', ...options, ...fetchOptions, '--', path ?? address, ...patterns],
+    { timeoutMs: listTimeoutMs },
+  );
+  if (!result.ok) throw transferError(repository, result);
+  return result.stdout.toString();
+}
+
 const lastingTrouble =
   /authentication failed|could not read (?:username|password)|permission denied|access denied|not found|not exported|does not appear to be a git repo|host key verification|certificate|error: 40[134]/i;
 
 export function transferError(repository: Repository, result: GitResult): CountersignError {
   const said = `The repository ${repository.address} could not be reached: ${complaintOf(result)}.`;
+  if (/error: 30\d/.test(result.stderr)) {
+    const advice = 'It answers with a redirect, which no login follows. Give its present address.';
+    return new CountersignError('refused', `${said} ${advice}`);
+  }
   if (repository.path || lastingTrouble.test(result.stderr)) {
-    return new CountersignError(
-      'refused',
-      `${said} Check the address, and that git can use it with no prompt as the service's user.`,
-    );
+    return new CountersignError('refused', `${said} ${adviceOn(repository)}`);
   }
   return new CountersignError('unavailable', `${said} Check the address and the network.`);
+}
+
+function adviceOn({ address, connection }: Repository): string {
+  if (connection) {
+    return `Check the address, and that the token of the connection "${connection}" is valid and has the rights to it.`;
+  }
+  const orConnect = address.startsWith('http')
+    ? ' If it is private, name a `github` or `git` connection for it under `connections`.'
+    : '';
+  return `Check the address, and that git can use it with no prompt as the service's user.${orConnect}`;
 }

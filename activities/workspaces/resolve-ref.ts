@@ -1,6 +1,6 @@
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { GitId } from '@countersign/workflows/protocol/primitives';
-import { enterRepository, findCommit, listRefs, type Repository } from './repository';
+import { enterRepository, findCommit, listRefs, listRemote, type Repository } from './repository';
 
 export interface ResolvedRef {
   commit: string;
@@ -47,5 +47,12 @@ async function resolveRemote(repository: Repository, ref: string): Promise<Resol
   if (!commit) return null;
   if (ref !== 'HEAD') return { commit, ref };
   const [branch, another] = [...refs].filter(([name, id]) => name !== 'HEAD' && id === commit);
-  return { commit, ref: branch && !another ? branch[0].replace('refs/heads/', '') : null };
+  if (another) return { commit, ref: await defaultBranchOf(repository) };
+  return { commit, ref: branch?.[0].replace('refs/heads/', '') ?? null };
+}
+
+/** The branch that the repository's HEAD names; `null` if it names none. */
+export async function defaultBranchOf(repository: Repository): Promise<string | null> {
+  const listing = await listRemote(repository, ['--symref'], ['HEAD']);
+  return /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(listing)?.[1] ?? null;
 }

@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { CHECKPOINT_EVERY_MS, signCheckpoint } from '@countersign/activities/audit/checkpoint';
 import { reconcile } from '@countersign/activities/goals/reconcile';
 import { drainOutbox } from '@countersign/activities/outbox/outbox';
+import { pollPullRequests } from '@countersign/activities/packs/github/poll';
 import { secretsOfService } from '@countersign/activities/secrets/service-secrets';
 import { createDependencies } from '@countersign/activities/service/dependencies';
 import { findHome } from '@countersign/activities/service/home';
@@ -52,6 +53,11 @@ async function serve(signal: AbortSignal): Promise<void> {
     { name: 'the checkpoint', everyMs: CHECKPOINT_EVERY_MS, log, signal },
     () => signCheckpoint(db, dependencies.signer),
   );
+  const { pollEveryMs } = settings;
+  const pullRequests = startChore(
+    { name: 'the poll of pull requests', everyMs: pollEveryMs / 4, log, signal },
+    () => pollPullRequests(dependencies, pollEveryMs, signal),
+  );
   const { ownUrl, deliveryTimings: timings } = settings;
   const notifier = startNotifier({ db, env, secrets, log, ownUrl, timings }, signal);
   const nudge = (): void => {
@@ -65,6 +71,7 @@ async function serve(signal: AbortSignal): Promise<void> {
     notifier.done,
     reconciler.done,
     checkpoints.done,
+    pullRequests.done,
   ];
   signal.addEventListener('abort', () => {
     for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();

@@ -15,6 +15,7 @@ const Environment = z.object({
   TEMPORAL_TLS_CLIENT_KEY_PATH: z.string().optional(),
   COUNTERSIGN_TURN_SLOTS: z.coerce.number().int().min(1).max(1000).default(4),
   COUNTERSIGN_RECONCILE_SECONDS: z.coerce.number().positive().max(86_400).default(60),
+  COUNTERSIGN_GITHUB_POLL_SECONDS: z.coerce.number().positive().max(86_400).default(60),
   COUNTERSIGN_PUBLIC_URL: z.url().default('http://127.0.0.1'),
   COUNTERSIGN_DELIVERY_RETRY_SECONDS: z.coerce.number().positive().max(3600).default(5),
   COUNTERSIGN_DELIVERY_GIVE_UP_SECONDS: z.coerce.number().positive().max(2_592_000).default(86_400),
@@ -35,6 +36,7 @@ export interface Settings {
   /** How many turns and verifications one queue runs at once. */
   turnSlots: number;
   reconcileEveryMs: number;
+  pollEveryMs: number;
   ownUrl: string;
   deliveryTimings: Timings;
 }
@@ -55,6 +57,7 @@ export function readSettings(variables: NodeJS.ProcessEnv): Settings {
     namespace: env.TEMPORAL_NAMESPACE,
     turnSlots: env.COUNTERSIGN_TURN_SLOTS,
     reconcileEveryMs: env.COUNTERSIGN_RECONCILE_SECONDS * 1000,
+    pollEveryMs: env.COUNTERSIGN_GITHUB_POLL_SECONDS * 1000,
     ownUrl: env.COUNTERSIGN_PUBLIC_URL,
     deliveryTimings: {
       firstRetryMs: Math.ceil(env.COUNTERSIGN_DELIVERY_RETRY_SECONDS * 1000),

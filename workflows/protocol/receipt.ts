@@ -7,6 +7,7 @@ import { Decision } from './gate';
 import { Base, Ending } from './goal';
 import { Link } from './ledger';
 import { Count, Digest, GitId, Person, Timestamp, Version } from './primitives';
+import { PullRequestEnd } from './pull-request';
 import { Fault, Turn } from './turn';
 
 export const STATEMENT_TYPE = 'https://in-toto.io/Statement/v1';
@@ -54,6 +55,8 @@ export const Receipt = z.object({
   decisions: z.array(Decision),
   effects: z.array(Effect),
   faults: z.array(Fault),
+  /** Only in the follow-up that tells of a pull request's end. */
+  pullRequest: PullRequestEnd.optional(),
   budget: Budget,
   spent: Spend.extend({ usd: z.number() }),
   /** The Goal's chain so far: every object by digest. */

@@ -29,6 +29,7 @@ export function statementOf(story: Story, closing: Closing): Statement {
   const { project, title, domain } = submitted.content.submission;
   const frozen = eventsOf(story, 'goal.frozen')[0];
   const artifact = artifactIn(story, workAfter(story));
+  const pullRequest = eventsOf(run, 'pull_request.ended')[0]?.content;
 
   const predicate: Receipt = {
     version: 1,
@@ -64,6 +65,7 @@ export function statementOf(story: Story, closing: Closing): Statement {
     decisions: eventsOf(run, 'gate.decided').map(({ content }) => content),
     effects: effectsIn(run),
     faults: eventsOf(run, 'fault.recorded').map(({ content }) => content),
+    ...(pullRequest && { pullRequest }),
     budget,
     spent: withUsd(spent),
     ledger: { head, length: story.length, links: story.map(({ link }) => link) },

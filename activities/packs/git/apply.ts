@@ -6,16 +6,17 @@ import { z } from 'zod';
 import { usersGit } from '../../workspaces/git';
 import { enterRepository, findCommit } from '../../workspaces/repository';
 import type { PackDependencies, Subject, Writer } from '../capability';
-import { describeWrite, parseInput, stepOf } from '../describe';
+import { parseInput, stepOf } from '../describe';
 import { carryOut } from '../files/carry-out';
 import { readChanges, reversed } from '../files/changes';
 import { progressOf } from '../files/progress';
 import { type Finding, listPaths, pathsIn, survey, type Target } from '../files/survey';
+import { describeAdoption } from './describe-adoption';
 import { repositoryOf, shortId } from './repository-of';
 
 const Input = z.strictObject({});
 
-export const descriptor = describeWrite({
+export const descriptor = describeAdoption({
   id: 'git.apply',
   input: Input,
   output: z.object({ repository: z.string(), files: Count }),

@@ -1,6 +1,6 @@
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { complaintOf, type GitResult } from '../../workspaces/git';
-import { fetchHistory, type Mirror } from '../../workspaces/mirror';
+import { fetchHistory, fetchRecent, type Mirror } from '../../workspaces/mirror';
 import { listRefs, type Repository, transferError } from '../../workspaces/repository';
 import { shortId } from './repository-of';
 
@@ -15,17 +15,20 @@ export async function readBranch({ repository, name }: Branch): Promise<string |
   return (await listRefs(repository, [ref])).get(ref) ?? null;
 }
 
+export async function checkName({ repository, name }: Branch): Promise<void> {
+  const wellFormed = await repository.transport.attempt(['check-ref-format', `refs/heads/${name}`]);
+  if (wellFormed.ok && !/^(?:-|refs\/|HEAD$|@$)/.test(name)) return;
+  throw new CountersignError(
+    'invalid',
+    `${JSON.stringify(name)} is not a name for a branch. Give one such as fix/empty-index.`,
+  );
+}
+
 /** Passes if the branch can be created, or already points at `ours`. */
 export async function checkFree(branch: Branch, ours: string | null): Promise<void> {
   const { repository, name } = branch;
   const ref = `refs/heads/${name}`;
-  const wellFormed = await repository.transport.attempt(['check-ref-format', ref]);
-  if (!wellFormed.ok || /^(?:-|refs\/|HEAD$|@$)/.test(name)) {
-    throw new CountersignError(
-      'invalid',
-      `${JSON.stringify(name)} is not a name for a branch. Give one such as fix/empty-index.`,
-    );
-  }
+  await checkName(branch);
   const refs = await listRefs(repository, ['refs/heads/*']);
   if (refs.get(ref) === ours) return;
   const taken = [...refs.keys()].find(
@@ -58,7 +61,7 @@ export async function checkRemovable(branch: Branch, ours: string): Promise<void
 }
 
 /** At a URL this cannot be seen, and the server's own git refuses. */
-async function checkNotCheckedOut({ repository, name }: Branch): Promise<void> {
+export async function checkNotCheckedOut({ repository, name }: Branch): Promise<void> {
   if (!repository.path) return;
   const list = await repository.transport
     .in(repository.path)
@@ -66,8 +69,22 @@ async function checkNotCheckedOut({ repository, name }: Branch): Promise<void> {
   if (!list.split('\n').includes(`branch refs/heads/${name}`)) return;
   throw new CountersignError(
     'conflict',
-    `The branch ${name} is checked out in ${repository.address}. Switch to another branch first.`,
+    `The branch ${name} is checked out in ${repository.address}. Countersign never moves a branch under its working tree: switch to another branch first.`,
   );
+}
+
+/** Whether the branch is at `commit`, or someone has built on it, as between a crash and a read-back. */
+export async function holdsCommit(
+  mirror: Mirror,
+  branch: Branch,
+  commit: string,
+): Promise<boolean> {
+  const tip = await readBranch(branch);
+  if (!tip || tip === commit) return tip === commit;
+  return mirror.locked(async () => {
+    await fetchRecent(mirror, branch.repository, tip);
+    return (await mirror.git.attempt(['merge-base', '--is-ancestor', commit, tip])).ok;
+  });
 }
 
 /** Moves the branch only if it is at `from`. `null` stands for no branch. */

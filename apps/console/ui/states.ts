@@ -1,4 +1,4 @@
-import type { EffectStatus } from '@countersign/workflows/protocol/effect';
+import type { Effect, EffectStatus } from '@countersign/workflows/protocol/effect';
 import type { GateKind, GateStatus, Verb } from '@countersign/workflows/protocol/gate';
 import type { Ending, Stage } from '@countersign/workflows/protocol/goal';
 import type { GoalSummary, TurnView } from '@countersign/workflows/protocol/views';
@@ -9,6 +9,7 @@ import type { State } from './tone';
 export const gateKindLabels: Record<GateKind, string> = {
   adopt: 'Adoption',
   action: 'Action',
+  unknown: 'Unknown outcome',
   question: 'Question',
   budget: 'Budget',
   submit: 'Submission',
@@ -43,6 +44,8 @@ export const outcomeStates: Record<Ending['outcome'], State> = {
   expired: { tone: 'plain', label: 'Expired' },
   cancelled: { tone: 'plain', label: 'Cancelled' },
   reverted: { tone: 'plain', label: 'Reverted' },
+  merged: { tone: 'good', label: 'Merged' },
+  closed: { tone: 'plain', label: 'Closed unmerged' },
 };
 
 export const turnStates: Record<TurnView['status'], State> = {
@@ -58,12 +61,19 @@ export const turnStates: Record<TurnView['status'], State> = {
   failed: { tone: 'bad', label: 'Failed' },
 };
 
-export const effectStates: Record<EffectStatus, State> = {
+const effectStates: Record<EffectStatus, State> = {
   confirmed: { tone: 'good', label: 'Confirmed' },
   acknowledged: { tone: 'good', label: 'Acknowledged' },
   failed: { tone: 'bad', label: 'Failed' },
   unknown: { tone: 'waiting', label: 'Outcome unknown' },
 };
+
+export function effectState({ status, attestedBy }: Effect): State {
+  // A person's word is no proof, so it earns no colour.
+  return attestedBy && status !== 'failed'
+    ? { tone: 'plain', label: 'Attested' }
+    : effectStates[status];
+}
 
 const stageActivities: Record<Stage, string> = {
   freeze: 'Starting',
