@@ -1,67 +1,47 @@
 import type { Database, GoalRow, Transaction } from '@countersign/prisma/client';
-import type { Effect } from '@countersign/workflows/protocol/effect';
+import type { StepInput } from '@countersign/workflows/effect/activities';
+import type { Step } from '@countersign/workflows/protocol/effect';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
-import type { Decision, Gate } from '@countersign/workflows/protocol/gate';
+import { isCommit } from '@countersign/workflows/rules/commits';
+import { doubtAbout } from '@countersign/workflows/rules/progress';
 import { whyNot } from '@countersign/workflows/rules/rights';
-import {
-  approvedGate,
-  effectsIn,
-  eventsOf,
-  landed,
-  requesterIn,
-  type Story,
-} from '@countersign/workflows/rules/story';
+import { approvedGate, requesterIn, type Story } from '@countersign/workflows/rules/story';
 import { tally } from '@countersign/workflows/rules/tally';
-import { currentDenial } from '../gates/judge-again';
+import { currentDenial, objectionTo } from '../gates/judge-again';
 import { countVotes } from '../gates/standing';
 import { enterStage, withGoal } from '../goals/lock-goal';
 import { mustStop, requireRunning } from '../goals/stop-goal';
 import { readStory, record } from '../ledger/chain';
-import type { Subject } from '../packs/capability';
+import { digestOf } from '../ledger/digest';
 import { isPaused } from '../pause/paused';
 import { findActor } from '../people/actor';
-import { subjectIn } from './plan-effect';
+import { type DueStep, dueStep, type Intent, keyOf } from './due-step';
 
-export type Intent = Omit<Effect, 'status' | 'detail' | 'output'>;
+/** `resumed`: an earlier try claimed it, and may have acted. `withdrawn`: so, and it may not now. */
+export type Hold = 'claimed' | 'resumed' | 'withdrawn';
 
 type Claim =
-  | { state: 'ended'; landed: boolean }
-  | { state: 'paused' }
-  /** `resumed`: an earlier attempt claimed it, and may have acted. `withdrawn`: so, and it may not now. */
-  | { state: 'claimed' | 'resumed' | 'withdrawn'; intent: Intent; subject: Subject };
+  | { state: 'over' | 'paused' }
+  | { state: 'refused'; intent: Intent; error: CountersignError }
+  | { state: Hold; intent: Intent };
 
-/**
- * The last check, and the record of intent. The step comes from the gate that the ledger says was
- * approved, never from the caller, so nothing can be done but what was signed for.
- */
+/** The last check, and the record of intent. `checked` is what came of validating the step again. */
 export function claimStep(
   db: Database,
-  { goalId, gateId, index }: { goalId: string; gateId: string; index: number },
+  input: StepInput,
+  checked: Step | CountersignError,
 ): Promise<Claim> {
+  const { goalId, gateId } = input;
   return withGoal(db, goalId, async (tx, goal): Promise<Claim> => {
     const story = await readStory(tx, goalId);
-    const isThis = (other: Intent): boolean => other.gate === gateId && other.index === index;
-    const ended = effectsIn(story).find(isThis);
-    if (ended) return { state: 'ended', landed: landed(ended) };
-    if (eventsOf(story, 'effect.denied').some(({ content }) => content.gate === gateId)) {
-      return { state: 'ended', landed: false };
-    }
-
-    const approved = approvedGate(story, gateId);
-    const plan = approved && 'plan' in approved.gate.request ? approved.gate.request.plan : null;
-    const step = plan?.steps[index];
-    if (!approved || !step) {
-      const message = `No approval of the gate ${gateId} is on record, so nothing was done.`;
-      throw new CountersignError('forbidden', message);
-    }
-    const intent: Intent = { version: 1, gate: gateId, artifact: plan.artifact, index, step };
-    const subject = subjectIn(story, plan.artifact);
+    const due = dueStep(story, input);
+    if (!due) return { state: 'over' };
     if (!mustStop(goal) && (await isPaused(tx, goal))) return { state: 'paused' };
-    const denial = await currentDenial(tx, { goalId, project: goal.project }, approved.gate);
-    const stands = await approvalStands(tx, goal, story, approved);
-    if (eventsOf(story, 'effect.claimed').some(({ content }) => isThis(content))) {
+    const denial = await currentDenial(tx, { goalId, project: goal.project }, due.gate);
+    const stands = await approvalsStand(tx, goal, story, due);
+    if (due.claimed) {
       const mayGoOn = !mustStop(goal) && stands && !denial;
-      return { state: mayGoOn ? 'resumed' : 'withdrawn', intent, subject };
+      return { state: mayGoOn ? 'resumed' : 'withdrawn', intent: due.intent };
     }
 
     requireRunning(goal);
@@ -69,31 +49,62 @@ export function claimStep(
       const { rules, reason } = denial;
       const content = { version: 1, gate: gateId, rules, reason } as const;
       await record(tx, goalId, gateId, { type: 'effect.denied', content });
-      return { state: 'ended', landed: false };
+      return { state: 'over' };
     }
-    if (!stands) {
-      const message =
-        'Someone who approved has since lost the right to, so nothing was done. Run the Goal again.';
-      throw new CountersignError('forbidden', message);
-    }
-    await record(tx, goalId, `${gateId}/${index}`, { type: 'effect.claimed', content: intent });
-    await enterStage(tx, goalId, 'effect');
-    return { state: 'claimed', intent, subject };
+    const step = stands ? await judged(tx, goal, due, checked) : lostRight();
+    if (step instanceof CountersignError)
+      return { state: 'refused', intent: due.intent, error: step };
+    const intent = { ...due.intent, step };
+    await record(tx, goalId, keyOf(intent), { type: 'effect.claimed', content: intent });
+    if (!isCommit(due.gate)) await enterStage(tx, goalId, 'effect');
+    return { state: 'claimed', intent };
   });
 }
 
-/** Whether those who signed could still sign, by their roles and groups now. */
-async function approvalStands(
+function lostRight(): CountersignError {
+  const message = 'Someone who approved has since lost the right to, so it was not sent.';
+  return new CountersignError('forbidden', message);
+}
+
+/** A value that comes by `$from` must not slip past a rule that would have caught it written out. */
+async function judged(
+  tx: Transaction,
+  { project }: GoalRow,
+  { gate, intent }: DueStep,
+  checked: Step | CountersignError,
+): Promise<Step | CountersignError> {
+  if (checked instanceof CountersignError) return checked;
+  if (digestOf(checked.input) === digestOf(intent.step.input)) return checked;
+  const objection = await objectionTo(tx, project, gate, intent.index, checked.input);
+  return objection ? new CountersignError('forbidden', objection) : checked;
+}
+
+/** Whether those who signed could still sign: for the plan, and for sending this step once more. */
+async function approvalsStand(
   tx: Transaction,
   { project }: GoalRow,
   story: Story,
-  { gate, decision: { asks, votes, override } }: { gate: Gate; decision: Decision },
+  { gate, intent }: DueStep,
 ): Promise<boolean> {
+  const doubt = doubtAbout(story, { ...intent, attempt: intent.attempt - 1 });
+  if (doubt && !(await approvalStands(tx, project, story, doubt.id))) return false;
+  return approvalStands(tx, project, story, gate.id);
+}
+
+async function approvalStands(
+  tx: Transaction,
+  project: string,
+  story: Story,
+  gateId: string,
+): Promise<boolean> {
+  const approved = approvedGate(story, gateId);
+  if (!approved) return false;
+  const { asks, votes, override } = approved.decision;
   if (override) {
     const admin = await findActor(tx, override.by.id);
     return admin !== null && whyNot(admin, 'administer', project) === null;
   }
-  if (gate.verdict?.effect === 'allow') return true;
+  if (approved.gate.verdict?.effect === 'allow') return true;
   const { id: requesterId, mintedById: minterId } = requesterIn(story);
   const panel = { project, asks, requesterId, minterId };
   return tally(asks, await countVotes(tx, panel, votes)) === 'approved';

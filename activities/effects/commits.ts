@@ -11,9 +11,10 @@ import { requireRunning } from '../goals/stop-goal';
 import { readStory } from '../ledger/chain';
 import { enqueue } from '../outbox/outbox';
 import type { Catalog } from '../packs/capability';
+import { readSnapshot } from '../packs/catalog';
 import type { Dependencies } from '../service/dependencies';
 import { heldBy } from '../turns/lease';
-import { planToTakeBack } from './plan-undo';
+import { marked, planToTakeBack } from './plan-undo';
 import { repeatedCommit } from './repeated-commit';
 
 type Needs = Pick<Dependencies, 'db'>;
@@ -43,9 +44,16 @@ export function submitCommit(
     let id = repeatedCommit(story, commits, new Set(own.map((row) => row.id)), plan)?.id;
     if (!id) {
       requireRoom(commits, turn, plan);
-      const commit = { number: commits.length + 1, turn, agent };
-      const about = { version: 1, goal: frozenIn(story).link.content, run: goal.run } as const;
-      id = await ask(tx, goal, story, { kind: 'action', ...about, plan, commit });
+      const frozen = frozenIn(story);
+      const { descriptors } = await readSnapshot(tx, frozen.content.catalog);
+      id = await ask(tx, goal, story, {
+        kind: 'action',
+        version: 1,
+        goal: frozen.link.content,
+        run: goal.run,
+        plan: { ...plan, steps: marked(plan.steps, descriptors) },
+        commit: { number: commits.length + 1, turn, agent },
+      });
       await enqueue(tx, 'wake', goal);
     }
     await tx.gate.update({ where: { id }, data: { committedIn } });

@@ -1,20 +1,19 @@
 import type { Purpose } from '@countersign/workflows/effect/activities';
-import type { Plan, Step } from '@countersign/workflows/protocol/effect';
-import { CountersignError } from '@countersign/workflows/protocol/errors';
+import type { Artifact } from '@countersign/workflows/protocol/artifact';
+import type { Step } from '@countersign/workflows/protocol/effect';
+import type { Goal } from '@countersign/workflows/protocol/goal';
 import type { Digest } from '@countersign/workflows/protocol/primitives';
 import { OTHER_ADOPTION } from '@countersign/workflows/rules/gate-wording';
-import {
-  artifactIn,
-  frozenIn,
-  type Story,
-  standingEffects,
-} from '@countersign/workflows/rules/story';
+import { artifactIn, frozenIn, standingEffects } from '@countersign/workflows/rules/story';
 import { recordSetback } from '../goals/record-setback';
 import { putObject } from '../ledger/blobs';
 import { readStory } from '../ledger/chain';
-import type { Catalog, Subject } from '../packs/capability';
+import type { Catalog } from '../packs/capability';
+import { withCatalog } from '../packs/catalog';
 import type { Dependencies } from '../service/dependencies';
-import { adoptionOf, findCapability } from './adoption';
+import { adoptionOf } from './adoption';
+import { planOf, planToTakeBack } from './plan-undo';
+import { refusalIn } from './send-step';
 
 type Needs = Pick<Dependencies, 'db' | 'catalogs' | 'secrets'>;
 
@@ -22,57 +21,44 @@ type Needs = Pick<Dependencies, 'db' | 'catalogs' | 'secrets'>;
 export async function planEffect(
   dependencies: Needs,
   { goalId, purpose }: { goalId: string; purpose: Purpose },
-): Promise<{ plan: Digest; steps: number }> {
+): Promise<Digest> {
   const { db, catalogs } = dependencies;
-  const story = await readStory(db, goalId, ['goal.frozen', 'artifact.published', 'effect.ended']);
-  const standing = standingEffects(story);
-  const artifact = purpose.kind === 'adopt' ? purpose.artifact : (standing[0]?.artifact ?? '');
-  const subject = subjectIn(story, artifact);
-  const catalog = await catalogs.open(subject.goal);
-  const undoing = standing.map(({ step }) => ({
-    capability: findCapability(catalog, step.capability, step.major),
-    input: step.input,
-  }));
-  const steps =
-    purpose.kind === 'adopt'
-      ? await planAdoption(dependencies, catalog, subject)
-      : await planSteps(undoing, true, subject);
-  const plan: Plan = { version: 1, artifact, steps };
-  return { plan: await putObject(db, plan), steps: steps.length };
+  const story = await readStory(db, goalId);
+  const goal = frozenIn(story).content;
+  const plan = await withCatalog(catalogs, goal, async (catalog) => {
+    if (purpose.kind === 'revert') {
+      const reversible = standingEffects(story).filter(({ step }) => step.reversible);
+      return planToTakeBack(catalog, story, reversible);
+    }
+    const artifact = artifactIn(story, purpose.artifact);
+    if (!artifact) throw new Error(`The Goal has no Artifact ${purpose.artifact}`);
+    const steps = await planAdoption(dependencies, catalog, { goal, artifact });
+    return planOf(catalog, purpose.artifact, steps);
+  });
+  return putObject(db, plan);
 }
 
 /** If the target moved while the agent worked, the gate offers the default adoption, and says why. */
 async function planAdoption(
   { db, secrets }: Needs,
   catalog: Catalog,
-  subject: Subject,
+  subject: { goal: Goal; artifact: Artifact },
 ): Promise<Step[]> {
   const { goal, artifact } = subject;
+  const planFor = async (wording: Goal): Promise<Step[]> => {
+    const steps: Step[] = [];
+    for (const { capability, input } of adoptionOf(catalog, wording, artifact)) {
+      steps.push(await capability.plan(input, false, subject));
+    }
+    return steps;
+  };
   try {
-    return await planSteps(adoptionOf(catalog, goal, artifact), false, subject);
+    return await planFor(goal);
   } catch (error) {
-    const refused = error instanceof CountersignError && error.code !== 'unavailable';
-    if (!refused || !goal.submission.adopt) throw error;
-    const plain = { ...goal, submission: { ...goal.submission, adopt: undefined } };
-    const steps = await planSteps(adoptionOf(catalog, plain, artifact), false, subject);
-    await recordSetback(db, goal.id, `${OTHER_ADOPTION} ${secrets.scrub(error.message)}`);
+    const { message } = refusalIn(error);
+    if (!goal.submission.adopt) throw error;
+    const steps = await planFor({ ...goal, submission: { ...goal.submission, adopt: undefined } });
+    await recordSetback(db, goal.id, `${OTHER_ADOPTION} ${secrets.scrub(message)}`);
     return steps;
   }
-}
-
-async function planSteps(
-  wanted: ReturnType<typeof adoptionOf>,
-  undo: boolean,
-  subject: Subject,
-): Promise<Step[]> {
-  const steps: Step[] = [];
-  for (const { capability, input } of wanted)
-    steps.push(await capability.plan(input, undo, subject));
-  return steps;
-}
-
-export function subjectIn(story: Story, digest: Digest): Subject {
-  const artifact = artifactIn(story, digest);
-  if (!artifact) throw new Error(`The Goal has no Artifact ${digest}`);
-  return { goal: frozenIn(story).content, artifact };
 }

@@ -1,3 +1,4 @@
+import type { Descriptor } from '@countersign/workflows/protocol/capability';
 import type { Effect, Plan, Step } from '@countersign/workflows/protocol/effect';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { artifactIn, frozenIn, type Story } from '@countersign/workflows/rules/story';
@@ -31,5 +32,18 @@ export async function planOf(
   steps: Step[],
 ): Promise<Plan> {
   const revisions = await catalog.revisions(steps.map(({ capability }) => capability));
-  return { version: 1, artifact, steps, ...(Object.keys(revisions).length > 0 && { revisions }) };
+  return {
+    version: 1,
+    artifact,
+    steps: marked(steps, [...catalog.descriptors.values()]),
+    ...(Object.keys(revisions).length > 0 && { revisions }),
+  };
+}
+
+/** Whoever signs must see which steps are destructive, on the descriptor's word alone. */
+export function marked(steps: Step[], descriptors: Descriptor[]): Step[] {
+  return steps.map((step) => ({
+    ...step,
+    destructive: descriptors.find(({ id }) => id === step.capability)?.destructive ?? true,
+  }));
 }

@@ -5,7 +5,6 @@ import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { closeRun } from '../goals/close-run';
 import { cancelGoal } from '../goals/stop-goal';
-import { takeStep } from './take-step';
 
 let db: Database;
 beforeAll(async () => {
@@ -14,8 +13,6 @@ beforeAll(async () => {
   return database.drop;
 });
 
-const take = ({ dependencies, goalId, gateId }) =>
-  takeStep(dependencies, { goalId, gateId, index: 0 });
 const close = ({ dependencies, goalId }) =>
   closeRun(dependencies, { goalId, run: 0, ending: null });
 
@@ -30,7 +27,7 @@ describe('no effect without a stored approval', () => {
     await db.gate.update({ where: { id: forged.gateId }, data: { status: 'approved' } });
 
     for (const goal of [open, rejected, forged]) {
-      await expect(take(goal)).rejects.toThrow('No approval');
+      await expect(goal.take()).rejects.toThrow('No approval');
       expect(goal.farSide.count).toBe(0);
     }
   });
@@ -39,7 +36,7 @@ describe('no effect without a stored approval', () => {
     const [mine, other] = [await goalAtGate(db), await goalAtGate(db)];
     await other.vote('approve');
 
-    await expect(take({ ...mine, gateId: other.gateId })).rejects.toThrow('No approval');
+    await expect(mine.take(other.gateId)).rejects.toThrow('No approval');
   });
 
   it('whose content is what was signed for', async () => {
@@ -52,7 +49,7 @@ describe('no effect without a stored approval', () => {
     );
     await db.blob.update({ where: { digest }, data: { bytes: altered } });
 
-    await expect(take(goal)).rejects.toThrow('was altered');
+    await expect(goal.take()).rejects.toThrow('was altered');
     expect(goal.farSide.count).toBe(0);
   });
 
@@ -65,7 +62,11 @@ describe('no effect without a stored approval', () => {
       data: { disabledAt: new Date() },
     });
 
-    await expect(take(goal)).rejects.toThrow('lost the right');
+    await goal.take();
+    expect(await close(goal)).toEqual({
+      outcome: 'failed',
+      reason: expect.stringContaining('lost the right'),
+    });
     expect(goal.farSide.count).toBe(0);
   });
 
@@ -80,8 +81,8 @@ describe('no effect twice, and none surer than it is', () => {
     await goal.vote('approve');
     goal.farSide.crashAfterActing = true;
 
-    await expect(take(goal)).rejects.toThrow('died');
-    expect([await take(goal), await take(goal)]).toEqual([true, true]);
+    await expect(goal.take()).rejects.toThrow('died');
+    expect([await goal.take(), await goal.take()]).toEqual([true, true]);
     expect(goal.farSide.count).toBe(1);
     expect((await close(goal)).outcome).toBe('adopted');
   });
@@ -91,8 +92,8 @@ describe('no effect twice, and none surer than it is', () => {
     await goal.vote('approve');
     Object.assign(goal.farSide, { crashAfterActing: true, visible: false });
 
-    await expect(take(goal)).rejects.toThrow('died');
-    expect(await take(goal)).toBe(false);
+    await expect(goal.take()).rejects.toThrow('died');
+    expect(await goal.take()).toBe(false);
     expect(goal.farSide.count).toBe(1);
     expect(await close(goal)).toMatchObject({
       outcome: 'partial',
@@ -104,7 +105,7 @@ describe('no effect twice, and none surer than it is', () => {
     const goal = await goalAtGate(db);
     await goal.vote('approve');
     goal.farSide.crashAfterActing = true;
-    await expect(take(goal)).rejects.toThrow('died');
+    await expect(goal.take()).rejects.toThrow('died');
     await cancelGoal(goal.admin, goal.goalId);
 
     expect(await close(goal)).toMatchObject({
@@ -117,7 +118,7 @@ describe('no effect twice, and none surer than it is', () => {
     for (let round = 0; round < 10; round += 1) {
       const goal = await goalAtGate(db);
       await goal.vote('approve');
-      const racers = [() => take(goal), () => cancelGoal(goal.admin, goal.goalId)];
+      const racers = [() => goal.take(), () => cancelGoal(goal.admin, goal.goalId)];
       await Promise.allSettled((round % 2 ? racers : racers.reverse()).map((start) => start()));
 
       const { outcome } = await close(goal);
@@ -132,10 +133,10 @@ describe('no effect twice, and none surer than it is', () => {
     const goal = await goalAtGate(db);
     await goal.vote('approve');
     Object.assign(goal.farSide, { crashAfterActing: true, visible: false });
-    await expect(take(goal)).rejects.toThrow('died');
+    await expect(goal.take()).rejects.toThrow('died');
     await cancelGoal(goal.admin, goal.goalId);
 
-    expect(await take(goal)).toBe(false);
+    expect(await goal.take()).toBe(false);
     expect(goal.farSide.count).toBe(1);
   });
 
@@ -143,12 +144,12 @@ describe('no effect twice, and none surer than it is', () => {
     const goal = await goalAtGate(db);
     await goal.vote('approve');
     Object.assign(goal.farSide, { crashAfterActing: true, visible: false });
-    await expect(take(goal)).rejects.toThrow('died');
-    goal.dependencies.catalog.get('count.up').act = async () => {
+    await expect(goal.take()).rejects.toThrow('died');
+    goal.counter.act = async () => {
       throw new CountersignError('conflict', 'The counter has moved.');
     };
 
-    await take(goal);
+    await goal.take();
     expect((await close(goal)).reason).toContain('unknown outcome');
   });
 
@@ -157,7 +158,7 @@ describe('no effect twice, and none surer than it is', () => {
     await goal.vote('approve');
     await cancelGoal(goal.admin, goal.goalId);
 
-    await expect(take(goal)).rejects.toThrow('has stopped');
+    await expect(goal.take()).rejects.toThrow('has stopped');
     expect(goal.farSide.count).toBe(0);
   });
 });

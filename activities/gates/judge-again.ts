@@ -1,7 +1,9 @@
 import type { GateRow, Transaction } from '@countersign/prisma/client';
+import type { JsonObject } from '@countersign/workflows/protocol/capability';
 import type { Gate } from '@countersign/workflows/protocol/gate';
 import { Facts } from '@countersign/workflows/protocol/policy';
 import type { Verdict } from '@countersign/workflows/protocol/verdict';
+import { describeRule } from '@countersign/workflows/rules/gate-rules';
 import { findGoal } from '../goals/lock-goal';
 import { getObject } from '../ledger/blobs';
 import { readStory } from '../ledger/chain';
@@ -19,6 +21,30 @@ export async function currentDenial(
   const facts = await factsOf(tx, goalId, gate);
   const verdict = await judge(tx, { project, gate: gate.request.kind, facts });
   return verdict.effect === 'deny' ? verdict : null;
+}
+
+/** Why the gate's approval does not cover one step with this input; `null` if it does. */
+export async function objectionTo(
+  tx: Transaction,
+  project: string,
+  gate: Gate,
+  index: number,
+  input: JsonObject,
+): Promise<string | null> {
+  const facts = await factsOf(tx, null, gate);
+  const step = 'plan' in facts.variables && facts.variables.plan.steps[index];
+  if (step) step.input = input;
+  const verdict = await judge(tx, { project, gate: gate.request.kind, facts });
+  if (verdict.effect === 'allow') return null;
+  const premise = 'With the values that earlier steps gave, the step';
+  if (verdict.effect === 'deny') return `${premise} is denied. ${verdict.reason}`;
+  const unasked = verdict.asks.find(
+    ({ policy, rule }) =>
+      !gate.asks.some((ask) => policy === null || (ask.policy === policy && ask.rule === rule)),
+  );
+  return unasked
+    ? `${premise} needs an approval that it lacks, by the rule ${describeRule(unasked)}. Commit it with those values written out.`
+    : null;
 }
 
 /** A gate from before there was policy has no stored Facts. */

@@ -1,4 +1,4 @@
-import type { Database, GoalRow, Transaction } from '@countersign/prisma/client';
+import type { Database, GateRow, GoalRow, Transaction } from '@countersign/prisma/client';
 import type { Matter } from '@countersign/workflows/gate/activities';
 import { Plan } from '@countersign/workflows/protocol/effect';
 import { Gate, type GateRequest, GateStatus } from '@countersign/workflows/protocol/gate';
@@ -39,17 +39,20 @@ export function openGate(db: Database, input: { goalId: string; matter: Matter }
 }
 
 /** The gate's status, after reminding, escalating or expiring as is due, and when more is due. */
-export function readGate(
-  db: Database,
-  gateId: string,
+export function readGate(db: Database, gateId: string): ReturnType<typeof settleAndTime> {
+  return withGate(db, gateId, (tx, row) => settleAndTime(tx, row));
+}
+
+/** `readGate`, within a transaction that holds the gate's lock. */
+export async function settleAndTime(
+  tx: Transaction,
+  seen: GateRow,
 ): Promise<{ status: GateStatus; expiresInMs: number }> {
-  return withGate(db, gateId, async (tx, seen) => {
-    const nowMs = Date.now();
-    const row = await settleGate(tx, seen, nowMs);
-    const { asks } = await getObject(tx, row.content, Gate);
-    const expiresInMs = nextDueMs(asks, row, nowMs) - Date.now();
-    return { status: GateStatus.parse(row.status), expiresInMs };
-  });
+  const nowMs = Date.now();
+  const row = await settleGate(tx, seen, nowMs);
+  const { asks } = await getObject(tx, row.content, Gate);
+  const expiresInMs = nextDueMs(asks, row, nowMs) - Date.now();
+  return { status: GateStatus.parse(row.status), expiresInMs };
 }
 
 /** Whether any rule speaks about starting this frozen Goal. */

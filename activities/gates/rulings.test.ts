@@ -3,7 +3,6 @@ import { freshDatabase } from '@countersign/test/harness/database';
 import { define } from '@countersign/test/harness/goal-at-gate';
 import { governed } from '@countersign/test/harness/governed';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { takeStep } from '../effects/take-step';
 import { closeRun } from '../goals/close-run';
 import { needsSubmitGate, openGate } from './open-gate';
 import { overrideGate } from './override-gate';
@@ -18,8 +17,6 @@ beforeAll(async () => {
 
 const lawyer = { name: 'lawyer', approvers: ['group:legal'] };
 const freeze = { name: 'freeze', effect: 'deny' };
-const take = ({ dependencies, goalId, gateId }) =>
-  takeStep(dependencies, { goalId, gateId, index: 0 });
 const close = ({ dependencies, goalId }) =>
   closeRun(dependencies, { goalId, run: 0, ending: null });
 const override = ({ admin, gateId: id, digest }, more = {}, caller = admin) =>
@@ -91,7 +88,7 @@ describe('just before the effect', () => {
     const { house, goal } = await approved();
     await house.setRules(freeze);
 
-    expect([await take(goal), goal.farSide.count]).toEqual([false, 0]);
+    expect([await goal.take(), goal.farSide.count]).toEqual([false, 0]);
     expect(await close(goal)).toEqual({
       outcome: 'rejected',
       reason: expect.stringContaining('version 2'),
@@ -102,7 +99,11 @@ describe('just before the effect', () => {
     const { counsel, goal } = await approved();
     await db.user.update({ where: { id: counsel.actor.person.id }, data: { groups: [] } });
 
-    await expect(take(goal)).rejects.toThrow('lost the right');
+    await goal.take();
+    expect(await close(goal)).toEqual({
+      outcome: 'failed',
+      reason: expect.stringContaining('lost the right'),
+    });
     expect(goal.farSide.count).toBe(0);
   });
 });
@@ -119,7 +120,7 @@ describe('an override', () => {
     await expect(override(goal, { digest: goal.plan })).rejects.toThrow('not what the gate');
     await override(goal);
 
-    expect(await take(goal)).toBe(true);
+    expect(await goal.take()).toBe(true);
     expect((await showGate(house.admin, goal.gateId)).override).toMatchObject({
       reason: 'Counsel is away',
     });

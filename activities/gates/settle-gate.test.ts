@@ -2,7 +2,6 @@ import type { Database } from '@countersign/prisma/client';
 import { freshDatabase } from '@countersign/test/harness/database';
 import { governed } from '@countersign/test/harness/governed';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { takeStep } from '../effects/take-step';
 import { closeRun } from '../goals/close-run';
 import { readStory } from '../ledger/chain';
 import { whoCanDecide, whoCanRescue } from './deciders';
@@ -27,8 +26,6 @@ const change = (caller, data) => db.user.update({ where: { id: idOf(caller) }, d
 const statusOf = async ({ gateId }) => (await readGate(db, gateId)).status;
 const recorded = async ({ goalId }, type) =>
   (await readStory(db, goalId, [type])).map(({ content }) => content);
-const take = ({ dependencies, goalId, gateId }) =>
-  takeStep(dependencies, { goalId, gateId, index: 0 });
 const inbox = async (caller) =>
   (await listGates(caller, { mine: true, offset: 0, limit: 50 })).map(({ id }) => id);
 const age = ({ gateId }, ms) =>
@@ -51,7 +48,7 @@ describe('several asks', () => {
     expect(await recorded(goal, 'gate.decided')).toMatchObject([
       { status: 'approved', votes: [{ by: both.actor.person }, { by: edits.actor.person }] },
     ]);
-    expect(await take(goal)).toBe(true);
+    expect(await goal.take()).toBe(true);
   });
 
   it('wait only for those who would help, and refuse those who could count for none', async () => {
@@ -130,7 +127,7 @@ describe('timers', () => {
 
     await db.gate.update({ where: { id: goal.gateId }, data: { expiresAt: new Date() } });
     expect(await statusOf(goal)).toBe('expired');
-    await expect(take(goal)).rejects.toThrow('No approval');
+    await expect(goal.take()).rejects.toThrow('No approval');
     const ending = await closeRun(goal.dependencies, { goalId: goal.goalId, run: 0, ending: null });
     expect([ending.outcome, goal.farSide.count]).toEqual(['expired', 0]);
   });

@@ -1,12 +1,14 @@
 import type { GoalRow, Transaction } from '@countersign/prisma/client';
 import { Ending } from '@countersign/workflows/protocol/goal';
 import { endingOf } from '@countersign/workflows/rules/ending';
-import { effectsIn, eventsOf, latestRun } from '@countersign/workflows/rules/story';
+import { eventsOf } from '@countersign/workflows/rules/story';
 import { settleAbandoned } from '../budgets/reservations';
 import { announce } from '../channels/announce';
+import { keyOf } from '../effects/due-step';
 import { closeOpenGates } from '../gates/close-gate';
 import { readStory, record } from '../ledger/chain';
 import { issueReceipt } from '../ledger/issue-receipt';
+import { trackPullRequests } from '../packs/github/track';
 import type { Dependencies } from '../service/dependencies';
 import { abandonTurns } from '../turns/lease';
 import { findGoal, withGoal } from './lock-goal';
@@ -48,9 +50,10 @@ function signOff(
     await recordDoubtfulEffects(tx, goalId, proposed);
 
     const goal = await findGoal(tx, goalId);
-    const ending = endingOf(latestRun(await readStory(tx, goalId)), goal.stop, proposed);
+    const ending = endingOf(await readStory(tx, goalId), goal.stop, proposed);
     await record(tx, goalId, run, { type: 'goal.closed', content: { version: 1, ...ending } });
     await issueReceipt(tx, signer, goal, ending);
+    if (run === 0) await trackPullRequests(tx, goalId);
     await tx.goal.update({ where: { id: goalId }, data: closed(goal, ending) });
     await announce(tx, { type: 'goal.closed', project: goal.project, goalId, run });
     return ending;
@@ -71,11 +74,11 @@ async function recordDoubtfulEffects(
   proposed: Ending | null,
 ): Promise<void> {
   const story = await readStory(tx, goalId, ['effect.claimed', 'effect.ended']);
-  const ended = effectsIn(story);
+  const ended = new Set(eventsOf(story, 'effect.ended').map(({ content }) => keyOf(content)));
   for (const { content: claim } of eventsOf(story, 'effect.claimed')) {
-    if (ended.some(({ gate, index }) => gate === claim.gate && index === claim.index)) continue;
+    if (ended.has(keyOf(claim)) || claim.step.readOnly) continue;
     const detail = `Look at ${claim.step.target} yourself. ${proposed?.reason ?? ''}`.trim();
-    await record(tx, goalId, `${claim.gate}/${claim.index}`, {
+    await record(tx, goalId, keyOf(claim), {
       type: 'effect.ended',
       content: { ...claim, status: 'unknown', detail, output: {} },
     });

@@ -11,7 +11,7 @@ export function requestRevert({ db, actor }: Caller, goalId: string): Promise<vo
   return withGoal(db, goalId, async (tx, goal) => {
     requireRight(actor, 'operate', goal.project);
     if (goal.run > 0 && goal.status !== 'closed') return;
-    const obstacle = whyNoRevert(goal, await readStory(tx, goalId, ['effect.ended']));
+    const obstacle = whyNoRevert(goal, await readStory(tx, goalId));
     if (obstacle) throw new CountersignError('conflict', obstacle);
     const reopened = await tx.goal.update({
       where: { id: goalId },
@@ -32,6 +32,6 @@ export function whyNoRevert(goal: GoalRow, story: Story): string | null {
   if (standing.length === 0) {
     return `The Goal ${goal.id} ended ${goal.outcome}, and nothing that it did is left to revert.`;
   }
-  const lasting = standing.find(({ step }) => !step.reversible);
-  return lasting ? `The step to ${lasting.step.action} cannot be undone.` : null;
+  if (standing.some(({ step }) => step.reversible)) return null;
+  return `The step to ${standing[0]?.step.action} cannot be undone.`;
 }

@@ -4,6 +4,7 @@ import { Ending } from '@countersign/workflows/protocol/goal';
 import type { Digest } from '@countersign/workflows/protocol/primitives';
 import type { GoalView, TurnView } from '@countersign/workflows/protocol/views';
 import { whatAgentSaid } from '@countersign/workflows/rules/capsule';
+import { commitsIn, resultOf } from '@countersign/workflows/rules/commits';
 import { whyNot } from '@countersign/workflows/rules/rights';
 import {
   artifactIn,
@@ -77,6 +78,11 @@ export function showGoal(caller: Caller, goalId: string): Promise<GoalView> {
       artifact: artifactIn(story, work),
       evidence: evidenceAbout(story, work),
       effects: effectsIn(story),
+      commits: commitsIn(story).map((commit, _position, commits) => ({
+        ...resultOf(story, commits, commit),
+        turn: commit.turn,
+        agent: commit.agent,
+      })),
       timeline: timelineOf(story),
       receipts: receipts.map((receipt) => ({
         number: receipt.number,

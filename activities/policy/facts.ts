@@ -178,7 +178,8 @@ function amountsOf({
   tokens,
   timeMs,
   turns,
-}: Pick<Budget, 'microUsd' | 'tokens' | 'timeMs' | 'turns'>): Adoption['spent'] {
+  calls,
+}: Pick<Budget, 'microUsd' | 'tokens' | 'timeMs' | 'turns' | 'calls'>): Adoption['spent'] {
   // No limit is the greatest one, so that `goal.budget.turns <= 10` is false of it.
   const unlimited = Number.MAX_SAFE_INTEGER;
   return {
@@ -186,5 +187,6 @@ function amountsOf({
     tokens: tokens ?? unlimited,
     minutes: timeMs / 60_000,
     turns: turns ?? unlimited,
+    calls: calls ?? unlimited,
   };
 }

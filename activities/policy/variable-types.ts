@@ -25,6 +25,8 @@ export function celTypesOf(schema: JsonSchema | undefined): ObjectSchema {
   return Object.fromEntries(
     fieldsOf(schema).map((name) => {
       const field = schemaAt(schema, [name]);
+      // Each step's input has a shape of its own, so that is typed only as a rule is evaluated.
+      if (schemaAt(field, [0])?.type === 'object') return [name, 'list<map<string, dyn>>'];
       return [name, celTypes[String(field?.type)] ?? celTypesOf(field)];
     }),
   );

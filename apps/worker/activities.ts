@@ -1,3 +1,4 @@
+import { nextCommit } from '@countersign/activities/effects/next-commit';
 import { planEffect } from '@countersign/activities/effects/plan-effect';
 import { takeStep } from '@countersign/activities/effects/take-step';
 import { openGate, readGate } from '@countersign/activities/gates/open-gate';
@@ -31,7 +32,8 @@ export function createActivities(dependencies: Dependencies): Activities {
     openGate: asActivity(dependencies, (input) => openGate(db, input)),
     readGate: asActivity(dependencies, (gateId) => readGate(db, gateId)),
     planEffect: asActivity(dependencies, (input) => planEffect(dependencies, input)),
-    takeStep: asActivity(dependencies, (input) => takeStep(dependencies, input)),
+    takeStep: asActivity(dependencies, (input, signal) => takeStep(dependencies, input, signal)),
+    nextCommit: asActivity(dependencies, (goalId) => nextCommit(db, goalId)),
     freeze: asActivity(dependencies, (goalId) => freeze(dependencies, goalId), {
       attemptsWhenUnavailable: freezeAttemptsWhenUnavailable,
     }),

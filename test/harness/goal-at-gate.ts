@@ -1,12 +1,13 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { chooseRoster } from '@countersign/activities/definitions/roster';
 import { changeTo, storeChanges } from '@countersign/activities/definitions/store-changes';
+import { takeStep } from '@countersign/activities/effects/take-step';
 import { castVote } from '@countersign/activities/gates/cast-vote';
 import { openGate } from '@countersign/activities/gates/open-gate';
 import { withGoal } from '@countersign/activities/goals/lock-goal';
 import { submitGoal } from '@countersign/activities/goals/submit-goal';
 import { putObject } from '@countersign/activities/ledger/blobs';
-import { lockAdminChain, record } from '@countersign/activities/ledger/chain';
+import { lockAdminChain, readStory, record } from '@countersign/activities/ledger/chain';
 import { digestOfBytes } from '@countersign/activities/ledger/digest';
 import { signerOf } from '@countersign/activities/ledger/signing-key';
 import { findActor } from '@countersign/activities/people/actor';
@@ -15,6 +16,7 @@ import { newId } from '@countersign/activities/service/ids';
 import type { Database } from '@countersign/prisma/client';
 import { Definition } from '@countersign/workflows/protocol/definitions';
 import { Submission } from '@countersign/workflows/protocol/goal';
+import { effectsIn, landed } from '@countersign/workflows/rules/story';
 
 export const signer = signerOf(generateKeyPairSync('ed25519').privateKey);
 
@@ -114,6 +116,7 @@ export async function goalAtGate(
 
   const farSide = { count: 0, crashAfterActing: false, visible: true };
   const counter = {
+    kind: 'writer',
     descriptor: { id: 'count.up', major: 1, retry },
     async act() {
       farSide.count += 1;
@@ -128,7 +131,9 @@ export async function goalAtGate(
     db,
     signer,
     secrets: createSecrets({}),
-    catalog: new Map([['count.up', counter]]),
+    catalogs: {
+      open: async () => ({ get: () => counter, suspended: async () => [], close: async () => {} }),
+    },
     workspaces: { release: async () => {} },
   };
   return {
@@ -138,7 +143,13 @@ export async function goalAtGate(
     digest,
     plan,
     farSide,
+    counter,
     dependencies,
+    /** Takes the step as the workflow would, and answers whether it has landed. */
+    async take(otherGate = gateId) {
+      await takeStep(dependencies, { goalId, gateId: otherGate, index: 0 });
+      return effectsIn(await readStory(db, goalId)).some(landed);
+    },
     vote: (verb, caller = admin) => castVote(caller, { id: gateId, digest, verb, comment: '' }),
   };
 }

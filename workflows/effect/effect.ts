@@ -1,34 +1,47 @@
 import { CancellationScope, proxyActivities } from '@temporalio/workflow';
-import { gate } from '../gate/gate';
+import { gate, untilDecided } from '../gate/gate';
 import type { GateStatus } from '../protocol/gate';
 import { outside } from '../run/activity-options';
 import { untilClear } from '../run/hold';
 import type { Run } from '../run/to-receipt';
-import type { EffectActivities, Purpose } from './activities';
+import type { AfterStep, EffectActivities, Halt, Purpose } from './activities';
+
+const MOST_REPLANS = 3;
 
 /**
  * The one path to the outside world: check the plan, wait at its gate, then for each step check
- * again, claim the intent, act, confirm and record. Answers how the gate closed.
+ * again, claim the intent, act, confirm and record. Answers how its last gate closed.
  */
 export async function effect(run: Run, purpose: Purpose): Promise<GateStatus> {
-  const { goalId } = run;
-  const { planEffect, takeStep } = proxyActivities<EffectActivities>(outside(run.queue));
-
-  const { plan, steps } = await planEffect({ goalId, purpose });
-  const { id, status } = await gate(run, {
-    kind: purpose.kind === 'adopt' ? 'adopt' : 'action',
-    plan,
-  });
-  if (status !== 'approved') return status;
-
-  for (let index = 0; index < steps; ) {
-    // A cancel waits for a step that has started. The database refuses the claim of a later one.
-    const landed = await CancellationScope.nonCancellable(() =>
-      takeStep({ goalId, gateId: id, index }),
-    );
-    if (landed === 'paused') await untilClear(run);
-    else if (landed) index += 1;
-    else break;
+  const { planEffect } = proxyActivities<EffectActivities>(outside(run.queue));
+  const kind = purpose.kind === 'adopt' ? 'adopt' : 'action';
+  for (let replans = 0; ; replans += 1) {
+    const plan = await planEffect({ goalId: run.goalId, purpose });
+    const { id, status } = await gate(run, { kind, plan });
+    if (status !== 'approved') return status;
+    if ((await carryOut(run, id)) === 'ended' || replans === MOST_REPLANS) return status;
   }
-  return status;
+}
+
+async function carryOut(run: Run, gateId: string): Promise<'ended' | 'moved'> {
+  for (;;) {
+    const halt = await takeSteps(run, gateId, 0);
+    if (halt.state === 'paused') await untilClear(run);
+    else if (halt.state === 'asking') await untilDecided(run.wake, halt.gate);
+    else return halt.state;
+  }
+}
+
+/** Takes an approved plan's steps from `first` on, for as long as nothing stands in their way. */
+export async function takeSteps(run: Run, gateId: string, first: number): Promise<Halt> {
+  const { takeStep } = proxyActivities<EffectActivities>(outside(run.queue));
+  let next: AfterStep = { state: 'ready', index: first };
+  while (next.state === 'ready') {
+    const index: number = next.index;
+    // A cancel waits for a step that has started. The database refuses the claim of a later one.
+    next = await CancellationScope.nonCancellable(() =>
+      takeStep({ goalId: run.goalId, gateId, index }),
+    );
+  }
+  return next;
 }

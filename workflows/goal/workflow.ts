@@ -1,4 +1,5 @@
 import { continueAsNew, proxyActivities, workflowInfo } from '@temporalio/workflow';
+import { settleCommits, withCommits } from '../effect/commits';
 import { effect } from '../effect/effect';
 import { gate } from '../gate/gate';
 import type { Shortfall } from '../protocol/budget';
@@ -24,6 +25,9 @@ export async function runGoal(input: RunInput, resumed?: Delivery): Promise<Endi
         case 'turn':
           delivery = advance(delivery, await takeTurn(run, delivery));
           break;
+        case 'commits':
+          delivery = advance(delivery, await settleCommits(run));
+          break;
         case 'verify':
           delivery = advance(delivery, await verify(run, delivery));
           break;
@@ -45,7 +49,7 @@ export async function runGoal(input: RunInput, resumed?: Delivery): Promise<Endi
   });
 }
 
-/** Takes back what a closed Goal's adoption did, and ends in a follow-up Receipt. */
+/** Takes back what a closed Goal did, and ends in a follow-up Receipt. */
 export async function revertGoal(input: RunInput): Promise<Ending> {
   return toReceipt(input, async (run) => {
     await effect(run, { kind: 'revert' });
@@ -61,7 +65,12 @@ async function mayStart(run: Run, { submitGate }: Terms): Promise<boolean> {
   return !submitGate || (await gate(run, { kind: 'submit' })).status === 'approved';
 }
 
-async function takeTurn({ goalId, queue, wake }: Run, delivery: Delivery): Promise<Report> {
+function takeTurn(run: Run, delivery: Delivery): Promise<Report> {
+  const turn = (): Promise<Report> => queueAndTake(run, delivery);
+  return delivery.terms.mayCommit ? withCommits(run, turn) : turn();
+}
+
+async function queueAndTake({ goalId, queue, wake }: Run, delivery: Delivery): Promise<Report> {
   const turn = {
     goalId,
     number: delivery.turns + 1,

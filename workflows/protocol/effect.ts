@@ -21,6 +21,8 @@ export const Step = z.object({
   consequence: z.string(),
   target: z.string(),
   reversible: z.boolean(),
+  /** As its descriptor says. It is filled in as the plan goes to its gate. */
+  destructive: z.boolean().optional(),
   /** What would change: a mail as it will be sent, a diff, a rehearsal's result. It is only text. */
   preview: z.string().optional(),
 });

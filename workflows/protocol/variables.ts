@@ -13,7 +13,7 @@ const amount = z.number().default(0);
 const flag = z.boolean().default(false);
 
 const person = z.strictObject({ email: text, groups: texts }).prefault({});
-const amounts = { usd: amount, tokens: count, minutes: amount, turns: count };
+const amounts = { usd: amount, tokens: count, minutes: amount, turns: count, calls: count };
 
 const goal = z
   .strictObject({

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Artifact } from './artifact';
 import { Budget, Spend } from './budget';
-import { Effect } from './effect';
+import { CommitResult, Effect } from './effect';
 import { Evidence } from './evidence';
 import {
   Change,
@@ -177,6 +177,8 @@ export const GoalView = GoalSummary.extend({
   /** About the latest Artifact and about the base. */
   evidence: z.array(Evidence),
   effects: z.array(Effect),
+  /** The plans that its agents committed, oldest first, as they are told of them. */
+  commits: z.array(CommitResult.extend({ turn: Count, agent: z.string() })),
   timeline: z.array(TimelineEntry),
   /** The Goal's Receipt, then its follow-ups. */
   receipts: z.array(z.object({ number: Count, url: z.string(), ...Ending.shape })),

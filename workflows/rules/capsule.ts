@@ -1,12 +1,18 @@
 import type { Capsule } from '../protocol/capsule';
+import type { CommitResult } from '../protocol/effect';
 import type { Goal } from '../protocol/goal';
 import { limits } from '../protocol/limits';
 import type { Digest } from '../protocol/primitives';
 import type { Turn } from '../protocol/turn';
 import { checkName, excerpt } from './checks';
+import { commitsIn, isCommit, resultOf } from './commits';
 import { grantOf } from './contract';
-import { artifactIn, eventsOf, type Story, verificationOf } from './story';
+import { boundedOutput, bytesOf } from './output';
+import { artifactIn, eventsOf, gatesIn, type Story, verificationOf } from './story';
 import { plural } from './wording';
+
+const MOST_OUTPUT_BYTES = 4096;
+const SHORT_OUTPUT_BYTES = 200;
 
 export interface Occasion {
   turn: number;
@@ -44,7 +50,7 @@ export function capsuleFor(goal: Goal, story: Story, occasion: Occasion): Capsul
     })),
     failures: failuresOf(story, turns.at(-1), occasion),
     comments: commentsOf(story),
-    commits: [],
+    commits: commitsOf(story),
     cut: [],
   });
 }
@@ -71,11 +77,31 @@ function failuresOf(story: Story, last: Turn | undefined, occasion: Occasion): C
   return failures;
 }
 
+function commitsOf(story: Story): Capsule['commits'] {
+  const commits = commitsIn(story);
+  return commits.map((commit) => shortened(resultOf(story, commits, commit), MOST_OUTPUT_BYTES));
+}
+
+function shortened(result: CommitResult, outputBytes: number): CommitResult {
+  return {
+    ...result,
+    comments: result.comments.map(({ by, text }) => ({ by, text: excerpt(text, 2000) })),
+    steps: result.steps.map((step) => ({
+      ...step,
+      consequence: excerpt(step.consequence, 300),
+      detail: excerpt(step.detail, 300),
+      output: boundedOutput(step.output, outputBytes),
+    })),
+  };
+}
+
+/** What people said of a commit is told with its result instead. */
 function commentsOf(story: Story): Capsule['comments'] {
-  const gates = eventsOf(story, 'gate.opened').map(({ content }) => content);
+  const gates = gatesIn(story).filter((gate) => !isCommit(gate) && gate.request.kind !== 'unknown');
   return eventsOf(story, 'gate.decided').flatMap(({ content: decision }) => {
     const request = gates.find((gate) => gate.id === decision.gate)?.request;
-    const asked = request?.kind === 'question' ? { question: excerpt(request.question, 2000) } : {};
+    if (!request) return [];
+    const asked = request.kind === 'question' ? { question: excerpt(request.question, 2000) } : {};
     return decision.votes
       .filter((vote) => vote.comment !== '')
       .map((vote) => ({ by: vote.by.name, ...asked, text: vote.comment }));
@@ -85,7 +111,6 @@ function commentsOf(story: Story): Capsule['comments'] {
 /** Drops the least useful parts until the rest fits, and says so. The Goal itself is never cut. */
 function fitted(whole: Capsule): Capsule {
   const capsule = { ...whole };
-  const bytesOf = (value: object): number => new TextEncoder().encode(JSON.stringify(value)).length;
   const tooBig = (): boolean => bytesOf({ ...capsule, goal: null }) > limits.capsuleBytes;
   const cut: string[] = [];
 
@@ -96,15 +121,21 @@ function fitted(whole: Capsule): Capsule {
   while (tooBig() && capsule.changedPaths.length > 20) {
     capsule.changedPaths = capsule.changedPaths.slice(0, capsule.changedPaths.length / 2);
   }
+  if (tooBig() && capsule.commits.length > 0) {
+    capsule.commits = capsule.commits.map((result) => shortened(result, SHORT_OUTPUT_BYTES));
+  }
+  while (tooBig() && capsule.commits.length > 10) capsule.commits = capsule.commits.slice(1);
   while (tooBig() && capsule.progress.length > 1) capsule.progress = capsule.progress.slice(1);
   while (tooBig() && capsule.failures.length > 1) capsule.failures = capsule.failures.slice(0, -1);
   while (tooBig() && capsule.comments.length > 1) capsule.comments = capsule.comments.slice(1);
+  while (tooBig() && capsule.commits.length > 1) capsule.commits = capsule.commits.slice(1);
 
   const nouns = [
     ['changedPaths', 'changed path'],
     ['progress', 'earlier turn'],
     ['failures', 'failure'],
     ['comments', 'older comment'],
+    ['commits', 'older commit'],
   ] as const;
   for (const [part, noun] of nouns) {
     const dropped = whole[part].length - capsule[part].length;

@@ -15,6 +15,7 @@ import {
 export interface Commit {
   id: string;
   turn: number;
+  agent: string;
   plan: Plan;
   progress: Progress;
   /** What came of its steps that write. */
@@ -38,6 +39,7 @@ export function commitsIn(story: Story): Commit[] {
     return {
       id,
       turn: request.commit.turn,
+      agent: request.commit.agent,
       plan: request.plan,
       progress: progressOf(story, id, request.plan),
       writes: writes.filter(({ gate }) => gate === id),

@@ -22,6 +22,8 @@ export interface Work {
 
 export type Next =
   | { step: 'turn' }
+  /** The turn is judged once the plans that it committed have settled. */
+  | { step: 'commits'; turn: TurnReport }
   /** With no work yet, the base is verified. */
   | { step: 'verify' }
   | { step: 'question' }
@@ -65,7 +67,7 @@ export interface Exhausted {
   shortfall: Shortfall;
 }
 
-/** A pause, or a limit on concurrent turns, keeps the turn from starting yet. */
+/** The step cannot go on yet: a pause, a limit on concurrent turns, or an open gate holds it. */
 export interface Held {
   kind: 'held';
 }
@@ -75,6 +77,8 @@ export type Report =
   | VerifyReport
   | Exhausted
   | Held
+  /** `untold`: no agent has yet heard how one of the commits ended. */
+  | { kind: 'settled'; untold: boolean }
   /** The question was answered, or the budget raised. */
   | { kind: 'granted' }
   | { kind: 'revise' }
@@ -97,8 +101,13 @@ export function begin(terms: Terms): Delivery {
 export function advance(delivery: Delivery, report: Report): Delivery {
   const { next } = delivery;
   switch (report.kind) {
-    case 'turn':
-      return afterTurn({ ...delivery, turns: delivery.turns + 1, work: report.work }, report);
+    case 'turn': {
+      const after = { ...delivery, turns: delivery.turns + 1, work: report.work };
+      if (!delivery.terms.mayCommit) return afterTurn(after, report);
+      return { ...after, next: { step: 'commits', turn: report } };
+    }
+    case 'settled':
+      return next.step === 'commits' ? afterCommits(delivery, next.turn, report.untold) : delivery;
     case 'verified':
       return afterVerification(delivery, report.failure);
     case 'exhausted':
@@ -115,6 +124,12 @@ export function advance(delivery: Delivery, report: Report): Delivery {
     case 'closed':
       return end(delivery, null);
   }
+}
+
+/** An agent that answered before it knew how its plans ended gets to answer again. */
+function afterCommits(delivery: Delivery, turn: TurnReport, untold: boolean): Delivery {
+  const answered = turn.status === 'completed' || turn.status === 'cannot_proceed';
+  return untold && answered ? { ...delivery, next: { step: 'turn' } } : afterTurn(delivery, turn);
 }
 
 function afterTurn(delivery: Delivery, { status, problem, shortfall }: TurnReport): Delivery {

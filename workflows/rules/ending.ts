@@ -1,25 +1,84 @@
 import type { Effect } from '../protocol/effect';
 import type { Decision } from '../protocol/gate';
 import type { Ending } from '../protocol/goal';
-import { describeDenial } from './gate-rules';
-import { effectsIn, eventsOf, landed, type Story } from './story';
+import { type Commit, commitsIn, isCommit, wasReverted } from './commits';
+import { describeEffect, describeRefusal, progressOf } from './progress';
+import {
+  decisionOn,
+  effectsIn,
+  eventsOf,
+  gatesIn,
+  landed,
+  latestRun,
+  type Story,
+  standingEffects,
+} from './story';
+import { listed, plural } from './wording';
+
+const MOST_EFFECTS_TOLD = 5;
 
 /**
- * How a run ended. What happened in the world, or a rejection, outranks a stop that came too late.
- * A stop outranks whatever the workflow was in the middle of, which is `proposed`.
+ * How the latest run ended. What happened in the world, or a rejection, outranks a stop that came
+ * too late. A stop outranks whatever the workflow was in the middle of, which is `proposed`.
  */
-export function endingOf(run: Story, stop: string | null, proposed: Ending | null): Ending {
-  const effects = effectsIn(run);
-  if (effects.some((effect) => effect.status !== 'failed')) return afterEffects(run, effects);
-  if (effects[0]) {
-    const rescue = effects[0].step.undo
-      ? ''
-      : ` This Goal has ended, and its change is kept. To apply it yourself: countersign goal diff ${run[0]?.link.chain} | git apply`;
-    return { outcome: 'failed', reason: describe(effects[0]) + rescue };
+export function endingOf(story: Story, stop: string | null, proposed: Ending | null): Ending {
+  const run = latestRun(story);
+  const ending = afterOwnPlan(story, run) ?? withNothingAdopted(run, stop, proposed);
+  const commits = commitsIn(run);
+  const left = commits.flatMap(({ standing, writes }) => [
+    ...standing.toReversed(),
+    ...writes.filter(({ status }) => status === 'unknown'),
+  ]);
+  if (left.length === 0)
+    return ending.outcome === 'unchanged' ? afterNothing(commits, ending) : ending;
+
+  const told = describeAll(left);
+  const onlyActed = proposed?.outcome === 'unchanged';
+  if (!onlyActed && ending.outcome !== 'adopted') {
+    return { outcome: 'partial', reason: `${ending.reason} Before that: ${told}` };
   }
-  const denial = lateDenial(run);
-  if (denial) return { outcome: 'rejected', reason: denial };
-  const decision = eventsOf(run, 'gate.decided').at(-1)?.content;
+  const unfinished = commits.find(
+    ({ id, progress }) => progress.state !== 'done' && left.some(({ gate }) => gate === id),
+  );
+  const reason = [!onlyActed && ending.reason, told, unfinished && whyUnfinished(unfinished)];
+  return { outcome: unfinished ? 'partial' : 'adopted', reason: reason.filter(Boolean).join(' ') };
+}
+
+/** What came of the adoption or the revert; `null` if none was tried. */
+function afterOwnPlan(story: Story, run: Story): Ending | null {
+  const gate = gatesIn(run).findLast((each) => 'plan' in each.request && !isCommit(each));
+  if (!gate || !('plan' in gate.request)) return null;
+  const { kind, plan } = gate.request;
+  const progress = progressOf(run, gate.id, plan);
+  const effects = effectsIn(run).filter((effect) => effect.gate === gate.id);
+  const denial = progress.state === 'stopped' && !progress.effect ? progress.reason : null;
+  const reason = [...effects.map(describeEffect), denial].filter(Boolean).join(' ');
+  if (progress.state === 'done') {
+    return kind === 'adopt' ? { outcome: 'adopted', reason } : afterRevert(story, reason);
+  }
+  if (effects.some(({ status }) => status !== 'failed')) {
+    const count = `${effects.filter(landed).length} of ${plan.steps.length}`;
+    return { outcome: 'partial', reason: `${count} steps are known to have landed. ${reason}` };
+  }
+  if (progress.state !== 'stopped') return null;
+  if (denial) return { outcome: 'rejected', reason };
+  const rescue = ` This Goal has ended, and its change is kept. To apply it yourself: countersign goal diff ${run[0]?.link.chain} | git apply`;
+  return { outcome: 'failed', reason: kind === 'adopt' ? reason + rescue : reason };
+}
+
+function afterRevert(story: Story, reason: string): Ending {
+  const doubtful = effectsIn(story).filter(
+    ({ status, step }) => status === 'unknown' && !step.undo,
+  );
+  const left = [...standingEffects(story), ...doubtful].map(({ step }) => step.action);
+  if (left.length === 0) return { outcome: 'reverted', reason };
+  return { outcome: 'partial', reason: `${reason} This could not be undone: ${listed(left)}.` };
+}
+
+function withNothingAdopted(run: Story, stop: string | null, proposed: Ending | null): Ending {
+  // An agent is told how the gates of its own plans closed, and they do not end the Goal.
+  const gate = gatesIn(run).findLast((each) => each.request.kind !== 'unknown' && !isCommit(each));
+  const decision = gate && decisionOn(run, gate.id);
   if (decision?.status === 'rejected') return afterGate(decision);
   if (stop === 'expired') return { outcome: 'expired', reason: 'The deadline passed.' };
   if (stop === 'cancelled') {
@@ -30,51 +89,38 @@ export function endingOf(run: Story, stop: string | null, proposed: Ending | nul
   return decision ? afterGate(decision) : { outcome: 'failed', reason: 'Nothing was decided.' };
 }
 
-function lateDenial(run: Story): string | null {
-  const denial = eventsOf(run, 'effect.denied').at(-1)?.content;
-  return denial ? `It was stopped after its approval. ${describeDenial(denial)}` : null;
-}
-
-function afterEffects(run: Story, effects: Effect[]): Ending {
-  const gate = eventsOf(run, 'gate.opened').find(({ content }) => content.id === effects[0]?.gate);
-  const request = gate?.content.request;
-  const planned = request && 'plan' in request ? request.plan.steps.length : effects.length;
-  const reason = [...effects.map(describe), lateDenial(run)].filter(Boolean).join(' ');
-  const done = effects.filter(landed).length;
-  if (done < planned) {
-    return {
-      outcome: 'partial',
-      reason: `${done} of ${planned} steps are known to have landed. ${reason}`,
-    };
-  }
-  return { outcome: effects[0]?.step.undo ? 'reverted' : 'adopted', reason };
-}
-
-function describe({ status, step, detail }: Effect): string {
-  if (status === 'failed') return `Could not ${step.action}. ${detail}`;
-  if (status === 'unknown') return `The step to ${step.action} has an unknown outcome. ${detail}`;
-  return detail;
-}
-
-const refusals: Record<Decision['kind'], string> = {
-  adopt: 'rejected the change',
-  action: 'rejected the plan',
-  budget: 'declined to raise the budget',
-  question: 'declined to answer',
-  submit: 'declined to start the Goal',
-  change: 'rejected the change',
-};
-
 function afterGate(decision: Decision): Ending {
-  const { status, kind, votes } = decision;
-  const rejection = votes.find((vote) => vote.verb === 'reject');
-  if (rejection) {
-    const why = rejection.comment ? `: ${rejection.comment}` : '.';
-    return { outcome: 'rejected', reason: `${rejection.by.name} ${refusals[kind]}${why}` };
+  const { status } = decision;
+  const outcome = status === 'rejected' || status === 'expired' ? status : 'failed';
+  return { outcome, reason: describeRefusal(decision) };
+}
+
+/** No file changed and no action stands. That is `unchanged` only if no plan was turned away. */
+function afterNothing(commits: Commit[], unchanged: Ending): Ending {
+  const progress = commits.findLast((commit) => commit.progress.state !== 'done')?.progress;
+  if (progress?.state === 'declined') return afterGate(progress.decision);
+  if (progress?.state === 'stopped') {
+    return { outcome: progress.effect ? 'failed' : 'rejected', reason: progress.reason };
   }
-  if (status === 'rejected') return { outcome: 'rejected', reason: describeDenial(decision) };
-  if (status === 'expired') {
-    return { outcome: 'expired', reason: `Nobody decided the ${kind} gate in time.` };
-  }
-  return { outcome: 'failed', reason: `The ${kind} gate was ${status}, and nothing followed.` };
+  if (!commits.some(wasReverted)) return unchanged;
+  return { outcome: 'unchanged', reason: 'No file changed, and every action was taken back.' };
+}
+
+function whyUnfinished({ progress }: Commit): string | null {
+  if (progress.state !== 'stopped') return 'A plan was left unfinished.';
+  // One of unknown outcome is told among those that stand.
+  return progress.effect?.status === 'unknown' ? null : progress.reason;
+}
+
+/** A far side's answer may be any text, so an action is told in the words that were approved. */
+function describeAll(effects: Effect[]): string {
+  const told = effects
+    .slice(-MOST_EFFECTS_TOLD)
+    .map((effect) =>
+      landed(effect) && !effect.attestedBy
+        ? `Done: ${effect.step.consequence}`
+        : describeEffect(effect),
+    );
+  const more = effects.length - told.length;
+  return [...(more > 0 ? [`${plural(more, 'earlier step')}, then:`] : []), ...told].join(' ');
 }

@@ -76,17 +76,22 @@ export function landed(effect: Effect): boolean {
 /** The steps that landed and were not undone, latest first: what a revert takes back. */
 export function standingEffects(story: Story): Effect[] {
   const effects = effectsIn(story).filter(landed);
-  const undone = new Set(effects.flatMap(({ step }) => (step.undoes ? placeOf(step.undoes) : [])));
+  const undone = effects.flatMap(({ step }) => step.undoes ?? []);
+  // A pull request that has been merged or closed leaves nothing to take back.
+  const ended = eventsOf(story, 'pull_request.ended').map(({ content }) => content.effect);
+  const gone = new Set([...undone, ...ended].map(placeOf));
   return effects
-    .filter((effect) => !effect.step.undo && !effect.step.readOnly && !undone.has(placeOf(effect)))
+    .filter((effect) => !effect.step.undo && !effect.step.readOnly && !gone.has(placeOf(effect)))
     .reverse();
 }
 
-/** The events of the latest run: the Goal itself, or the last request to revert it. */
+/** The events of the latest run: the Goal itself, or its last follow-up. */
 export function latestRun(story: Story): Story {
   return story.slice(
     Math.max(
-      story.findLastIndex(({ type }) => type === 'revert.requested'),
+      story.findLastIndex(
+        ({ type }) => type === 'revert.requested' || type === 'pull_request.ended',
+      ),
       0,
     ),
   );
