@@ -3,6 +3,7 @@ import { CHECKPOINT_EVERY_MS, signCheckpoint } from '@countersign/activities/aud
 import { reconcile } from '@countersign/activities/goals/reconcile';
 import { drainOutbox } from '@countersign/activities/outbox/outbox';
 import { pollPullRequests } from '@countersign/activities/packs/github/poll';
+import { createInspector } from '@countersign/activities/packs/mcp/inspector';
 import { secretsOfService } from '@countersign/activities/secrets/service-secrets';
 import { createDependencies } from '@countersign/activities/service/dependencies';
 import { findHome } from '@countersign/activities/service/home';
@@ -53,6 +54,10 @@ async function serve(signal: AbortSignal): Promise<void> {
     { name: 'the checkpoint', everyMs: CHECKPOINT_EVERY_MS, log, signal },
     () => signCheckpoint(db, dependencies.signer),
   );
+  const inspector = startChore(
+    { name: 'listing packs', everyMs: drainEveryMs, log, signal },
+    createInspector(dependencies),
+  );
   const { pollEveryMs } = settings;
   const pullRequests = startChore(
     { name: 'the poll of pull requests', everyMs: pollEveryMs / 4, log, signal },
@@ -63,6 +68,7 @@ async function serve(signal: AbortSignal): Promise<void> {
   const nudge = (): void => {
     drain.nudge();
     notifier.nudge();
+    inspector.nudge();
   };
   const running = [
     ...workers.map((worker) => worker.run()),
@@ -71,6 +77,7 @@ async function serve(signal: AbortSignal): Promise<void> {
     notifier.done,
     reconciler.done,
     checkpoints.done,
+    inspector.done,
     pullRequests.done,
   ];
   signal.addEventListener('abort', () => {
