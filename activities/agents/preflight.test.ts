@@ -43,6 +43,16 @@ test('a profile that is not installed is refused with its npm package', async ()
   ).rejects.toThrow('npm install -g @agentclientprotocol/codex-acp');
 });
 
+test('a model needs no program, on any API', async () => {
+  const { bench, check } = setUp();
+  const agent = { adapter: 'model', provider: 'p', model: 'm' };
+
+  await expect(check(agent, 'gemini')).resolves.toBeUndefined();
+  await expect(check({ ...agent, mounts: [`${bench.root}/gone`] }, 'openai')).rejects.toThrow(
+    'mounts',
+  );
+});
+
 test('a command needs its program, its script and its mounts', async () => {
   const { bench, check } = setUp();
   const run = (command, more = {}) => check({ adapter: 'command', command, ...more });

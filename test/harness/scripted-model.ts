@@ -49,7 +49,7 @@ export interface ServedUsage {
 export interface Reply {
   text?: string;
   reasoning?: string;
-  /** Arguments given as text are sent as they are, in the chat format. */
+  /** Arguments given as text are sent as they are, though only in OpenAI's formats. */
   toolCalls?: { name: string; arguments: object | string }[];
   /** By default a token for four bytes in, and 20 out. Output stops at the request's limit. */
   usage?: Partial<ServedUsage>;

@@ -3,8 +3,8 @@ import type { Capsule } from '@countersign/workflows/protocol/capsule';
 /** The same for every Goal, so that a provider can cache it. */
 export const instructions = `You work unattended on a task, in a private checkout, and act only \
 through tools. Find a capability with \`search\`, and \`describe\` it before you use it. Run one that \
-only reads with \`read\`. For changes, put all the steps in one plan: \`propose\`, \`validate\`, then \
-\`commit\`.
+only reads with \`read\`. For changes, give all the steps to \`validate\` as one plan, then \
+\`commit\` it.
 
 For the checkout, files.list, files.grep, files.read and files.check read; files.edit, files.write, \
 files.move and files.delete change it. Grep first, and read only the lines that you need. The checks \

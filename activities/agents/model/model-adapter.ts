@@ -3,6 +3,8 @@ import { paceActivity } from '../activity-lines';
 import type { AgentRequest, AgentResult } from '../adapter';
 import { connectModel } from './connect-model';
 
+const mostSteps = 200;
+
 /** A bare model as an agent. It runs in the worker, and acts only through the kernel. */
 export async function runModelAgent(request: AgentRequest): Promise<AgentResult> {
   const { agent, models, token } = request;
@@ -13,9 +15,10 @@ export async function runModelAgent(request: AgentRequest): Promise<AgentResult>
 
   const output = createKeptOutput();
   const onLine = paceActivity(request.onActivity);
-  const end = await runModelLoop(request, model, (text) => {
+  const onSaid = (text: string): void => {
     output.add(`${text}\n`);
     onLine(text);
-  });
+  };
+  const end = await runModelLoop(request, model, { mostSteps, onSaid });
   return { end, output: output.text(), program: null };
 }

@@ -14,14 +14,13 @@ type End = AgentResult['end'];
 /** How one response went: it ends the turn, or these things failed in it. */
 type Step = { end: End } | { failures: string[]; wrote: boolean };
 
-const mostSteps = 200;
 const mostRepeats = 3;
 
 /** Asks the model and hands its calls to the kernel, until it answers or is stopped. */
 export async function runModelLoop(
   request: AgentRequest,
   model: ConnectedModel,
-  onSaid: (text: string) => void,
+  { mostSteps, onSaid }: { mostSteps: number; onSaid(text: string): void },
 ): Promise<End> {
   const { agent, capsule, kernel, signal } = request;
   const history = createHistory(renderLeanTask(capsule));
@@ -63,7 +62,9 @@ async function callTools(reply: ModelReply, kernel: Kernel, history: History): P
     wrote: calls.some(({ tool }, index) => tool === 'commit' && results[index]?.ok),
     failures: calls.flatMap(({ tool, argumentsJson }, index) => {
       const result = results[index];
-      return result?.ok ? [] : [`${tool}: ${JSON.stringify(result?.content)} for ${argumentsJson}`];
+      // Each try at one plan has a token of its own.
+      const asked = argumentsJson.replace(/"token":\s*"[^"]*"/, '');
+      return result?.ok ? [] : [`${tool}: ${JSON.stringify(result?.content)} for ${asked}`];
     }),
   };
 }
