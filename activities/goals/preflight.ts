@@ -7,6 +7,7 @@ import { withCatalog } from '../packs/catalog';
 import { requireSecrets } from '../secrets/roster-secrets';
 import type { Dependencies } from '../service/dependencies';
 import { confinesAgent, mountsOf } from '../work/confinement';
+import { preflightGrant } from './preflight-grant';
 
 /** Refuses, for free, a Goal that cannot be reached. */
 export async function preflight(dependencies: Dependencies, goal: Goal): Promise<void> {
@@ -18,6 +19,7 @@ export async function preflight(dependencies: Dependencies, goal: Goal): Promise
   await refuseMissingPrograms(dependencies, goal);
   const standIn = { summary: 'summary', agent: 'agent' };
   await withCatalog(dependencies.catalogs, goal, async (catalog) => {
+    await preflightGrant(dependencies.db, goal, [...catalog.descriptors.values()]);
     for (const { capability, input } of adoptionOf(catalog, goal, standIn)) {
       await capability.preflight(input, goal);
     }

@@ -1,6 +1,10 @@
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
 import { callerWith, define } from '@countersign/test/harness/goal-at-gate';
 import { governed } from '@countersign/test/harness/governed';
 import {
@@ -8,12 +12,17 @@ import {
   filesystemServer,
   scriptedServer,
 } from '@countersign/test/harness/packs';
-import { openWorkbench } from '@countersign/test/harness/workbench';
+import { openWorkbench, type Workbench } from '@countersign/test/harness/workbench';
 import { Definition } from '@countersign/workflows/protocol/definitions';
+import { Submission } from '@countersign/workflows/protocol/goal';
+import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { applyDefinitions, deleteDefinition } from '../../definitions/change-definitions';
 import { listDefinitions } from '../../definitions/read-definitions';
+import { readText } from '../../documents/read-text';
 import { showGate } from '../../gates/show-gate';
+import { preflightGrant } from '../../goals/preflight-grant';
+import { checkInput } from '../../kernel/check-input';
 import { homeAt } from '../../service/home';
 import { builtInPacks } from '../built-in';
 import { createCatalogs, currentCatalog } from '../catalog';
@@ -28,7 +37,7 @@ import { diffSchemas } from './schema-diff';
 
 const secret = 'a-secret-of-the-tracker';
 const { signal } = new AbortController();
-let bench;
+let bench: Workbench;
 beforeAll(async () => {
   bench = { ...(await openWorkbench()), log: console };
   bench.env.TRACKER_KEY = secret;
@@ -116,6 +125,83 @@ test('the real filesystem server is applied through a worker, previewed, written
   const outside = { path: bench.newPath(), content: '' };
   await expect(act(catalog, 'fs.write_file', outside)).rejects.toMatchObject({ code: 'refused' });
   expect(existsSync(outside.path)).toBe(false);
+});
+
+test('the solid example rehearses without a trace, and a keyed step lands once', async () => {
+  const it = await given([]);
+  const example = (name) =>
+    fileURLToPath(new URL(`../../../examples/solid/${name}`, import.meta.url));
+  const [{ value }] = readText('pack.yaml', await readFile(example('pack.yaml'), 'utf8'));
+  const data = bench.newPath();
+  await it.apply({
+    ...value,
+    project: it.project,
+    mcp: { command: ['node', example('server.mjs'), data] },
+  });
+  const catalog = await it.open();
+  const inch = { value: 1, unit: 'in' };
+  const cube = { name: 'a', width: inch, depth: inch, height: { value: 2.54, unit: 'cm' } };
+  const heavy = { ...cube, width: { value: 1, unit: 'kg' } };
+  expect(checkInput(catalog.descriptors.get('solid.box'), heavy)).toContainEqual(
+    expect.objectContaining({ code: 'WRONG_UNIT' }),
+  );
+
+  const joined = await catalog.rehearse(async (tryStep) => {
+    await tryStep('solid.box', cube);
+    await tryStep('solid.translate', { name: 'b', solid: 'a', x: { value: 0.5, unit: 'in' } });
+    await expect(tryStep('solid.subtract', { solid: 'a', tool: 'a' })).rejects.toThrow(
+      'Nothing would be left',
+    );
+    return tryStep('solid.union', { solids: ['a', 'b'] });
+  });
+  expect(joined.output.volume.value).toBeCloseTo(1.5 * 25.4 ** 3, 6);
+  expect([existsSync(data), await catalog.revisions(['solid.box'])]).toEqual([
+    false,
+    { solid: '0' },
+  ]);
+
+  const first = await act(catalog, 'solid.box', cube, { key: 'k' });
+  expect(await act(catalog, 'solid.box', cube, { key: 'k' })).toEqual(first);
+  await expect(act(catalog, 'solid.box', cube, { key: 'other' })).rejects.toThrow('already');
+  expect(await catalog.revisions(['solid.drill', 'git.push'])).toEqual({ solid: '1' });
+});
+
+test("a Goal's pattern is refused if it matches nothing, or if every plan would be denied", async () => {
+  const deny = (when) => ({ name: when, gates: ['action'], effect: 'deny', when });
+  const it = await given(
+    [{ name: 'close' }, { name: 'open' }, { name: 'get' }],
+    deny('"tracker.close" in plan.capabilities && goal.risk == "low"'),
+    // These are true of a plan of one step, and not of every plan.
+    deny('!("tracker.get" in plan.capabilities)'),
+    deny('size(plan.steps) < 2'),
+  );
+  await it.apply({ readOnly: ['get'] });
+  const descriptors = [...(await it.open()).descriptors.values()];
+  const check = (pattern, risk = 'low') => {
+    const submission = Submission.parse({
+      kind: 'goal',
+      title: 'T',
+      project: it.project,
+      risk,
+      capabilities: [pattern],
+    });
+    const budget = { microUsd: 1, timeMs: 1 };
+    const goal = {
+      submission,
+      budget,
+      requester: it.admin.actor.person,
+      base: {},
+      roster: [{ agent: { name: 'a' } }],
+    };
+    return preflightGrant(bench.db, goal, descriptors);
+  };
+
+  for (const typed of ['traker.*', 'tracker'])
+    await expect(check(typed)).rejects.toThrow('Did you mean "tracker.*"?');
+  await expect(check('close')).rejects.toThrow('Did you mean "tracker.close"?');
+  await expect(check('tracker.cl*')).rejects.toThrow(/No plan could use.*denies this/);
+  for (const usable of ['tracker.*', 'tracker.open', 'tracker.get']) await check(usable);
+  await check('tracker.close', 'medium');
 });
 
 describe('apply', () => {
@@ -225,6 +311,39 @@ describe('apply', () => {
 });
 
 describe('a call', () => {
+  test.each(['stateless', 'reject'])(
+    "reaches the SDK's HTTP server, whose way with old clients is %s",
+    async (legacy) => {
+      const it = await given([]);
+      const handler = createMcpHandler(
+        () => {
+          const mcp = new McpServer({ name: 'sdk', version: '1' });
+          mcp.registerTool('hello', {}, () => ({ content: [{ type: 'text', text: 'Hi' }] }));
+          return mcp;
+        },
+        { legacy },
+      );
+      const server = createServer(async (request, response) => {
+        const { method, headers } = request;
+        const answer = await handler.fetch(
+          new Request('http://127.0.0.1/', { method, headers, body: await buffer(request) }),
+        );
+        response
+          .writeHead(answer.status, Object.fromEntries(answer.headers))
+          .end(await answer.text());
+      });
+      await once(server.listen(0, '127.0.0.1'), 'listening');
+      onTestFinished(() => void server.close().closeAllConnections());
+
+      await it.apply({
+        mcp: { url: `http://127.0.0.1:${server.address().port}` },
+        readOnly: ['hello'],
+      });
+
+      expect(await read(await it.open(), 'tracker.hello')).toEqual({ text: 'Hi' });
+    },
+  );
+
   test('is refused unless this installation signed the pack', async () => {
     const it = await given([{ name: 'close' }]);
     await it.apply({});
