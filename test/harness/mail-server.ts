@@ -13,6 +13,7 @@ export interface ReceivedMail extends ParsedMail {
 export async function startMailServer({ password = '', offerTls = false } = {}) {
   const mails: ReceivedMail[] = [];
   const unknown = new Set<string>();
+  const faults = { hangUpAfterData: false };
   const server = new SMTPServer({
     disabledCommands: offerTls ? [] : ['STARTTLS'],
     disableReverseLookup: true,
@@ -30,7 +31,8 @@ export async function startMailServer({ password = '', offerTls = false } = {}) 
       const raw = Buffer.concat(await stream.toArray()).toString();
       const recipients = envelope.rcptTo.map(({ address }) => address);
       mails.push({ ...(await simpleParser(raw)), recipients, raw });
-      done();
+      if (!faults.hangUpAfterData) return done();
+      for (const connection of server.connections) connection.close();
     },
   });
   // A client that refuses the certificate hangs up mid-handshake.
@@ -41,6 +43,7 @@ export async function startMailServer({ password = '', offerTls = false } = {}) 
     mails,
     /** Addresses that it refuses with 550. */
     unknown,
+    faults,
     smtp: { host: '127.0.0.1', port, from: 'Countersign <countersign@example.com>' },
     to: (address: string) => mails.filter(({ recipients }) => recipients.includes(address)),
     stop: () => new Promise<void>((resolve) => server.close(resolve)),
