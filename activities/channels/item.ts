@@ -4,6 +4,7 @@ import { formatCost, listed } from '@countersign/workflows/rules/wording';
 import { readSpend } from '../budgets/spend';
 import { describeGate, type GateDescription } from '../gates/deciders';
 import { gateUrl, receiptUrl } from '../service/links';
+import { planFacts } from './plan-facts';
 
 /** One notice in words. `title`, `lead` and the values of `facts` may be anybody's words. */
 export interface Item {
@@ -45,7 +46,10 @@ export async function itemOf(db: Transaction, notice: Carried, base: string): Pr
 }
 
 function gateItem(gate: GateDescription, type: Carried['type'], base: string): Item {
-  const { id, digest, choices, checks, override } = gate;
+  const { id, digest, checks, override, request } = gate;
+  const plan = planFacts(request);
+  // An option, or an input that does not fit here, has to be read on the gate's page.
+  const choices = gate.options.length === 0 && plan.whole ? gate.choices : [];
   const isOpen = gate.status === 'open';
   const passed = checks.filter(({ after }) => after === 'passed');
   const others = checks.filter(({ after }) => after !== 'passed');
@@ -60,11 +64,13 @@ function gateItem(gate: GateDescription, type: Carried['type'], base: string): I
     lead: gate.kind === 'question' ? `The agent asks: ${gate.headline}` : gate.headline,
     facts: [
       ...(isOpen ? gate.warnings : []).map((warning): [string, string] => ['Warning', warning]),
+      ...(isOpen ? plan.facts : []),
       ['Checks passed', names(passed)],
       ['Checks not passed', names(others)],
       ['Cost', gate.cost],
       ['Asked by', `${gate.requester.name} (${gate.requester.email}), in ${gate.project}`],
       ['Votes', gate.votes.map(({ by, verb }) => `${by.name} ${voted[verb]}`).join(', ')],
+      ['Chosen', gate.options.find((option) => option.id === gate.choice)?.label ?? ''],
       ['Overridden by', override ? `${override.by.name}: ${override.reason}` : ''],
       ['Reason', gate.reason ?? ''],
       ['Expires', isOpen ? `${gate.expiresAt.slice(0, 16).replace('T', ' ')} UTC` : ''],
@@ -82,6 +88,7 @@ function labelOf({ status, stranded, kind }: GateDescription, type: Carried['typ
   if (stranded) return 'Too few people can approve';
   if (type === 'gate.reminded') return 'Still waiting';
   if (type === 'gate.escalated') return 'Escalated';
+  if (kind === 'unknown') return 'Outcome unknown';
   return kind === 'question' ? 'Answer needed' : 'Decision needed';
 }
 
@@ -94,13 +101,18 @@ async function endingItem(
   const receipt = await db.receipt.findUniqueOrThrow({ where, include: { goal: true } });
   const { outcome, goal } = receipt;
   return {
-    label: run > 0 && outcome !== 'reverted' ? `Revert ${outcome}` : `Goal ${outcome}`,
+    label: endingLabel(run, outcome),
     title: goal.title,
     lead: receipt.reason,
     facts: [['Cost', formatCost(await readSpend(db, goal))]],
     linkText: 'See the Receipt',
     url: receiptUrl(base, receipt),
   };
+}
+
+function endingLabel(run: number, outcome: string): string {
+  if (outcome === 'merged' || outcome === 'closed') return `Pull request ${outcome}`;
+  return run > 0 && outcome !== 'reverted' ? `Revert ${outcome}` : `Goal ${outcome}`;
 }
 
 function capitalized(word: string): string {

@@ -4,6 +4,7 @@ import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { plural } from '@countersign/workflows/rules/wording';
 import { readSettings } from '../settings/read-settings';
 import { type Item, itemOf } from './item';
+import { longestFact } from './plan-facts';
 import type { Post } from './post';
 
 const longestLead = 1500;
@@ -54,7 +55,7 @@ export async function composeMessage(post: Post, { shown, left }: Chosen): Promi
       lead,
       facts: item.facts
         .filter(([, value]) => value)
-        .map(([name, value]) => [name, line(value, 400)]),
+        .map(([name, value]) => [name, line(value, longestFact)]),
     });
   }
   const more = left > 0 ? { text: `And ${left} more in Countersign`, url: `${base}/` } : null;

@@ -7,7 +7,7 @@ import { exitCodes, note, print, wantsJson } from '../output';
 import { renderApprovals } from '../render/approvals';
 import { colorsFor } from '../render/colors';
 import { renderGate, renderVoteCommands } from '../render/gate';
-import { lastEnding, renderStanding } from '../render/goal';
+import { isGood, lastEnding, renderStanding } from '../render/goal';
 import { paragraphs } from '../render/layout';
 import { askForBallot, hasTerminal } from './prompts';
 import { type GateWithDiff, readGate } from './read-gate';
@@ -52,8 +52,7 @@ export async function followGoal(
 }
 
 export function exitCodeOf(closed: GoalView): number {
-  const good = ['adopted', 'unchanged', 'reverted'].includes(lastEnding(closed)?.outcome ?? '');
-  return good ? exitCodes.done : exitCodes.failed;
+  return isGood(lastEnding(closed)?.outcome ?? 'failed') ? exitCodes.done : exitCodes.failed;
 }
 
 async function followUntilStop(known: GoalView, story: Story): Promise<Stop> {
@@ -63,7 +62,8 @@ async function followUntilStop(known: GoalView, story: Story): Promise<Stop> {
   // Each round is one gate, and a Goal's budget bounds how many it can open.
   for (;;) {
     goal = await untilInterrupt((signal) => showProgress(goal, story, { until: isAtRest, signal }));
-    const [gate] = goal.gates;
+    // Plans run in the order of their commits, so the oldest gate holds up the others.
+    const [gate] = goal.gates.toSorted((a, b) => a.openedAt.localeCompare(b.openedAt));
     if (!gate) return { goal };
     try {
       const open = await attend(goal, gate.id, gate.id === attended);

@@ -1,15 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { confirm, select, text } from '@clack/prompts';
-import type { Verb } from '@countersign/workflows/protocol/gate';
+import type { GateOption, Verb } from '@countersign/workflows/protocol/gate';
 import { limits } from '@countersign/workflows/protocol/limits';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { colorsFor } from '../render/colors';
 import { renderDiff, startOfDiff } from '../render/diff';
+import { ballotsOf } from '../render/gate';
 import { page } from '../render/pager';
 import type { GateWithDiff } from './read-gate';
 
 export interface Ballot {
   verb: Verb;
+  choice?: string;
   comment: string;
 }
 
@@ -50,6 +52,19 @@ export async function askToConfirm(label: string): Promise<boolean> {
   );
 }
 
+export async function askForOption(offered: GateOption[]): Promise<string | null> {
+  const options = [
+    ...offered.map(({ id, label }) => ({ value: id, label: visibleLine(label) })),
+    { value: '', label: 'Decide later' },
+  ];
+  const message = 'Which do you approve?';
+  return (
+    (await ask<string>((signal) =>
+      select({ message, options, initialValue: '', output, signal }),
+    )) || null
+  );
+}
+
 const commentQuestions: Record<Verb, string> = {
   approve: 'Why?',
   reject: 'Why?',
@@ -75,27 +90,29 @@ export async function askForBallot(
   outer: AbortSignal,
 ): Promise<Ballot | null> {
   const isCut = diff !== null && startOfDiff(diff).linesLeft > 0;
-  const options: { value: Verb | 'diff' | 'later'; label: string }[] = [
-    ...gate.choices.map(({ verb, label }) => ({ value: verb, label: visibleLine(label) })),
-    ...(isCut ? [{ value: 'diff' as const, label: 'Read the whole diff' }] : []),
+  const ballots = ballotsOf(gate);
+  const options = [
+    ...ballots.map(({ label }, index) => ({ value: String(index), label: visibleLine(label) })),
+    ...(isCut ? [{ value: 'diff', label: 'Read the whole diff' }] : []),
     { value: 'later', label: 'Decide later' },
   ];
   await dropTypeahead();
   while (!outer.aborted) {
     // It starts on the one choice that signs nothing, so that a stray Enter is harmless.
-    const choice = await ask<Verb | 'diff' | 'later'>(
+    const picked = await ask<string>(
       (signal) =>
         select({ message: 'Your decision', options, initialValue: 'later', output, signal }),
       outer,
     );
-    if (choice === null || choice === 'later') break;
-    if (choice === 'diff') {
+    if (picked === 'diff') {
       await page(renderDiff(diff ?? '', colorsFor(output)), output);
       continue;
     }
-    const needsComment = gate.choices.some((it) => it.verb === choice && it.needsComment);
-    const comment = needsComment ? await askForComment(choice, outer) : '';
-    if (comment !== null) return { verb: choice, comment };
+    const ballot = ballots.find((_, index) => String(index) === picked);
+    if (!ballot) break;
+    const { verb, choice, needsComment } = ballot;
+    const comment = needsComment ? await askForComment(verb, outer) : '';
+    if (comment !== null) return { verb, choice, comment };
   }
   return null;
 }

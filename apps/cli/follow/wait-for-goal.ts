@@ -20,7 +20,7 @@ export function isClosed(goal: GoalView): boolean {
   return goal.status === 'closed';
 }
 
-/** Nothing more happens without a person, or at all. */
+/** It has ended, or a person is needed. An agent may still be at work beside an open gate. */
 export function isAtRest(goal: GoalView): boolean {
   return isClosed(goal) || goal.gates.length > 0;
 }

@@ -1,13 +1,14 @@
-import type { Step } from '@countersign/workflows/protocol/effect';
 import type { CheckVerdict } from '@countersign/workflows/protocol/evidence';
 import type { GateSummary, GateView } from '@countersign/workflows/protocol/views';
+import { commitOf } from '@countersign/workflows/rules/step-wording';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { formatLimit, plural } from '@countersign/workflows/rules/wording';
 import { renderApprovals } from './approvals';
 import type { Colors } from './colors';
 import { renderChanges } from './definitions';
 import { describeFiles, renderDiff, renderFiles, startOfDiff } from './diff';
-import { describeBase, describeSpend, renderEffects } from './goal';
+import { renderCitations, renderEffects } from './effects';
+import { describeBase, describeSpend } from './goal';
 import {
   exact,
   facts,
@@ -20,6 +21,7 @@ import {
   section,
   table,
 } from './layout';
+import { renderConsequences, renderSteps } from './steps';
 
 /** The diff comes first and the consequence last, so that what is signed for is next to the prompt. */
 export function renderGate(gate: GateView, diff: string | null, colors: Colors): string {
@@ -50,6 +52,8 @@ export function renderGate(gate: GateView, diff: string | null, colors: Colors):
         colors,
       ),
     section('Checks, rerun by Countersign', renderChecks(gate, colors), colors),
+    section('Citations', renderCitations(gate.evidence, colors), colors),
+    renderSteps(gate.request, colors),
     gateFacts(gate, colors),
     section('Rules', renderApprovals(gate, colors), colors),
     lines(...gate.warnings.map((warning) => colors.yellow(`! ${visibleLine(warning, 1000)}`))),
@@ -95,8 +99,10 @@ function renderChecks({ request }: GateView, colors: Colors): Part {
 
 function gateFacts(gate: GateView, colors: Colors): string {
   const { base, spent, budget } = gate;
+  const commit = commitOf(gate.request);
   return facts(
     {
+      'Asked by': commit && `the agent ${exact(commit.agent)}, in turn ${commit.turn}`,
       Requester: exact(gate.requester.email),
       Base: base && describeBase(base),
       Agents: gate.starts?.agents.map(exact).join(', '),
@@ -117,12 +123,30 @@ function renderAsk({ request, status, goal, headline }: GateView, colors: Colors
   const title = status === 'open' ? 'If you approve' : 'What was asked';
   switch (request.kind) {
     case 'adopt':
-    case 'action':
+    case 'action': {
+      const { steps } = request.plan;
+      const undo =
+        steps.some((step) => step.reversible && !step.readOnly) &&
+        `  To undo it later: countersign goal revert ${exact(goal ?? '')}`;
       return section(
         title,
-        lines(...request.plan.steps.map((step) => renderStep(step, goal ?? '', colors))),
+        lines(renderConsequences(steps, colors), undo && colors.dim(undo)),
         colors,
       );
+    }
+    case 'unknown': {
+      const doubt = {
+        Step: exact(request.step.consequence),
+        'In doubt': visibleLine(request.detail, 1000),
+        'Look at': exact(request.step.target),
+        Plan: `countersign gate show ${exact(request.gate)}`,
+      };
+      return section(
+        status === 'open' ? 'Did this happen?' : title,
+        indent(facts(doubt, colors)),
+        colors,
+      );
+    }
     case 'question':
       return section(
         `${visibleLine(request.agent)} asks`,
@@ -147,37 +171,44 @@ function renderAsk({ request, status, goal, headline }: GateView, colors: Colors
   }
 }
 
-function renderStep(step: Step, goalId: string, colors: Colors): string {
-  const undo = step.reversible
-    ? colors.dim(`It can be undone, with: countersign goal revert ${exact(goalId)}`)
-    : colors.yellow('Countersign cannot undo this.');
-  return indent(lines(exact(step.consequence), undo));
-}
-
 function renderVotes({ votes }: GateView, colors: Colors): string {
   return lines(
     ...votes.flatMap((vote) => [
-      `  ${visibleLine(vote.by.email)}: ${vote.verb}, ${fromNow(vote.at)}`,
+      `  ${visibleLine(vote.by.email)}: ${vote.choice ? `chose ${exact(vote.choice)}` : vote.verb}, ${fromNow(vote.at)}`,
       vote.comment && quote(vote.comment, colors),
     ]),
+  );
+}
+
+/** Every way to vote: where a gate has options, each takes the place of the plain approval. */
+export function ballotsOf({
+  choices,
+  options,
+}: GateView): (GateView['choices'][number] & { choice?: string })[] {
+  return choices.flatMap((one) =>
+    one.verb === 'approve' && options.length > 0
+      ? options.map(({ id, label }) => ({ ...one, label, choice: id }))
+      : one,
   );
 }
 
 /** The exact commands that decide an open gate. */
 export function renderVoteCommands(gate: GateView, colors: Colors): Part {
   if (gate.status !== 'open') return null;
+  const named = `${exact(gate.id)} --digest ${gate.digest}`;
   if (gate.cannotVote) {
+    const ids = gate.options.map(({ id }) => exact(id)).join('|');
     return lines(
       `You cannot vote here. ${visibleLine(gate.cannotVote, 1000)}`,
       gate.canOverride && colors.dim('As an admin you can override it, which stays on record:'),
       gate.canOverride &&
-        `  countersign gate override ${exact(gate.id)} --digest ${gate.digest} --reason "…"`,
+        `  countersign gate override ${named}${ids && ` --choose ${ids}`} --reason "…"`,
     );
   }
   return lines(
-    ...gate.choices.flatMap(({ verb, label, needsComment }) => [
+    ...ballotsOf(gate).flatMap(({ verb, choice, label, needsComment }) => [
       colors.dim(`${visibleLine(label)}:`),
-      `  countersign gate ${verb} ${exact(gate.id)} --digest ${gate.digest}${needsComment ? ' --comment "…"' : ''}`,
+      `  countersign gate ${verb} ${named}${choice ? ` --choose ${exact(choice)}` : ''}${needsComment ? ' --comment "…"' : ''}`,
     ]),
   );
 }

@@ -1,6 +1,6 @@
-import type { Effect } from '@countersign/workflows/protocol/effect';
 import type { Base, Ending } from '@countersign/workflows/protocol/goal';
 import type { GoalSummary, GoalView, TimelineEntry } from '@countersign/workflows/protocol/views';
+import { otherEffects } from '@countersign/workflows/rules/step-wording';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import {
   formatCost,
@@ -11,18 +11,8 @@ import {
 import { renderPauses } from './budget';
 import type { Colors } from './colors';
 import { describeFiles, renderFiles } from './diff';
-import {
-  exact,
-  facts,
-  fromNow,
-  indent,
-  lines,
-  type Part,
-  paragraphs,
-  quote,
-  section,
-  table,
-} from './layout';
+import { renderCitations, renderCommits, renderEffects } from './effects';
+import { exact, facts, fromNow, indent, lines, paragraphs, quote, section, table } from './layout';
 
 export function renderGoal(goal: GoalView, colors: Colors): string {
   const { artifact } = goal;
@@ -39,8 +29,21 @@ export function renderGoal(goal: GoalView, colors: Colors): string {
         renderFiles(artifact.files, colors),
         colors,
       ),
+    section('Citations', renderCitations(goal.evidence, colors), colors),
+    section('Commits', renderCommits(goal, colors), colors),
+    section('Effects', renderEffects(otherEffects(goal), colors), colors),
+    section('Receipts', goal.receipts.length > 1 && renderReceipts(goal, colors), colors),
     renderStanding(goal, colors),
   );
+}
+
+function renderReceipts({ receipts }: GoalView, colors: Colors): string {
+  const rows = receipts.map(({ number, outcome, reason }) => [
+    String(number),
+    paintOutcome(outcome, colors),
+    visibleLine(reason),
+  ]);
+  return indent(table(rows));
 }
 
 function goalFacts(goal: GoalView, colors: Colors): string {
@@ -65,10 +68,11 @@ export function renderStanding(goal: GoalView, colors: Colors): string {
   if (goal.status === 'closed') return renderEnding(goal, colors);
   const pause = goal.paused && renderPauses([goal.paused], colors);
   if (goal.gates.length > 0) {
+    const lead = goal.status === 'running' ? 'The work goes on, with an open' : 'Waiting at the';
     return lines(
       pause,
       ...goal.gates.flatMap((gate) => [
-        `${colors.yellow(`Waiting at the ${gate.kind} gate:`)} ${visibleLine(gate.headline)}`,
+        `${colors.yellow(`${lead} ${gate.kind} gate:`)} ${visibleLine(gate.headline)}`,
         facts(
           { Read: `countersign gate show ${exact(gate.id)}`, Console: exact(gate.url) },
           colors,
@@ -128,8 +132,12 @@ function renderEnding(goal: GoalView, colors: Colors): string {
   );
 }
 
+export function isGood(outcome: Ending['outcome']): boolean {
+  return ['adopted', 'unchanged', 'reverted', 'merged'].includes(outcome);
+}
+
 export function paintOutcome(outcome: Ending['outcome'], colors: Colors): string {
-  if (['adopted', 'unchanged', 'reverted'].includes(outcome)) return colors.green(outcome);
+  if (isGood(outcome)) return colors.green(outcome);
   return ['failed', 'partial'].includes(outcome) ? colors.red(outcome) : colors.yellow(outcome);
 }
 
@@ -151,14 +159,6 @@ export function renderEntry({ at, text, tone }: TimelineEntry, colors: Colors): 
   return `${colors.dim(time)} ${marks[tone]} ${visibleLine(text, 500)}`;
 }
 
-export function renderEffects(effects: Effect[], colors: Colors): Part {
-  const rows = effects.map(({ status, detail }) => [
-    status === 'confirmed' ? colors.green(status) : colors.yellow(status),
-    visibleLine(detail, 1000),
-  ]);
-  return indent(table(rows));
-}
-
 export function describeBase({ repository, ref, commit, dirtyPatch }: Base): string {
   if (repository === null) return 'an empty folder';
   const at = [ref, commit?.slice(0, 10)].filter(Boolean).join(' ');
@@ -171,6 +171,7 @@ export function describeSpend({ spent, budget }: Pick<GoalView, 'spent' | 'budge
     cost === 'unmetered' ? cost : `${cost} of ${formatUsd(budget.microUsd)}`,
     spent.tokens > 0 && plural(spent.tokens, 'token'),
     spent.turns > 0 && plural(spent.turns, 'turn'),
+    spent.calls > 0 && plural(spent.calls, 'capability call'),
     spent.timeMs > 0 && `${formatDuration(spent.timeMs)} of work`,
   ]
     .filter(Boolean)

@@ -25,14 +25,26 @@ export function exact(text: string): string {
 
 /** Untrusted prose, with a bar before each line so that it cannot pass for our own words. */
 export function quote(text: string, colors: Colors, mostLines = 30): string {
-  const width = Math.max(20, (process.stdout.columns || process.stderr.columns || 1000) - 6);
+  const all = barred(text.trim().replaceAll('\r\n', '\n').replaceAll('\t', '  '), colors);
+  const left = all.length - mostLines;
+  return lines(
+    ...all.slice(0, mostLines),
+    left > 0 && colors.dim(`  … and ${plural(left, 'more line')}`),
+  );
+}
+
+/** The same for text that is signed for, so it is whole and keeps its spacing. */
+export function verbatim(text: string, colors: Colors): string {
+  return barred(text.replace(/\n$/, ''), colors).join('\n');
+}
+
+function barred(text: string, colors: Colors): string[] {
+  const width = Math.max(20, (process.stdout.columns || process.stderr.columns || 1000) - 8);
   // Wrapped here, since a line that the terminal wrapped would go on without its bar.
   const wrap = new RegExp(`.{1,${width}}(?: |$)|.{${width}}|^$`, 'gmu');
-  const plain = text.trim().replaceAll('\r\n', '\n').replaceAll('\t', '  ');
-  const all = visibleText(plain).match(wrap) ?? [];
-  const shown = all.slice(0, mostLines).map((line) => `  ${colors.dim('│')} ${line}`.trimEnd());
-  const left = all.length - shown.length;
-  return lines(...shown, left > 0 && colors.dim(`  … and ${plural(left, 'more line')}`));
+  return (visibleText(text).match(wrap) ?? []).map((line) =>
+    `  ${colors.dim('│')} ${line}`.trimEnd(),
+  );
 }
 
 /** Columns that line up, whatever colours the cells hold. */

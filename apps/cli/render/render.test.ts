@@ -25,6 +25,7 @@ function viewsWith(text: string) {
     tokens: 1200,
     timeMs: 4000,
     turns: 1,
+    calls: 2,
     modelCalls: 1,
   };
   const spent = { ...counts, estimatedMicroUsd: 0, overrunMicroUsd: 0, unmetered: false };
@@ -41,7 +42,8 @@ function viewsWith(text: string) {
     ...blobs,
   };
   const words = { capability: text, action: text, consequence: text, target: text };
-  const step = { ...words, major: 1, undo: false, input: {}, reversible: true };
+  const input = { [text]: [text], line: text.replace('\n', '') };
+  const step = { ...words, major: 1, undo: false, input, preview: `${text}!`, reversible: true };
   const effect = {
     version: 1,
     gate: text,
@@ -83,6 +85,7 @@ function viewsWith(text: string) {
     ...{ openedAt: at, expiresAt: at, snoozedUntil: null, supersedes: text, supersededBy: text },
     ...{ waitingFor: [person], stranded: false, rules: [], reason: text, canOverride: false },
     override: { by: person, reason: text, at },
+    choice: null,
     needs: [
       {
         ...{ policy: text, rule: text, ruleVersion: 1, quorum: 2, approvers: [text] },
@@ -130,6 +133,19 @@ function viewsWith(text: string) {
       workspace: { git: text, setup: text },
       done: { checks: [{ run: text }] },
     },
+    commits: [
+      {
+        ...{
+          commit: text,
+          agent: text,
+          turn: 1,
+          status: 'failed',
+          reason: text,
+          revertible: false,
+        },
+        steps: [0, 1].map(() => ({ ...words, status: 'failed', detail: text, output: {} })),
+      },
+    ],
     agents: [{ name: text, description: text }],
     turns: [
       {
@@ -214,6 +230,31 @@ describe('a gate', () => {
     expect(shown).toContain('What word says (its own word, not verified)');
     expect(renderVoteCommands(gate, plain)).toContain(
       `countersign gate approve word --digest ${digest}`,
+    );
+  });
+
+  test("shows an agent's plan whole, with who asks and what each step risks", () => {
+    const [step] = gate.request.plan.steps;
+    const body = `${'line\n'.repeat(500)}the end`;
+    const steps = [
+      { ...step, id: 'find', readOnly: true },
+      { ...step, reversible: false, destructive: true, input: { id: { $from: 'find.id' }, body } },
+    ];
+    const request = { kind: 'action', commit: { agent: 'scribe', turn: 3 }, plan: { steps } };
+
+    const shown = renderGate({ ...gate, request, artifact: null }, null, plain);
+
+    expect(shown).toMatch(/Asked by +the agent scribe, in turn 3/);
+    expect(shown).toMatch(/id +← the result of step 1 \(its id\)/);
+    expect(shown).toContain('│ the end');
+    expect(shown).toMatch(/Only reads.*Cannot be undone. Destructive/s);
+    expect(shown).not.toMatch(/Checks|Changes/);
+  });
+
+  test('with options gives a command for each, and none for a bare approval', () => {
+    const options = ['landed', 'retry'].map((id) => ({ id, agent: 'a', label: id }));
+    expect(renderVoteCommands({ ...gate, options }, plain).match(/gate approve.*/g)).toEqual(
+      options.map(({ id }) => `gate approve word --digest ${digest} --choose ${id}`),
     );
   });
 

@@ -13,14 +13,19 @@ const levels: { level: EvidenceLevel; label: string; meaning: string }[] = [
   { level: 'declared', label: 'Declared', meaning: 'an agent said so, and nobody checked' },
 ];
 
-function toneOf({ passed, artifact }: Evidence): Tone {
+function toneOf({ kind, level, passed, artifact }: Evidence): Tone {
+  if (kind === 'citation') return level === 'declared' ? 'plain' : 'good';
   if (passed === null) return 'plain';
   if (passed) return 'good';
   // A check that fails on the untouched base is the reason for the Goal, and no alarm.
   return artifact === null ? 'plain' : 'bad';
 }
 
-function verdictOf({ passed, artifact, run }: Evidence, latest: string | undefined): ReactNode {
+function verdictOf(
+  { kind, passed, artifact, run }: Evidence,
+  latest: string | undefined,
+): ReactNode {
+  if (kind === 'citation') return <span className="text-muted">· citation</span>;
   if (passed === null) return null;
   const verdict = passed ? 'passed' : 'failed';
   if (artifact === null) return `${verdict} before the change`;
@@ -66,6 +71,11 @@ function Item({ goalId, item, latest }: Omit<Props, 'evidence'> & { item: Eviden
           )}
           <Untrusted>{detail.trim()}</Untrusted>
         </p>
+        {item.kind === 'citation' && (
+          <p className="text-muted text-xs/5 first-letter:uppercase">
+            <Untrusted>{item.method}</Untrusted>
+          </p>
+        )}
         {run && <KeptOutput goalId={goalId} digest={run.output} />}
       </div>
     </li>

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { voteStates } from '../ui/states';
 import { Time } from '../ui/time';
 import { ToneIcon } from '../ui/tone';
-import { Paragraph, Untrusted } from '../ui/untrusted';
+import { Code, Paragraph, Untrusted } from '../ui/untrusted';
 
 export function VoteList({
   votes,
@@ -15,7 +15,7 @@ export function VoteList({
   if (votes.length === 0) return null;
   return (
     <ul className="space-y-2 text-sm">
-      {votes.map(({ by, verb, comment, at }) => (
+      {votes.map(({ by, verb, choice, comment, at }) => (
         <li key={by.id} className="flex gap-2">
           <ToneIcon tone={voteStates[verb].tone} className="mt-0.5 size-4" />
           <div className="min-w-0">
@@ -23,7 +23,13 @@ export function VoteList({
               <span className="font-medium">
                 <Untrusted>{by.name}</Untrusted>
               </span>{' '}
-              {voteStates[verb].label}
+              {choice ? (
+                <>
+                  chose <Code>{choice}</Code>
+                </>
+              ) : (
+                voteStates[verb].label
+              )}
             </p>
             <p className="text-muted text-xs/5">
               {by.email} · <Time at={at} format={format} />

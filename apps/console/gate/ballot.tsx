@@ -4,9 +4,12 @@ import { MessageSquare } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { Button } from '../ui/button';
+import { Options } from './options';
 import type { Voting } from './use-vote';
 
 type Choice = GateView['choices'][number];
+
+type Props = Pick<GateView, 'choices' | 'options'> & { voting: Voting };
 
 const prompts = {
   approve: { label: 'Comment', hint: 'Optional. It stays on record.' },
@@ -16,7 +19,7 @@ const prompts = {
 };
 
 /** The first choice takes one press. The others first ask for a comment, or to be sure. */
-export function Ballot({ choices, voting }: { choices: Choice[]; voting: Voting }): ReactNode {
+export function Ballot({ choices, options, voting }: Props): ReactNode {
   const [picked, setPicked] = useState<Choice | null>(null);
   const [writing, setWriting] = useState(voting.comment !== '');
   const [lacksComment, setLacksComment] = useState(false);
@@ -67,15 +70,19 @@ export function Ballot({ choices, voting }: { choices: Choice[]; voting: Voting 
           Write something for the agent first.
         </p>
       )}
-      <Button
-        variant={main.verb === 'reject' ? 'danger' : 'primary'}
-        size="large"
-        className="w-full"
-        aria-disabled={voting.sending}
-        onClick={() => send(main)}
-      >
-        {main.label}
-      </Button>
+      {main.verb === 'approve' && options.length > 0 ? (
+        <Options options={options} voting={voting} />
+      ) : (
+        <Button
+          variant={main.verb === 'reject' ? 'danger' : 'primary'}
+          size="large"
+          className="w-full"
+          aria-disabled={voting.sending}
+          onClick={() => send(main)}
+        >
+          {main.label}
+        </Button>
+      )}
       <div className="flex flex-wrap gap-2 *:min-h-9 lg:*:min-h-8">
         {picked ? (
           <Button className="grow" onClick={() => write(null)}>

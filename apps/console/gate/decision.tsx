@@ -26,7 +26,7 @@ export function Decision({ gate, className }: { gate: GateView; className: strin
           {explain(voting.error)}
         </Notice>
       )}
-      {canVote && <Ballot choices={gate.choices} voting={voting} />}
+      {canVote && <Ballot choices={gate.choices} options={gate.options} voting={voting} />}
       {open && !canVote && (
         <p className="text-sm">
           <span className="font-medium">You cannot vote here.</span> {gate.cannotVote}

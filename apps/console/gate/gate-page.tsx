@@ -1,13 +1,13 @@
 'use client';
 
 import type { GateView } from '@countersign/workflows/protocol/views';
+import { stepsIn } from '@countersign/workflows/rules/step-wording';
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { ChevronRight } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useApi } from '../client/api';
 import { Diff } from '../diff/diff';
-import { EffectList } from '../evidence/effect-list';
 import { EvidenceList } from '../evidence/evidence-list';
 import { OverrideNotice } from '../evidence/ruling';
 import { Brief } from '../goal/brief';
@@ -23,6 +23,7 @@ import { DefinitionDiff } from './definition-diff';
 import { Particulars } from './particulars';
 import { Request } from './request';
 import { SinceEarlier } from './since-earlier';
+import { Steps } from './steps';
 
 const staysInView =
   'lg:sticky lg:top-4 lg:-m-1 lg:max-h-[calc(100dvh-1rem)] lg:overflow-y-auto lg:p-1';
@@ -63,13 +64,16 @@ function Grounds({ gate }: { gate: GateView }): ReactNode {
       </>
     );
   }
+  // While a plan has nothing to show but its inputs, the diff matters more.
+  const stepsLead = gate.effects.length > 0 || stepsIn(request).some(({ preview }) => preview);
   return (
     <>
-      <EffectList effects={gate.effects} />
+      {stepsLead && <Steps gate={gate} />}
       {since}
       {artifact && artifact.files.length > 0 && (
         <Diff key={artifact.digest} title={diffTitle(gate)} goalId={goal} artifact={artifact} />
       )}
+      {!stepsLead && <Steps gate={gate} />}
       <EvidenceList
         goalId={goal}
         evidence={gate.evidence.filter(({ kind }) => kind !== 'summary')}

@@ -7,10 +7,11 @@ import { Button } from '../ui/button';
 import { Confirm } from '../ui/confirm';
 
 /** Kept apart from the ballot, so that nobody overrides who meant to vote. */
-export function Override({ gate: { id, digest } }: { gate: GateView }): ReactNode {
+export function Override({ gate: { id, digest, options } }: { gate: GateView }): ReactNode {
   const api = useApi();
   const queryClient = useQueryClient();
   const [reason, setReason] = useState('');
+  const [choice, setChoice] = useState<string>();
   const queryKey = api.gate.show.queryKey({ id });
   const override = useMutation(
     api.gate.override.mutationOptions({
@@ -26,10 +27,21 @@ export function Override({ gate: { id, digest } }: { gate: GateView }): ReactNod
       title="Override this gate?"
       label="Override and approve"
       variant="danger"
-      act={() => override.mutateAsync({ id, digest, reason })}
+      act={() => override.mutateAsync({ id, digest, choice, reason })}
     >
       You approve in place of the people whom the rules ask. Your name and your reason stay on
       record, and stand out in the Receipt.
+      {options.map((option) => (
+        <label key={option.id} className="mt-2 flex items-center gap-2 text-ink">
+          <input
+            type="radio"
+            name="choice"
+            checked={choice === option.id}
+            onChange={() => setChoice(option.id)}
+          />
+          {option.label}
+        </label>
+      ))}
       <label className="mt-3 block space-y-1 text-ink">
         <span className="block font-medium text-sm">Reason</span>
         <textarea

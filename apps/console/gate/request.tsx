@@ -1,12 +1,12 @@
-import type { Step } from '@countersign/workflows/protocol/effect';
 import type { GateView } from '@countersign/workflows/protocol/views';
+import { commitOf } from '@countersign/workflows/rules/step-wording';
 import {
   formatCost,
   formatDuration,
   formatUsd,
   plural,
 } from '@countersign/workflows/rules/wording';
-import { TriangleAlert, Undo2 } from 'lucide-react';
+import { Bot, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { LineCounts } from '../diff/line-counts';
 import { Ruling } from '../evidence/ruling';
@@ -16,46 +16,16 @@ import { Fact, Facts } from '../ui/facts';
 import { Time, TimeLeft } from '../ui/time';
 import { Untrusted } from '../ui/untrusted';
 import { Checks } from './checks';
-
-function Reversibility({
-  reversible,
-  children,
-}: {
-  reversible: boolean;
-  children: string;
-}): ReactNode {
-  const Icon = reversible ? Undo2 : TriangleAlert;
-  return (
-    <p className={`flex gap-1.5 text-sm ${reversible ? 'text-muted' : 'font-medium text-waiting'}`}>
-      <Icon className="mt-0.75 size-3.5 shrink-0" />
-      {children}
-    </p>
-  );
-}
-
-function Steps({ steps }: { steps: Step[] }): ReactNode {
-  const numbered = steps.map((step, index) => ({ ...step, number: index + 1 }));
-  return (
-    <ol className={steps.length > 1 ? 'list-decimal space-y-2 pl-5 marker:text-muted' : ''}>
-      {numbered.map(({ number, consequence, reversible }) => (
-        <li key={number} className="space-y-1">
-          <p className="font-medium sm:text-[1rem]/6">
-            <Untrusted>{consequence}</Untrusted>
-          </p>
-          <Reversibility reversible={reversible}>
-            {reversible ? 'Can be undone' : 'Cannot be undone'}
-          </Reversibility>
-        </li>
-      ))}
-    </ol>
-  );
-}
+import { Doubt } from './doubt';
+import { Consequences } from './steps';
 
 function Subject({ gate: { request, headline } }: { gate: GateView }): ReactNode {
   switch (request.kind) {
     case 'adopt':
     case 'action':
-      return <Steps steps={request.plan.steps} />;
+      return <Consequences steps={request.plan.steps} />;
+    case 'unknown':
+      return <Doubt request={request} />;
     case 'question':
       return (
         <AgentWord agent={request.agent} verb="asks">
@@ -73,7 +43,10 @@ function Subject({ gate: { request, headline } }: { gate: GateView }): ReactNode
       return (
         <>
           <p className="font-medium sm:text-[1rem]/6">{headline}</p>
-          <Reversibility reversible={false}>What is spent cannot be taken back</Reversibility>
+          <p className="flex gap-1.5 font-medium text-sm text-waiting">
+            <TriangleAlert className="mt-0.75 size-3.5 shrink-0" />
+            What is spent cannot be taken back
+          </p>
         </>
       );
   }
@@ -99,6 +72,23 @@ function Cost({ spent, budget }: Pick<GateView, 'spent' | 'budget'>): ReactNode 
         </span>
       )}
     </Fact>
+  );
+}
+
+function Asker({ request }: Pick<GateView, 'request'>): ReactNode {
+  const commit = commitOf(request);
+  if (!commit) return null;
+  return (
+    <p className="flex gap-1.5 bg-sunken px-3 py-2 text-muted text-sm sm:px-4">
+      <Bot className="mt-0.75 size-3.5 shrink-0" />
+      <span>
+        The agent <span className="font-medium text-ink">{commit.agent}</span> asks for this, in
+        turn {commit.turn}.{' '}
+        <a href="#steps" className="link">
+          Read its inputs
+        </a>
+      </span>
+    </p>
   );
 }
 
@@ -149,9 +139,14 @@ function Figures({ gate }: { gate: GateView }): ReactNode {
   );
 }
 
+const openTitles: Partial<Record<GateView['kind'], string>> = {
+  question: 'The agent needs an answer',
+  unknown: 'Did this happen?',
+};
+
 /** All that a quick decision needs. On a phone it has to fit on the first screen. */
 export function Request({ gate }: { gate: GateView }): ReactNode {
-  const openTitle = gate.kind === 'question' ? 'The agent needs an answer' : 'If you approve';
+  const openTitle = openTitles[gate.kind] ?? 'If you approve';
   return (
     <section aria-labelledby="request" className="panel divide-y overflow-clip shadow-xs">
       <div className="space-y-1 px-3 py-2.5 sm:px-4 sm:py-3.5">
@@ -163,6 +158,7 @@ export function Request({ gate }: { gate: GateView }): ReactNode {
         </h2>
         <Subject gate={gate} />
       </div>
+      <Asker request={gate.request} />
       {gate.warnings.length > 0 && (
         <ul aria-label="Warnings" className="space-y-1 bg-waiting-wash px-3 py-2 text-sm sm:px-4">
           {gate.warnings.map((warning) => (

@@ -8,7 +8,7 @@ import { recall, remember } from '../client/storage';
 export interface Voting {
   comment: string;
   setComment(text: string): void;
-  cast(verb: Verb): void;
+  cast(verb: Verb, choice?: string): void;
   sending: boolean;
   error: unknown;
 }
@@ -42,9 +42,9 @@ export function useVote(gate: GateView): Voting {
     setComment,
     sending: vote.isPending,
     error: vote.error,
-    cast: (verb) => {
+    cast: (verb, choice) => {
       if (!vote.isPending)
-        vote.mutate({ id: gate.id, digest: gate.digest, verb, comment: comment.trim() });
+        vote.mutate({ id: gate.id, digest: gate.digest, verb, choice, comment: comment.trim() });
     },
   };
 }

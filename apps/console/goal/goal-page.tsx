@@ -1,5 +1,6 @@
 'use client';
 
+import { otherEffects } from '@countersign/workflows/rules/step-wording';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useApi } from '../client/api';
@@ -14,6 +15,7 @@ import { Badge } from '../ui/tone';
 import { Untrusted } from '../ui/untrusted';
 import { Actions } from './actions';
 import { Brief } from './brief';
+import { Commits } from './commits';
 import { Particulars } from './particulars';
 import { Stages } from './stages';
 import { Standing } from './standing';
@@ -57,7 +59,8 @@ export function GoalPage({ id }: { id: string }): ReactNode {
           <Particulars goal={goal} />
         </div>
         <div className="space-y-7">
-          <EffectList effects={goal.effects} />
+          <Commits goal={goal} />
+          <EffectList effects={otherEffects(goal)} />
           <EvidenceList
             goalId={goal.id}
             evidence={goal.evidence.filter(({ kind }) => kind !== 'summary')}

@@ -11,7 +11,7 @@ import { BaseFacts, ListFact } from './scope-facts';
 import { SpendMeters } from './spend';
 
 export function Particulars({ goal }: { goal: GoalView }): ReactNode {
-  const { workspace, done, attach, risk } = goal.submission;
+  const { workspace, done, attach, risk, capabilities, connections } = goal.submission;
   const gates = [...goal.closedGates, ...goal.gates];
   return (
     <div className="space-y-6">
@@ -68,6 +68,8 @@ export function Particulars({ goal }: { goal: GoalView }): ReactNode {
           <ListFact label="Checks" items={done.checks.map(({ run }) => run)} none="None" />
           <ListFact label="May write" items={workspace?.write ?? []} none="Any path" />
           <ListFact label="Hosts" items={workspace?.network ?? []} none="None listed" />
+          {capabilities.length > 0 && <ListFact label="May use" items={capabilities} none="" />}
+          {connections.length > 0 && <ListFact label="Connects" items={connections} none="" />}
           {attach.length > 0 && (
             <ListFact label="Attached" items={attach.map(({ name }) => name)} none="" />
           )}

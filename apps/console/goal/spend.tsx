@@ -17,6 +17,7 @@ export function SpendMeters({ spent, budget }: { spent: Spend; budget: Budget })
     { label: 'Working time', used: spent.timeMs, limit: budget.timeMs, format: formatDuration },
     { label: 'Tokens', used: spent.tokens, limit: budget.tokens, format: count },
     { label: 'Turns', used: spent.turns, limit: budget.turns, format: count },
+    { label: 'Capability calls', used: spent.calls, limit: budget.calls, format: count },
     { label: 'Model calls', used: spent.modelCalls, limit: null, format: count },
   ];
   return (

@@ -2,7 +2,7 @@ import { Stage } from '@countersign/workflows/protocol/goal';
 import type { GoalView } from '@countersign/workflows/protocol/views';
 import { landed } from '@countersign/workflows/rules/story';
 import { plural } from '@countersign/workflows/rules/wording';
-import { effectStates, gateStates, turnStates } from '../ui/states';
+import { effectState, gateStates, turnStates } from '../ui/states';
 import type { State } from '../ui/tone';
 
 // Each stage is read from what was recorded in it. That a Goal has closed does not mean that it
@@ -43,9 +43,9 @@ function recorded(goal: GoalView, stage: Stage): State | null {
     }
     case 'effect': {
       if (goal.reverted) return { tone: 'plain', label: 'Reverted' };
-      const effects = goal.effects.filter(({ step }) => !step.undo);
+      const effects = goal.effects.filter(({ step }) => !step.undo && !step.readOnly);
       const telling = effects.find((effect) => !landed(effect)) ?? effects.at(-1);
-      return telling ? effectStates[telling.status] : null;
+      return telling ? effectState(telling) : null;
     }
     case 'receipt':
       return goal.receipts.length > 0 ? { tone: 'good', label: 'Signed' } : null;

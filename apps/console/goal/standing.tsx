@@ -26,9 +26,13 @@ export function Standing({ goal }: { goal: GoalView }): ReactNode {
             </ButtonLink>
           }
         >
-          <p className="font-semibold">Waiting at the {gateKindLabels[kind].toLowerCase()} gate</p>
+          <p className="font-semibold">
+            {goal.status === 'running' ? 'The work goes on, with an open' : 'Waiting at the'}{' '}
+            {gateKindLabels[kind].toLowerCase()} gate
+          </p>
           <p>
             {request.kind === 'question' && `${request.agent} asks: `}
+            {request.kind === 'action' && request.commit && `${request.commit.agent} asks: `}
             {visibleLine(headline)}
           </p>
         </Notice>

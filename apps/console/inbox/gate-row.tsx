@@ -3,6 +3,7 @@ import type { GateSummary } from '@countersign/workflows/protocol/views';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { plural } from '@countersign/workflows/rules/wording';
 import {
+  CircleQuestionMark,
   Coins,
   FileCog,
   GitPullRequestArrow,
@@ -20,6 +21,7 @@ import { Badge } from '../ui/tone';
 const icons: Record<GateKind, LucideIcon> = {
   adopt: GitPullRequestArrow,
   action: Zap,
+  unknown: CircleQuestionMark,
   question: MessageCircleQuestionMark,
   budget: Coins,
   submit: Play,
@@ -63,6 +65,7 @@ export function GateRow({ gate }: { gate: GateSummary }): ReactNode {
         </div>
         <p className="truncate text-muted text-sm">
           {request.kind === 'question' && `${request.agent} asks: `}
+          {request.kind === 'action' && request.commit && `${request.commit.agent} asks: `}
           {visibleLine(gate.headline)}
         </p>
         <p className="mt-0.5 text-muted text-xs">

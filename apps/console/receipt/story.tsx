@@ -2,7 +2,7 @@ import type { Receipt } from '@countersign/workflows/protocol/receipt';
 import { plural } from '@countersign/workflows/rules/wording';
 import type { ReactNode } from 'react';
 import { LineCounts } from '../diff/line-counts';
-import { EffectList } from '../evidence/effect-list';
+import { EffectList, OutsideLink } from '../evidence/effect-list';
 import { EvidenceList } from '../evidence/evidence-list';
 import { Ruling } from '../evidence/ruling';
 import { VoteList } from '../evidence/vote-list';
@@ -146,6 +146,35 @@ function Work({ turns, agents }: Pick<Receipt, 'turns' | 'agents'>): ReactNode {
   );
 }
 
+function PullRequest({ pullRequest }: Pick<Receipt, 'pullRequest'>): ReactNode {
+  if (!pullRequest) return null;
+  const { url, state, at, by, mergeCommit, head, headIsOurs } = pullRequest;
+  return (
+    <Section title="The pull request, as GitHub told it">
+      <Facts>
+        <Fact label="Address">
+          <OutsideLink url={url} />
+        </Fact>
+        <Fact label={state === 'merged' ? 'Merged' : 'Closed'}>
+          <Time at={at} format="full" />
+          {by && <Untrusted>{` by ${by}`}</Untrusted>}
+          {mergeCommit && (
+            <>
+              , as <ShortDigest>{mergeCommit}</ShortDigest>
+            </>
+          )}
+        </Fact>
+        <Fact label="Head">
+          <ShortDigest>{head}</ShortDigest>{' '}
+          <span className={headIsOurs ? 'text-muted' : 'font-medium text-waiting'}>
+            {headIsOurs ? 'is the commit that was approved' : 'is not the commit that was approved'}
+          </span>
+        </Fact>
+      </Facts>
+    </Section>
+  );
+}
+
 function Faults({ faults }: Pick<Receipt, 'faults'>): ReactNode {
   if (faults.length === 0) return null;
   const numbered = faults.map((fault, index) => ({ ...fault, number: index + 1 }));
@@ -171,6 +200,7 @@ function Faults({ faults }: Pick<Receipt, 'faults'>): ReactNode {
 export function Story({ receipt }: { receipt: Receipt }): ReactNode {
   return (
     <>
+      <PullRequest pullRequest={receipt.pullRequest} />
       <Overview receipt={receipt} />
       <Decisions decisions={receipt.decisions} />
       <EffectList effects={receipt.effects} />

@@ -1,4 +1,4 @@
-import type { Effect, EffectStatus } from '@countersign/workflows/protocol/effect';
+import type { CommitResult, Effect, EffectStatus } from '@countersign/workflows/protocol/effect';
 import type { GateKind, GateStatus, Verb } from '@countersign/workflows/protocol/gate';
 import type { Ending, Stage } from '@countersign/workflows/protocol/goal';
 import type { GoalSummary, TurnView } from '@countersign/workflows/protocol/views';
@@ -74,6 +74,17 @@ export function effectState({ status, attestedBy }: Effect): State {
     ? { tone: 'plain', label: 'Attested' }
     : effectStates[status];
 }
+
+export const commitStates: Record<CommitResult['status'], State> = {
+  awaiting_approval: { tone: 'waiting', label: 'Awaits people' },
+  in_progress: { tone: 'active', label: 'Under way' },
+  done: { tone: 'good', label: 'Done' },
+  partial: { tone: 'waiting', label: 'Partly done' },
+  failed: effectStates.failed,
+  unknown: effectStates.unknown,
+  rejected: gateStates.rejected,
+  expired: gateStates.expired,
+};
 
 const stageActivities: Record<Stage, string> = {
   freeze: 'Starting',

@@ -8,6 +8,13 @@ import { note, print } from '../../output';
 import { renderAfterVote } from '../../render/approvals';
 import { colorsFor } from '../../render/colors';
 import { renderGate } from '../../render/gate';
+import { chooseFlag, optionFor } from './choose';
+
+interface Options {
+  reason: string;
+  digest?: string;
+  choose?: string;
+}
 
 export function register(parent: Command): void {
   parent
@@ -16,17 +23,23 @@ export function register(parent: Command): void {
     .argument('<id>')
     .requiredOption('--reason <text>', 'why; it stands out in the Receipt', nonEmpty)
     .option('--digest <digest>', 'the digest of the gate as you read it; needed without a terminal')
-    .action(async (id: string, options: { reason: string; digest?: string }, command: Command) => {
+    .option(...chooseFlag)
+    .action(async (id: string, { reason, digest, choose }: Options, command: Command) => {
       const api = await connect();
-      const digest = options.digest ?? (await showAndConfirm(api, id));
-      const gate = await api.gate.override.mutate({ id, digest, reason: options.reason });
+      const signed =
+        digest === undefined ? await showAndConfirm(api, id, choose) : { digest, choice: choose };
+      const gate = await api.gate.override.mutate({ id, reason, ...signed });
       print(command, gate, () =>
         renderAfterVote('Your override is on record', gate, colorsFor(process.stdout)),
       );
     });
 }
 
-async function showAndConfirm(api: Api, id: string): Promise<string> {
+async function showAndConfirm(
+  api: Api,
+  id: string,
+  chosen: string | undefined,
+): Promise<{ digest: string; choice: string | undefined }> {
   if (!hasTerminal()) {
     throw new CountersignError(
       'invalid',
@@ -36,6 +49,8 @@ async function showAndConfirm(api: Api, id: string): Promise<string> {
   }
   const { gate, diff } = await readGate(api, id);
   note(`${renderGate(gate, diff, colorsFor(process.stderr))}\n`);
-  if (await askToConfirm('Override the rules and approve')) return gate.digest;
+  const option = await optionFor(gate, chosen);
+  const label = option ? `Override the rules. ${option.label}` : 'Override the rules and approve';
+  if (await askToConfirm(label)) return { digest: gate.digest, choice: option?.id };
   throw new CountersignError('refused', 'Nothing was overridden.');
 }

@@ -8,15 +8,18 @@ import { note, print } from '../../output';
 import { renderAfterVote } from '../../render/approvals';
 import { colorsFor } from '../../render/colors';
 import { renderGate } from '../../render/gate';
+import { chooseFlag, optionFor } from './choose';
 
 interface Options {
   digest?: string;
   comment?: string;
+  choose?: string;
 }
 
 interface Vote {
   id: string;
   verb: Verb;
+  choice: string | undefined;
   comment: string;
 }
 
@@ -39,13 +42,14 @@ export function register(parent: Command): void {
       )
       .option('--comment <text>', 'kept with the vote, and in the Receipt')
       .action(() => vote(verb, command));
+    if (verb === 'approve') command.option(...chooseFlag);
     if (verb === 'answer') command.argument('[text]', 'the answer, in place of --comment');
   }
 }
 
 async function vote(verb: Verb, command: Command): Promise<void> {
   const [id = '', text] = command.args;
-  const { digest, comment } = command.opts<Options>();
+  const { digest, comment, choose } = command.opts<Options>();
   if (text !== undefined && comment !== undefined) {
     throw new CountersignError('invalid', 'Give the answer once: as TEXT, or with --comment.');
   }
@@ -57,7 +61,7 @@ async function vote(verb: Verb, command: Command): Promise<void> {
     );
   }
   const api = await connect();
-  const intent = { id, verb, comment: text ?? comment ?? '' };
+  const intent = { id, verb, choice: choose, comment: text ?? comment ?? '' };
   const signed = digest === undefined ? await showAndConfirm(api, intent) : { ...intent, digest };
   const gate = await api.gate.vote.mutate(signed);
   print(command, gate, () => renderAfterVote('Your vote counted', gate, colorsFor(process.stdout)));
@@ -78,10 +82,11 @@ async function showAndConfirm(api: Api, intent: Vote): Promise<Vote & { digest: 
     throw new CountersignError('invalid', `This ${gate.kind} gate takes one of: ${verbs}.`);
   }
   note(`${renderGate(gate, diff, colorsFor(process.stderr))}\n`);
+  const option = intent.verb === 'approve' ? await optionFor(gate, intent.choice) : undefined;
   const mustWrite = choice.needsComment && intent.comment.trim() === '';
   const comment = mustWrite ? await askForComment(intent.verb) : intent.comment;
-  if (comment === null || !(mustWrite || (await askToConfirm(choice.label)))) {
+  if (comment === null || !(mustWrite || (await askToConfirm((option ?? choice).label)))) {
     throw new CountersignError('refused', 'No vote was cast. The gate stays open.');
   }
-  return { ...intent, comment, digest: gate.digest };
+  return { ...intent, choice: option?.id, comment, digest: gate.digest };
 }

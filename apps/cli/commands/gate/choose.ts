@@ -1,0 +1,25 @@
+import { CountersignError } from '@countersign/workflows/protocol/errors';
+import type { GateOption } from '@countersign/workflows/protocol/gate';
+import type { GateView } from '@countersign/workflows/protocol/views';
+import { askForOption } from '../../follow/prompts';
+
+export const chooseFlag = [
+  '--choose <option>',
+  'for a gate that has options: the one that you approve, as `gate show` names it',
+] as const;
+
+/** The option that was given, or else the one that the person picks. None if the gate has none. */
+export async function optionFor(
+  gate: GateView,
+  given: string | undefined,
+): Promise<GateOption | undefined> {
+  if (given === undefined && gate.options.length === 0) return undefined;
+  const id = given ?? (await askForOption(gate.options));
+  if (id === null)
+    throw new CountersignError('refused', 'Nothing was chosen. The gate stays open.');
+  const option = gate.options.find((one) => one.id === id);
+  if (option) return option;
+  const ids = gate.options.map((one) => one.id).join(' or ');
+  const advice = ids ? `Choose ${ids}.` : 'Leave --choose out.';
+  throw new CountersignError('invalid', `This gate has no option "${id}". ${advice}`);
+}
