@@ -1,14 +1,12 @@
-import type { JsonObject } from '@countersign/workflows/protocol/capability';
 import type { Effect } from '@countersign/workflows/protocol/effect';
 import { excerpt } from '@countersign/workflows/rules/checks';
 import { boundedOutput } from '@countersign/workflows/rules/output';
-import { isObject, type Json } from '@countersign/workflows/rules/references';
 import { effectsIn, frozenIn } from '@countersign/workflows/rules/story';
 import { ask } from '../gates/open-gate';
 import { withGoal } from '../goals/lock-goal';
 import { mustStop } from '../goals/stop-goal';
+import { scrubJson } from '../kernel/scrub-json';
 import { readStory, record } from '../ledger/chain';
-import type { Secrets } from '../secrets/secrets';
 import type { Dependencies } from '../service/dependencies';
 import { type Intent, keyOf } from './due-step';
 import type { Result } from './send-step';
@@ -27,7 +25,7 @@ export function recordStep(
     ...intent,
     ...result,
     detail: excerpt(secrets.scrub(result.detail), mostDetailCharacters),
-    output: boundedOutput(scrubbed(result.output, secrets), mostOutputBytes),
+    output: boundedOutput(scrubJson(secrets, result.output), mostOutputBytes),
   };
   return withGoal(db, goalId, async (tx, goal) => {
     await record(tx, goalId, keyOf(intent), { type: 'effect.ended', content });
@@ -40,15 +38,4 @@ export function recordStep(
     const about = { version: 1, goal: frozenIn(story).link.content } as const;
     await ask(tx, goal, story, { kind: 'unknown', ...about, gate, index, attempt, step, detail });
   });
-}
-
-function scrubbed(output: JsonObject, secrets: Secrets): JsonObject {
-  const clean = (value: Json): Json => {
-    if (typeof value === 'string') return secrets.scrub(value);
-    if (Array.isArray(value)) return value.map(clean);
-    return isObject(value) ? scrubbed(value, secrets) : value;
-  };
-  return Object.fromEntries(
-    Object.entries(output).map(([key, value]) => [secrets.scrub(key), clean(value)]),
-  );
 }

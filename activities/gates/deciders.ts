@@ -23,6 +23,7 @@ export interface GateDescription
       | 'digest'
       | 'status'
       | 'headline'
+      | 'request'
       | 'choices'
       | 'options'
       | 'choice'
@@ -73,6 +74,7 @@ export async function describeGate(db: Transaction, gateId: string): Promise<Gat
     goalId,
     digest,
     status: GateStatus.parse(row.status),
+    request,
     headline: headlineOf(request),
     choices: choicesOf(request),
     options: standing.gate.options,

@@ -4,7 +4,7 @@ import { type ASTNode, TypeError as CelTypeError, ParseError } from '@marcbachma
 import { didYouMean } from '../documents/did-you-mean';
 import { fieldsOf, schemaAt } from '../documents/kinds';
 import { summaryOf } from '../expressions/expression';
-import { nodesOf, pathOf, textOf } from '../expressions/syntax';
+import { isLoop, type MethodCall, nodesOf, pathOf, textOf } from '../expressions/syntax';
 import { compileCondition } from './condition';
 import { schemaOfGate } from './variable-types';
 
@@ -61,10 +61,28 @@ function unknownName(path: string[], gate: RuleGate): string | null {
     : `\`${outer.join('.')}\` has no field "${name}". ${guess}Its fields are ${known.join(', ')}`;
 }
 
+/** CEL takes a step for a map of anything, though only its `input` is. */
+function unknownFieldOfItem(
+  { args: [, list, [item, ...body]] }: MethodCall,
+  gate: RuleGate,
+): string | null {
+  const path = pathOf(list);
+  const known = fieldsOf(path ? schemaAt(schemaOfGate(gate), [...path, 0]) : undefined);
+  if (item?.op !== 'id' || known.length === 0) return null;
+  const [, stray] =
+    body
+      .flatMap(nodesOf)
+      .map(pathOf)
+      .find((used) => used?.[0] === item.args && used[1] && !known.includes(used[1])) ?? [];
+  if (!stray) return null;
+  return `\`${item.args}\` has no field "${stray}". ${didYouMean(stray, known)}Its fields are ${known.join(', ')}`;
+}
+
 /** Mistakes that have the right types, and would make a rule silently never match. */
 function slipIn(node: ASTNode, gate: RuleGate): string | null {
+  if (node.op === 'rcall' && isLoop(node)) return unknownFieldOfItem(node, gate);
   if (node.op === 'call' && node.args[0] === 'has') {
-    return 'has() tells nothing here, since every field is always there. Compare the field with "" or 0';
+    return 'has() tells nothing here, since every field is always there. Compare the field with "" or 0, or ask of an input: "name" in step.input';
   }
   if (node.op !== '==' && node.op !== '!=' && node.op !== 'in') return null;
   const path = node.args.map(pathOf).find((side) => side !== null);

@@ -34,6 +34,7 @@ test.each([
   ['change', '"agents" in change.kinds', 'Did you mean "agent"?'],
   ['submit', 'size(change.paths) > 1', 'The submit gate has no `change`'],
   ['change', 'size(change.paths) > 1', 'The change gate has no `change.paths`; only adopt'],
+  ['action', 'plan.steps.all(s, s.inptu.path == "a")', 'Did you mean "input"?'],
   ['adopt', 'goal.title', 'true or false'],
   ['adopt', 'goal.risk = "high"', 'Compare with =='],
   ['adopt', 'spent.usd > "5"', 'The types do not fit in `spent.usd > "5"`'],
@@ -46,6 +47,21 @@ test.each([
   ['adopt', `[${'1 + 1, '.repeat(300)}1].size() > 0`, 'Split the rule'],
 ])('at %s, %s is refused', (gate, when, advice) => {
   expect(checkCondition(when, gate)).toContain(advice);
+});
+
+test.each([
+  ['plan.steps.all(s, s.capability == "fs.write" && s.input.path.startsWith("notes/"))', true],
+  ['plan.steps.exists(s, s.input.size > 10 || s.input.size == 3)', true],
+  ['plan.steps.exists(s, "owner" in s.input && s.input.owner == "root")', false],
+  ['plan.steps.exists(s, "a" in s.input.tags) && !plan.destructive && !plan.external', true],
+  ['plan.steps.exists(s, s.input.owner == "root")', { error: expect.stringContaining('owner') }],
+])("of a step's input, %s is %s", (when, expected) => {
+  const input = { path: 'notes/a.md', size: 3, tags: ['a'] };
+  const variables = { plan: { steps: [{ capability: 'fs.write', input }] } };
+  const facts = Facts.parse({ version: 1, gate: 'action', variables });
+
+  expect(checkCondition(when, 'action')).toBeNull();
+  expect(evaluateCondition(when, facts)).toEqual(expected);
 });
 
 test('a pattern that would backtrack for ever ends, and so does work that grows by the square', () => {

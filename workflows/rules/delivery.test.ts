@@ -33,6 +33,21 @@ it('gives the writer its repair rounds, and then the fallback the work and round
   });
 });
 
+it('judges a turn once its commits have settled, and tells their results at no cost in repairs', () => {
+  const terms = { agents: ['cheap', 'strong'], repairs: 1, mayCommit: true };
+  const settled = (untold) => ({ kind: 'settled', untold });
+  const gaveUp = turn(null, { status: 'cannot_proceed' });
+
+  expect(given([passes, turn('a'), { kind: 'held' }], terms).next.step).toBe('commits');
+  expect(given([passes, turn('a'), settled(false)], terms).next.step).toBe('verify');
+  expect(given([passes, turn('a'), settled(true), gaveUp, settled(true)], terms)).toMatchObject({
+    agentIndex: 0,
+    repairsLeft: 1,
+    turns: 2,
+    next: { step: 'turn' },
+  });
+});
+
 it('ends the rounds at once on an unchanged tree', () => {
   const terms = { agents: ['cheap', 'strong'], repairs: 5 };
 
