@@ -16,6 +16,8 @@ const shared: BuildOptions = {
   format: 'esm',
   target: 'node20.19',
   logLevel: 'warning',
+  // Its default entry is UMD, whose requires a bundler cannot see.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   // Bundled CommonJS packages still call `require` for Node's own modules.
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
