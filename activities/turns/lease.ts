@@ -80,7 +80,7 @@ export async function failAttempt(
   fault: Pick<Fault, 'blame' | 'message' | 'output'>,
 ): Promise<void> {
   const { goalId, turn, attempt } = lease;
-  await sealKernelRecords(tx, goalId);
+  await sealKernelRecords(tx, goalId, turn);
   const content: Fault = { version: 1, turn, attempt, ...fault };
   await record(tx, goalId, `${turn}/${attempt}`, { type: 'fault.recorded', content });
   await settleAbandoned(tx, { goalId, turn });
@@ -89,7 +89,7 @@ export async function failAttempt(
 
 export async function endTurn(tx: Transaction, goalId: string, turn: Turn): Promise<void> {
   const { number } = turn;
-  await sealKernelRecords(tx, goalId);
+  await sealKernelRecords(tx, goalId, number);
   await record(tx, goalId, number, { type: 'turn.ended', content: turn });
   await settleAbandoned(tx, { goalId, turn: number });
   await tx.turn.update({ where: { goalId_number: { goalId, number } }, data: { status: 'ended' } });

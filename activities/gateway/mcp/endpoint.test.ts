@@ -1,6 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { runConformance } from '@countersign/test/harness/conformance';
 import { freshDatabase } from '@countersign/test/harness/database';
 import { withModel } from '@countersign/test/harness/gateway';
+import { kernelBench } from '@countersign/test/harness/kernel-bench';
+import { Descriptor } from '@countersign/workflows/protocol/capability';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { digestOfBytes } from '../../ledger/digest';
@@ -8,21 +11,40 @@ import { digestOfBytes } from '../../ledger/digest';
 const { db, drop } = await freshDatabase();
 afterAll(drop);
 
-/** A session whose kernel only notes what reaches it. The real one is in turns/transports.test.ts. */
-async function open(script = () => ({ text: 'Hello' })) {
-  const gateway = await withModel(db, script);
-  const seen = { calls: [], events: [], toolLists: [], answer: null };
-  const tool = (name, readOnly) => ({ name, description: name, inputSchema: {}, readOnly });
+const slowWrite = Descriptor.parse({
+  ...{
+    version: 1,
+    id: 'slow.write',
+    major: 1,
+    input: { type: 'object' },
+    output: { type: 'object' },
+  },
+  ...{ preconditions: [], readOnly: false, destructive: false, external: false, inCheckout: true },
+  retry: 'conditional',
+  profile: { summary: 'Takes a moment', category: 'slow', tags: [], examples: [] },
+});
+
+/** A session in front of a real kernel, and what reached that kernel. */
+async function open() {
+  const seen = { calls: [], events: [], toolLists: [] };
+  async function run() {
+    seen.events.push('began');
+    await sleep(100);
+    seen.events.push('ended');
+    return {};
+  }
+  const bench = await kernelBench(db, {
+    extra: { capabilities: [{ kind: 'checkout', descriptor: slowWrite, run }] },
+  });
+  const gateway = await withModel(db, () => ({ text: 'Hello' }), {
+    access: { lease: bench.lease, agent: 'a' },
+  });
   const kernel = {
-    tools: [tool('read', true), tool('commit', false)],
-    async call(call) {
+    ...bench.kernel,
+    call(call) {
       seen.calls.push(call);
-      seen.events.push(`${call.tool} began`);
-      await sleep(20);
-      seen.events.push(`${call.tool} ended`);
-      return { ok: true, content: { heard: call.tool } };
+      return bench.kernel.call(call);
     },
-    answer: () => seen.answer,
     noteToolList: (digest) => seen.toolLists.push(digest),
   };
   const url = gateway.session.serveKernel(kernel, gateway.gatewayUrl);
@@ -38,7 +60,7 @@ async function open(script = () => ({ text: 'Hello' })) {
         ...headers,
       },
     });
-  return { ...gateway, seen, url, authorization, send };
+  return { ...gateway, call: bench.call, seen, url, authorization, send };
 }
 
 const calling = (params) => `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":${params}}`;
@@ -51,18 +73,27 @@ test.each(['legacy', 'auto'])('writes never overlap, for a client in %s mode', a
   await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit }));
   onTestFinished(() => client.close());
 
-  const results = await Promise.all([1, 2, 3].map(() => client.callTool({ name: 'commit' })));
+  const call = async (name, input) =>
+    (await client.callTool({ name, arguments: input })).structuredContent;
+  await call('describe', { id: 'slow.write' });
+  const plans = await Promise.all(
+    [1, 2].map((n) => call('validate', { steps: [{ capability: 'slow.write', input: { n } }] })),
+  );
+
+  const results = await Promise.all(
+    plans.map(({ plan, token }) => call('commit', { plan, token })),
+  );
 
   expect(client.getServerVersion().name).toBe('countersign');
-  expect(results[2]).toMatchObject({ isError: false, structuredContent: { heard: 'commit' } });
-  expect(seen.events).toEqual([1, 2, 3].flatMap(() => ['commit began', 'commit ended']));
+  expect(results).toMatchObject([{ status: 'done' }, { status: 'done' }]);
+  expect(seen.events).toEqual(['began', 'ended', 'began', 'ended']);
 });
 
 test('the kernel gets the arguments as they were written', async () => {
   const { send, seen } = await open();
   const argumentsJson = '{ "a": 1, "a": "\\ud800", "b": 12345678901234567890 }';
   const reply = await send(calling(`{"arguments":${argumentsJson},"name":"read"}`));
-  expect(await reply.text()).toContain('heard');
+  expect(await reply.text()).toContain('DUPLICATE_KEY');
   expect(seen.calls).toEqual([{ tool: 'read', argumentsJson }]);
 });
 
@@ -90,7 +121,7 @@ test('a bad request is refused, and never reaches the kernel', async () => {
 });
 
 test('a call from the worker is metered, its tools noted, and none follows the answer', async () => {
-  const { session, modelUrl, authorization, seen, model, spend } = await open();
+  const { session, modelUrl, authorization, seen, model, spend, call } = await open();
   const tools = [{ type: 'function', function: { name: 'read' } }];
   const messages = [{ role: 'user', content: 'Hi' }];
   const body = JSON.stringify({ model: 'small', stream: true, messages, tools });
@@ -102,7 +133,7 @@ test('a call from the worker is metered, its tools noted, and none follows the a
     });
 
   expect(await (await ask()).text()).toContain('Hello');
-  seen.answer = { kind: 'done', summary: '', citations: [] };
+  await call('answer', { summary: 'Done' });
   expect((await ask()).status).toBe(403);
 
   expect(model.calls).toHaveLength(1);
@@ -110,4 +141,21 @@ test('a call from the worker is metered, its tools noted, and none follows the a
   expect(seen.toolLists).toEqual([digestOfBytes(JSON.stringify(tools))]);
   await session.close();
   await expect(ask()).rejects.toThrow();
+});
+
+test("it passes the scenarios of MCP's conformance suite that apply to it", async () => {
+  const { url, session } = await open();
+
+  const statuses = await runConformance(url, session.token);
+
+  // docs/mcp.md accounts for each of them.
+  expect(Object.keys(statuses)).toHaveLength(32);
+  expect(statuses).toMatchObject({
+    'server-initialize': ['SUCCESS'],
+    ping: ['SUCCESS'],
+    'tools-list': ['SUCCESS'],
+    'tools-call-error': ['SUCCESS'],
+    'tools-call-simple-text': ['SUCCESS'],
+    'dns-rebinding-protection': ['SUCCESS', 'SUCCESS'],
+  });
 });
