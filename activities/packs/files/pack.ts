@@ -4,10 +4,8 @@ import { readingTools } from './checkout/reading';
 import { writingTools } from './checkout/writing';
 import { createFilesExport, descriptor as exporting } from './export';
 
-const checkoutTools = [...readingTools, checkTool, ...writingTools];
-
 /** What an agent with no tools of its own needs to work in its checkout. */
-export const checkoutCapabilities: string[] = checkoutTools.map(({ descriptor }) => descriptor.id);
+const checkoutTools = [...readingTools, checkTool, ...writingTools];
 
 export const filesPack: BuiltInPack = {
   descriptors: [exporting, ...checkoutTools.map(({ descriptor }) => descriptor)],
