@@ -2,19 +2,17 @@ import { existsSync } from 'node:fs';
 import { chmod, rm } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { bind } from '@countersign/test/harness/adopting';
 import { openWorkbench, type Workbench } from '@countersign/test/harness/workbench';
 import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { putBlob } from '../ledger/blobs';
 import { readUncommitted } from '../workspaces/uncommitted';
-import type { Catalog } from './capability';
-import { createCatalog, defaultAdoption } from './catalog';
+import { builtInPacks, defaultAdoption } from './built-in';
 
 let bench: Workbench;
-let catalog: Catalog;
 beforeAll(async () => {
   bench = await openWorkbench();
-  catalog = createCatalog(bench);
 });
 afterAll(() => bench.close());
 
@@ -22,25 +20,12 @@ const files = { a: 'one\n', gone: 'x\n', 'dir/b': 'two\n', swap: 'file\n', tool:
 const work = `echo 1 > a; rm -r gone dir swap; echo now > dir; mkdir -p swap new/deep
   echo in > swap/in; printf '\\0' > new/deep/报告; chmod +x tool; ln -s a link`;
 
-/** The capability, bound to one delivery. */
 function using(id, subject) {
-  const capability = catalog.get(id);
-  const bound = {
-    preflight: (input = {}) => capability.preflight(input, subject.goal),
-    plan: (input = {}, undo = false) => capability.plan(input, undo, subject),
-    act: (step) => capability.act(step, subject),
-    state: async (step) => (await capability.readBack(step, subject)).state,
-    async land(input = {}, undo = false) {
-      const step = await bound.plan(input, undo);
-      expect(await bound.plan(input, undo)).toEqual(step);
-      expect(await bound.state(step)).toBe('absent');
-      await bound.act(step);
-      await bound.act(step);
-      expect(await bound.state(step)).toBe('landed');
-      return step;
-    },
-  };
-  return bound;
+  const capabilities = builtInPacks[id.split('.')[0]].create(bench);
+  return bind(
+    capabilities.find(({ descriptor }) => descriptor.id === id),
+    subject,
+  );
 }
 
 async function given(id, script = work) {
@@ -52,9 +37,9 @@ async function given(id, script = work) {
 
 const conflict = { code: 'conflict' };
 
-test('describes each capability, and picks one for a Goal that names none', () => {
-  expect([...catalog.keys()]).toEqual(['git.branch', 'git.apply', 'files.export']);
-  expect(catalog.get('git.branch').descriptor.input.properties.branch.type).toBe('string');
+test('keeps git for adoptions, and picks one for a Goal that names none', () => {
+  for (const { requires } of builtInPacks.git.descriptors)
+    expect(requires).toEqual(['repository', 'artifact']);
   expect(defaultAdoption({ base: { repository: '/r' } })[0].capability).toBe('git.branch');
   expect(defaultAdoption({ base: { repository: null } })[0].capability).toBe('files.export');
 });
@@ -69,6 +54,7 @@ describe('git.branch', () => {
 
     const step = await it.land();
 
+    expect(await it.plan()).toEqual(step);
     const branch = `countersign/${goal.id}`;
     expect(await repo.git('log', '-1', '--format=%H %T %P %an%n%B', branch)).toBe(
       `${step.input.commit} ${artifact.tree} ${goal.base.commit} Countersign\n` +
