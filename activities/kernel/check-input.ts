@@ -1,7 +1,7 @@
 import type { Descriptor, JsonObject } from '@countersign/workflows/protocol/capability';
 import { messageOf } from '@countersign/workflows/protocol/errors';
 import { type Diagnostic, kernelLimits } from '@countersign/workflows/protocol/kernel';
-import { type Path, placeOf } from '@countersign/workflows/rules/references';
+import { isObject, type Path, placeOf } from '@countersign/workflows/rules/references';
 import type { ErrorObject } from 'ajv';
 import { didYouMean } from '../documents/did-you-mean';
 import { schemaErrors } from './compile-schema';
@@ -103,6 +103,7 @@ function pathOf(pointer: string): Path {
 
 /** `"2 in"`, where millimetres are wanted. */
 function namesOtherUnit(value: unknown, unit: string): boolean {
+  if (isObject(value)) return value.unit !== undefined && value.unit !== unit;
   if (typeof value !== 'string') return false;
   const named = /^-?[\d.]{1,30} ?([^\d\s.]\S{0,19})$/.exec(value)?.[1];
   return named !== undefined && named !== unit;

@@ -1,6 +1,6 @@
 import type { JsonObject } from '@countersign/workflows/protocol/capability';
 import { type CommitResult, Plan } from '@countersign/workflows/protocol/effect';
-import { type Diagnostic, kernelLimits } from '@countersign/workflows/protocol/kernel';
+import { kernelLimits } from '@countersign/workflows/protocol/kernel';
 import type { Digest } from '@countersign/workflows/protocol/primitives';
 import { checkToken } from '@countersign/workflows/rules/token-check';
 import { z } from 'zod';
@@ -8,12 +8,14 @@ import { awaitCommit, submitCommit } from '../effects/commits';
 import { getObject } from '../ledger/blobs';
 import { digestOfBytes } from '../ledger/digest';
 import { revisionsOf } from './check-draft';
-import { learnFrom } from './discover';
 import { asRefusal, charge, requireRecorded, requireTurn } from './guards';
-import { bindingOf, candidateOf } from './plans';
+import { bindingOf } from './issue-token';
+import { learnFrom } from './lessons';
+import { candidateOf } from './plans';
 import { blame, KernelRefusal } from './refusal';
 import { runStep } from './run-steps';
 import type { Candidate, Session } from './session';
+import { tellResult } from './tell-result';
 import { defineTool, PlanId } from './tool';
 
 // Some agent programs give up on a tool after 60 seconds.
@@ -65,35 +67,7 @@ async function submit(session: Session, candidate: Candidate, signed: Digest): P
       : first;
   await conclude(session, candidate, result.commit, result.status);
   request.onActivity(`Committed ${result.commit}: ${result.status.replace('_', ' ')}`);
-  return told(result);
-}
-
-function told(result: CommitResult): JsonObject {
-  const room = kernelLimits.pageCharacters / result.steps.length;
-  const steps = result.steps.map(({ output, ...step }) => {
-    const text = JSON.stringify(output);
-    if (text.length <= room) return { ...step, output };
-    return { ...step, text: text.slice(0, room), totalCharacters: text.length };
-  });
-  const shown = { ...result, steps };
-  const next = 'End your turn now, with answer. Your next turn is told the result.';
-  if (result.status === 'done') return shown;
-  if (result.status === 'awaiting_approval') return { code: 'AWAITING_APPROVAL', ...shown, next };
-  if (result.status === 'in_progress') return { code: 'IN_PROGRESS', ...shown, next };
-  throw new KernelRefusal([failureOf(result)], shown);
-}
-
-function failureOf({ commit: id, status, reason, revertible }: CommitResult): Diagnostic {
-  const about = { at: 'plan', message: reason ?? `The commit ended as ${status}.` };
-  if (status === 'unknown') {
-    return { code: 'OUTCOME_UNKNOWN', ...about, mend: 'Do not send it again. End your turn.' };
-  }
-  if (status === 'rejected' || status === 'expired') {
-    const mend = 'Propose a different plan, or answer with cannotProceed.';
-    return { code: 'COMMIT_REFUSED', ...about, mend };
-  }
-  const undo = revertible ? ` To undo them, call revert with {"commit": "${id}"}.` : '';
-  return { code: 'STEP_FAILED', ...about, mend: `\`steps\` says which steps happened.${undo}` };
+  return tellResult(result);
 }
 
 async function runInTurn(session: Session, candidate: Candidate): Promise<JsonObject> {

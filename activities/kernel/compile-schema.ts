@@ -12,18 +12,27 @@ import { compileRe2 } from '../expressions/pattern';
 
 type Dialect = typeof Ajv | typeof Ajv2019 | typeof Ajv2020;
 
-const compiled = new WeakMap<JsonObject, ValidateFunction>();
-const mostMs = 2000;
+const compiled = new WeakMap<JsonObject, { validate: ValidateFunction; mayBeSlow: boolean }>();
+const slowKeywords = /"(\$\w*[rR]ef|pattern|patternProperties|format|uniqueItems)":/;
+const mostMs = 1000;
 const timed = { script: new Script('run()'), context: createContext({}) };
 
 /** Throws, with the reason, if the schema cannot be used. */
 export function schemaErrors(schema: JsonObject, value: JsonObject): ErrorObject[] {
-  const validate = compiled.get(schema) ?? compile(schema);
-  compiled.set(schema, validate);
-  // Only a script's timeout can stop `$ref`s that multiply, or a pattern that backtracks.
-  timed.context.run = () => validate(value);
-  const valid = timed.script.runInContext(timed.context, { timeout: mostMs });
+  const known = compiled.get(schema) ?? {
+    validate: compile(schema),
+    mayBeSlow: slowKeywords.test(JSON.stringify(schema)),
+  };
+  compiled.set(schema, known);
+  const { validate, mayBeSlow } = known;
+  const valid = mayBeSlow ? inTime(() => validate(value)) : validate(value);
   return valid === true ? [] : (validate.errors ?? []);
+}
+
+/** Only a script's timeout can stop `$ref`s that multiply, or a pattern that backtracks. */
+function inTime(run: () => unknown): unknown {
+  timed.context.run = run;
+  return timed.script.runInContext(timed.context, { timeout: mostMs });
 }
 
 function compile(schema: JsonObject): ValidateFunction {

@@ -9,7 +9,7 @@ import { z } from 'zod';
 import { budgetLeft } from '../budgets/call-charges';
 import { didYouMean } from '../documents/did-you-mean';
 import { findCapabilities, learnedNow } from '../search/find';
-import { learnRequest } from '../search/learn';
+import { noteHits } from './lessons';
 import { KernelRefusal } from './refusal';
 import type { Session } from './session';
 import { defineTool } from './tool';
@@ -59,9 +59,12 @@ export const search = defineTool({
       query,
     });
     journal.note({ kind: 'searched', query, learned, suspended: situation.suspended, hits });
-    for (const { id, neededBy } of hits) if (!neededBy) session.foundBy.set(id, query.query);
+    noteHits(session.foundBy, { query, hits });
     request.onActivity(`Searched for: ${query.query.slice(0, 200)}`);
-    return hits.length > 0 ? { hits } : { hits, next: 'Nothing fits. Try other words, or say so.' };
+    return {
+      hits,
+      ...(hits.length === 0 && { next: 'Nothing fits. Try other words, or say so.' }),
+    };
   },
 });
 
@@ -96,20 +99,6 @@ export const describe = defineTool({
     return { capabilities: found.map((descriptor) => view(descriptor, situation)) };
   },
 });
-
-/** Teaches search the requests that led to these capabilities, now that they have worked. */
-export async function learnFrom(session: Session, used: string[]): Promise<void> {
-  const { dependencies, foundBy } = session;
-  const { project } = session.request.goal.submission;
-  for (const capability of used) {
-    const request = foundBy.get(capability);
-    if (request === undefined) continue;
-    foundBy.delete(capability);
-    await learnRequest(dependencies.db, { project, capability, request }).catch((error) =>
-      dependencies.log.warn({ err: error }, 'Search could not learn a request'),
-    );
-  }
-}
 
 async function situationNow({ opened, catalog }: Session): Promise<Situation> {
   return { ...opened.situation, suspended: await catalog.suspended() };

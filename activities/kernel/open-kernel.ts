@@ -3,6 +3,7 @@ import { callAll } from './call-all';
 import { callTool, tools } from './call-tool';
 import { asRefusal, turnEnded } from './guards';
 import type { Kernel, KernelRequest, ToolCall, ToolResult } from './kernel';
+import { learnFromLastTurn } from './lessons';
 import { scrubJson } from './scrub-json';
 import { openSession, type Session } from './session';
 
@@ -59,10 +60,12 @@ export async function openKernel(
   async function close(): Promise<void> {
     closing.abort();
     await Promise.allSettled(underWay);
+    if (!session) return;
     try {
-      await session?.journal.seal();
+      await session.journal.seal();
+      await learnFromLastTurn(session).catch((error) => asRefusal(dependencies, error));
     } finally {
-      await session?.catalog.close();
+      await session.catalog.close();
     }
   }
 

@@ -1,23 +1,14 @@
 import type { DraftStep, JsonObject } from '@countersign/workflows/protocol/capability';
-import { Plan } from '@countersign/workflows/protocol/effect';
+import type { Plan } from '@countersign/workflows/protocol/effect';
 import { kernelLimits } from '@countersign/workflows/protocol/kernel';
-import type { Binding, Claims, Revisions } from '@countersign/workflows/protocol/kernel-record';
-import { stateAfter, submittedFor } from '@countersign/workflows/rules/kernel-state';
-import { repeatedPlan, writesOutside } from '@countersign/workflows/rules/plan-check';
 import { z } from 'zod';
 import { planUndo } from '../effects/commits';
-import { getObject, putObject } from '../ledger/blobs';
 import { readStory } from '../ledger/chain';
-import { digestOfBytes } from '../ledger/digest';
-import { newId } from '../service/ids';
 import { checkDraft } from './check-draft';
-import { blame, KernelRefusal, refusal } from './refusal';
-import { readKernelRecords } from './seal-records';
+import { isGated, issueToken } from './issue-token';
+import { blame, refusal } from './refusal';
 import type { Candidate, Session } from './session';
-import { planToSign } from './sign-plan';
 import { defineTool, PlanId, Steps } from './tool';
-
-const TOKEN_LIFETIME_MS = 10 * 60_000;
 
 export const propose = defineTool({
   name: 'propose',
@@ -37,7 +28,7 @@ export const preview = defineTool({
   readOnly: true,
   arguments: z.strictObject({ plan: PlanId }),
   async run(session, { plan: id }) {
-    const { token, plan } = await issue(session, candidateOf(session, id), 'preview');
+    const { token, plan } = await issueToken(session, candidateOf(session, id), 'preview');
     return { plan: id, token, steps: stepsInWords(plan) };
   },
 });
@@ -52,7 +43,7 @@ export const validate = defineTool({
     .refine(({ plan, steps }) => !plan !== !steps, 'Give either `plan` or `steps`'),
   async run(session, { plan = '', steps }) {
     const candidate = steps ? await proposeSteps(session, steps) : candidateOf(session, plan);
-    const { token } = await issue(session, candidate, 'commit');
+    const { token } = await issueToken(session, candidate, 'commit');
     return { plan: candidate.id, token, gated: isGated(session, candidate) };
   },
 });
@@ -82,74 +73,10 @@ export function candidateOf({ candidates }: Session, id: string): Candidate {
   throw refusal('UNKNOWN_PLAN', 'plan', message, 'Use the `plan` that propose answered.');
 }
 
-export function bindingOf(
-  { opened, request }: Session,
-  plan: string,
-  revisions: Revisions,
-): Binding {
-  const { base, catalog, grant } = opened;
-  const { goalId, turn, attempt } = request.lease;
-  return { plan, base, revisions, catalog, grant, lease: `${goalId}/${turn}/${attempt}` };
-}
-
-function isGated({ catalog }: Session, { steps }: Candidate): boolean {
-  return steps
-    .flatMap(({ capability }) => catalog.descriptors.get(capability) ?? [])
-    .some(writesOutside);
-}
-
 async function proposeSteps(session: Session, steps: DraftStep[]): Promise<Candidate> {
   const candidate = await checkDraft(session, 'propose', { steps, undoes: null });
   session.candidates.set(candidate.id, candidate);
   return candidate;
-}
-
-async function issue(
-  session: Session,
-  candidate: Candidate,
-  purpose: Claims['purpose'],
-): Promise<{ token: string; plan: Plan }> {
-  const { dependencies, request, journal } = session;
-  const { id, draft, digest, bound } = candidate;
-  await checkDraft(session, purpose === 'commit' ? 'validate' : 'preview', draft, bound);
-  const plan =
-    (await submittedEarlier(session, candidate)) ??
-    candidate.undo ??
-    (await planAfresh(session, candidate));
-  const toSign = purpose === 'commit' && isGated(session, candidate);
-  const signed = toSign ? await putObject(dependencies.db, plan) : null;
-  if (signed) journal.weigh(JSON.stringify(plan).length);
-  const token = newId(purpose === 'commit' ? 'token' : 'preview');
-  const expiresAtMs = Date.now() + (request.tokenLifetimeMs ?? TOKEN_LIFETIME_MS);
-  const claims = { purpose, binding: bindingOf(session, id, bound), expiresAtMs };
-  journal.note({ kind: 'issued', token: digestOfBytes(token), claims, draft: digest, signed });
-  return { token, plan };
-}
-
-async function planAfresh(session: Session, candidate: Candidate): Promise<Plan> {
-  try {
-    return await planToSign(session, candidate);
-  } catch (error) {
-    if (!(error instanceof KernelRefusal) || error.diagnostics[0]?.code === 'UNAVAILABLE')
-      throw error;
-    const repeated = session.failed.has(candidate.digest);
-    session.failed.add(candidate.digest);
-    throw repeated ? new KernelRefusal([...error.diagnostics, repeatedPlan]) : error;
-  }
-}
-
-/** A first commit changes the world, so planning it afresh after a crash would make it a second. */
-async function submittedEarlier(session: Session, { digest }: Candidate): Promise<Plan | null> {
-  const { db } = session.dependencies;
-  const { lease } = session.request;
-  if (lease.attempt <= 1) return null;
-  const retraced = submittedFor(session.journal.state, digest).length;
-  for (const { turn, attempt, entries } of await readKernelRecords(db, lease.goalId)) {
-    if (turn !== lease.turn || attempt >= lease.attempt) continue;
-    const signed = submittedFor(stateAfter(await entries()), digest)[retraced];
-    if (signed) return getObject(db, signed, Plan);
-  }
-  return null;
 }
 
 function stepsInWords({ steps }: Plan): JsonObject[] {

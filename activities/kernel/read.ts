@@ -1,8 +1,8 @@
 import { DraftStep, type JsonObject } from '@countersign/workflows/protocol/capability';
 import { z } from 'zod';
 import { checkDraft } from './check-draft';
-import { learnFrom } from './discover';
 import { charge } from './guards';
+import { learnFrom } from './lessons';
 import { blame } from './refusal';
 import { readOn, runStep } from './run-steps';
 import { defineTool, Input } from './tool';

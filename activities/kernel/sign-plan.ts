@@ -4,6 +4,7 @@ import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { kernelLimits } from '@countersign/workflows/protocol/kernel';
 import type { ExpandedStep } from '@countersign/workflows/rules/expand-macros';
 import { referencesIn, resolveReferences } from '@countersign/workflows/rules/references';
+import { marked } from '../effects/plan-undo';
 import type { TryStep } from '../packs/capability';
 import { requireNoSecret } from './check-draft';
 import { checkInput } from './check-input';
@@ -23,10 +24,11 @@ export async function planToSign(session: Session, { steps, bound }: Candidate):
     planned.push({ ...own, ...(step.id && { id: step.id }) });
   }
   const previews = await session.catalog.rehearse((tryStep) => rehearse(session, steps, tryStep));
+  const shown = planned.map((step, index) => withPreview(session, step, previews[index]));
   return {
     version: 1,
     artifact: null,
-    steps: planned.map((step, index) => withPreview(session, step, previews[index])),
+    steps: marked(shown, [...session.catalog.descriptors.values()]),
     ...(Object.keys(bound).length > 0 && { revisions: bound }),
   };
 }

@@ -38,16 +38,17 @@ export async function kernelBench(
   const dependencies = await dependenciesWith(db, extra, env);
   const { admin, goal } = await freezeGoal(db, file, extra);
   const goalId = goal.id;
-  await db.turn.create({ data: { goalId, number: 1, agent: 'a' } });
+
   const heard = { activity: [], shortfalls: [], answers: 0 };
 
   /** Takes the lease anew, as after a crash, and opens that attempt's kernel. */
-  async function nextAttempt(overrides = {}) {
+  async function nextAttempt({ turn = 1, ...overrides } = {}) {
+    await db.turn.createMany({ data: { goalId, number: turn, agent: 'a' }, skipDuplicates: true });
     const { attempt } = await db.turn.update({
-      where: { goalId_number: { goalId, number: 1 } },
+      where: { goalId_number: { goalId, number: turn } },
       data: { status: 'running', attempt: { increment: 1 }, heartbeatAt: new Date() },
     });
-    const lease = { goalId, turn: 1, attempt };
+    const lease = { goalId, turn, attempt };
     const kernel = await openKernel(dependencies, {
       ...{ goal, lease, agent: 'a', capsule: digestOfBytes(''), sandbox: null },
       granted: goal.submission.capabilities,

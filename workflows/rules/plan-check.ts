@@ -21,14 +21,14 @@ export interface Ground {
 /** Why the plan may not run; empty if it may. Replay asks the same question of the same ground. */
 export function checkPlan(question: Question, ground: Ground): Diagnostic[] {
   const { steps, macros, problem } = expandMacros(question.draft.steps, ground.descriptors);
-  const ofMacros = macros.flatMap((macro) => placed(macro, checkStep(macro, [], question, ground)));
+  const ofMacros = checkEach(macros, (macro) => checkStep(macro, [], question, ground));
   // What is wrong with a macro's input would only be said again of its steps.
   const sound = steps.filter((step) => !ofMacros.some(({ at }) => at.startsWith(`${step.at}.`)));
   const found = problem
     ? [problem]
     : [
         ...ofMacros,
-        ...sound.flatMap((step) => placed(step, checkStep(step, steps, question, ground))),
+        ...checkEach(sound, (step) => checkStep(step, steps, question, ground)),
         ...checkWhole(steps, question, ground.descriptors),
       ].slice(0, kernelLimits.diagnostics);
   if (question.tool === 'read') {
@@ -88,6 +88,19 @@ function checkStep(
     ...checkInput(descriptor, step.input, pending),
     ...checkScope(descriptor, step.input, opened.write),
   ];
+}
+
+function checkEach(
+  steps: ExpandedStep[],
+  check: (step: ExpandedStep) => Diagnostic[],
+): Diagnostic[] {
+  const found: Diagnostic[] = [];
+  for (const step of steps) {
+    found.push(...placed(step, check(step)));
+    // Such a schema may have used up its time, and would again at each step.
+    if (found.some(({ code }) => code === 'SCHEMA_UNUSABLE')) break;
+  }
+  return found;
 }
 
 function placed({ at, via }: ExpandedStep, diagnostics: Diagnostic[]): Diagnostic[] {
