@@ -68,6 +68,7 @@ export async function contextOf(
   const { submission, base, roster } = frozenIn(story).content;
   const workSoFar = 'turn' in request ? workAfter(story, request.turn) : null;
   const artifact = 'plan' in request ? request.plan.artifact : workSoFar;
+  const planGate = request.kind === 'unknown' ? request.gate : row.id;
   const agents = roster.map(({ agent }) => agent.name);
   const checks = submission.done.checks.map(({ run }) => run);
   const commands = [submission.workspace?.setup || [], checks].flat();
@@ -90,7 +91,7 @@ export async function contextOf(
     evidence: evidenceAbout(story, artifact),
     budget: withUsd(budgetOf(goal)),
     spent: withUsd(spent),
-    effects: effectsIn(story).filter((effect) => effect.gate === row.id),
+    effects: effectsIn(story).filter((effect) => effect.gate === planGate),
     goalStatus: GoalStatus.parse(goal.status),
     receipt: receipt && { number: receipt.number, ...Ending.parse(receipt) },
   };

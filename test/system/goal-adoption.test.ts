@@ -178,16 +178,20 @@ describe('an adoption', () => {
     expect(await readFile(join(repository.path, 'data.bin'), 'utf8')).toBe('a\0b');
   });
 
-  it('that became impossible while the agent worked is offered as a branch instead', async () => {
-    const script = `if grep -q Proceed; then ${fix}; else echo '{"question":"?"}'; fi`;
-    const { id, repository } = await goals.mend(script, { adopt: [{ capability: 'git.apply' }] });
+  it('whose target moved while its gate waited is asked again, as a branch, and says why', async () => {
+    const { id, repository } = await goals.mend(fix, { adopt: [{ capability: 'git.apply' }] });
     await goals.gate(id);
     await repository.commit('HEAD moves on');
-    await goals.vote(id, 'answer', 'Proceed');
+    const first = await goals.vote(id, 'approve');
 
-    const gate = await goals.gate(id);
+    const gate = await goals.vote(id, 'approve');
+    expect(gate.supersedes).toBe(first.id);
     expect(gate.request.plan.steps).toMatchObject([{ capability: 'git.branch' }]);
-    expect(gate.warnings.join()).toContain('not possible now');
+    expect(gate.warnings.join()).toMatch(/target moved.*not possible now/);
+    expect(await goals.receipt(id)).toMatchObject({
+      outcome: 'adopted',
+      effects: [{ status: 'failed' }, { status: 'confirmed' }],
+    });
   });
 
   it('is partial when a later step fails, and a revert takes back what landed', async () => {

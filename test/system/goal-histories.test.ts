@@ -1,24 +1,23 @@
 import { readdirSync } from 'node:fs';
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
-import { gunzipSync, gzipSync } from 'node:zlib';
+import { gunzipSync } from 'node:zlib';
 import { provideTemporal } from '@countersign/cli/service/programs/temporal';
-import { historyToJSON } from '@temporalio/common/lib/proto-utils';
 import { TestWorkflowEnvironment } from '@temporalio/testing';
 import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
 import { expect, it, onTestFinished } from 'vitest';
 import { fix, goalsOn } from '../harness/goals';
+import { historiesFolder, recordHistories } from '../harness/histories';
 import { startService } from '../harness/service';
 
-const folder = new URL('histories/', import.meta.url);
 const codePath = fileURLToPath(new URL('../../dist/workflows.js', import.meta.url));
 
 Runtime.install({ logger: new DefaultLogger('ERROR') });
 
 it('replays every recorded history, so that Goals in flight survive an upgrade', async () => {
-  const names = readdirSync(folder);
+  const names = readdirSync(historiesFolder);
   const read = async (name) =>
-    JSON.parse(gunzipSync(await readFile(new URL(name, folder))).toString());
+    JSON.parse(gunzipSync(await readFile(new URL(name, historiesFolder))).toString());
   const histories = (await Promise.all(names.map(read))).flat();
   expect(histories.length).toBeGreaterThan(0);
 
@@ -74,25 +73,7 @@ it('carries a long Goal through every kind of step, across continue-as-new', asy
   await goals.receipt(cancelled.id);
 
   const runs = [];
-  for await (const run of temporal.client.workflow.list().intoHistories()) runs.push(run);
+  for await (const run of temporal.client.workflow.list()) runs.push(run);
   expect(runs.filter((run) => run.workflowId === id).length).toBeGreaterThan(1);
-  const name = process.env.COUNTERSIGN_RECORD_HISTORIES;
-  if (name) await writeFile(new URL(`${name}.json.gz`, folder), gzipSync(recordOf(runs)));
+  await recordHistories(temporal.client);
 });
-
-/** The histories as JSON, less what they say of the machine that they ran on. */
-function recordOf(runs) {
-  const plain = runs.map(({ workflowId, history }) => ({
-    workflowId,
-    history: JSON.parse(historyToJSON(history)),
-  }));
-  return JSON.stringify(plain, (key, value) => {
-    if (key === 'identity' || key === 'stackTrace') return undefined;
-    if (key === 'name' && /^\d+@/.test(value)) return 'sticky';
-    if (key !== 'data') return value;
-    const payload = Buffer.from(value, 'base64').toString();
-    return Buffer.from(payload.replace(/\/\S*countersign-repository-\w+/g, '/repository')).toString(
-      'base64',
-    );
-  });
-}
