@@ -1,46 +1,61 @@
-import type { Transaction } from '@countersign/prisma/client';
 import type { Situation } from '@countersign/workflows/protocol/capability';
+import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Digest } from '@countersign/workflows/protocol/primitives';
 import type { Hit, SearchQuery } from '@countersign/workflows/protocol/search';
-import { unmetCondition } from '@countersign/workflows/rules/applicability';
-import { putObject } from '../ledger/blobs';
+import { digestOf } from '../ledger/digest';
 import { readSnapshot } from '../packs/catalog';
-import type { Foundations } from '../service/dependencies';
-import { termsOf } from './terms';
+import type { SearchDependencies } from './embeddings/embedder';
+import { askedLikeness, type Comparison, storedLikeness } from './embeddings/likeness';
+import { hitsFor } from './hits';
+import { readLearning } from './learned';
+import { openIndex } from './open-index';
+import type { Likeness } from './rank';
 
-export interface Search {
+export { learnedNow } from './learned';
+
+interface Search {
   project: string;
   catalog: Digest;
   learned: Digest;
   situation: Situation;
   query: SearchQuery;
+  /** Asks no model, and writes nothing. */
+  replay?: boolean;
 }
 
-export function learnedNow(db: Transaction, _project: string): Promise<Digest> {
-  return putObject(db, { version: 1, pages: [], embedder: null });
-}
-
+/** A turn's search. The same arguments always give the same hits, or else `not_found`. */
 export async function findCapabilities(
-  { db }: Pick<Foundations, 'db' | 'secrets' | 'log'>,
-  { catalog, situation, query }: Search,
+  dependencies: SearchDependencies,
+  search: Search,
 ): Promise<Hit[]> {
-  const wanted = new Set(termsOf(query.query));
-  return (await readSnapshot(db, catalog)).descriptors
-    .map((each) => ({
-      each,
-      score: termsOf(`${each.id} ${each.profile.summary}`).filter((term) => wanted.has(term))
-        .length,
-    }))
-    .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score)
-    .slice(0, query.limit)
-    .map(({ each }) => {
-      const unmet = unmetCondition(each, situation);
-      return {
-        id: each.id,
-        summary: each.profile.summary,
-        applicable: !unmet,
-        ...(unmet && { unmet }),
-      };
-    });
+  const { db } = dependencies;
+  const { project, catalog, situation, query } = search;
+  const snapshot = await readSnapshot(db, catalog);
+  const learned = await readLearning(db, search.learned);
+  const index = await openIndex(project, { digest: catalog, snapshot }, learned);
+  const { space } = learned;
+  const comparison = space && { project, space, catalog, index, requests: [query.query] };
+  const likeness = comparison ? await asTheFirstTime(dependencies, search, comparison) : null;
+  return hitsFor(index, situation, query, likeness);
+}
+
+/** Whether the model answered when this was first asked holds for good. */
+async function asTheFirstTime(
+  dependencies: SearchDependencies,
+  { catalog, learned, query, replay }: Search,
+  comparison: Comparison,
+): Promise<Likeness | null> {
+  const { db } = dependencies;
+  const where = { search: digestOf({ catalog, learned, request: query.query }) };
+  if (!replay && !(await db.searchBasis.findUnique({ where }))) {
+    const likeness = await askedLikeness(dependencies, comparison, { keepRequests: true });
+    const data = { ...where, embedded: likeness !== null };
+    await db.searchBasis.createMany({ data, skipDuplicates: true });
+  }
+  const basis = await db.searchBasis.findUnique({ where });
+  if (basis) return basis.embedded ? storedLikeness(dependencies, comparison) : null;
+  throw new CountersignError(
+    'not_found',
+    'Whether this search had embeddings is no longer stored.',
+  );
 }

@@ -13,7 +13,7 @@ yourself d ll m re s t ve aren couldn didn doesn don hasn haven isn shouldn wasn
 const manners = `please kindly thanks thank hello hi hey want wants wanted need needs needed like wish
 able possible let lets tell give help assist assistance provide know wondering interested curious
 trying looking appreciate additionally finally lastly firstly secondly afterwards furthermore moreover
-specifically specific particular regarding`;
+specifically specific particular regarding tool tools plugin use using`;
 
 const chinese = '的 了 吗 呢 吧 啊 我 你 您 请 帮 把 给 是 在 和 与 及 或 这 那 个 些 一 想 要';
 

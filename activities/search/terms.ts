@@ -1,4 +1,4 @@
-import { stemmer } from 'stemmer';
+import { stem } from 'porter2';
 import { stopWords } from './stop-words';
 
 const unspaced = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}';
@@ -6,7 +6,7 @@ const runs = new RegExp(`([${unspaced}]+)|(?:(?![${unspaced}])[\\p{L}\\p{N}])+`,
 const humps = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|(?<=\p{L}{2})(?=\p{N})/u;
 
 /** The words of a text that carry meaning, in lower case, with identifiers taken apart. */
-export function wordsOf(text: string): string[] {
+function wordsOf(text: string): string[] {
   const plain = text
     .normalize('NFKD')
     .replace(/[\u0300-\u036f]/g, '')
@@ -17,7 +17,7 @@ export function wordsOf(text: string): string[] {
 }
 
 export function termsOf(text: string): string[] {
-  return wordsOf(text).map(stemmer);
+  return wordsOf(text).map((word) => stem(word));
 }
 
 /** The whole is kept too, so that "youtube" finds "YouTube". */
@@ -31,4 +31,9 @@ function charactersAndPairs(run: string): string[] {
   const characters = [...run];
   const pairs = characters.slice(1).map((second, index) => `${characters[index]}${second}`);
   return [...characters, ...pairs];
+}
+
+/** Each two neighbours as one term, so that a phrase counts for more than its words apart. */
+export function phrasesOf(terms: string[]): string[] {
+  return terms.slice(1).map((second, index) => `${terms[index]} ${second}`);
 }

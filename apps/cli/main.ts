@@ -5,6 +5,7 @@ import { unwrap } from './api/client';
 import { register as apply } from './commands/apply';
 import { register as audit } from './commands/audit';
 import { register as budget } from './commands/budget';
+import { register as catalog } from './commands/catalog';
 import { register as remove } from './commands/delete';
 import { register as delivery } from './commands/delivery';
 import { register as doctor } from './commands/doctor';
@@ -15,6 +16,7 @@ import { register as goal } from './commands/goal';
 import { register as init } from './commands/init';
 import { register as link } from './commands/link';
 import { register as login } from './commands/login';
+import { register as mcp } from './commands/mcp';
 import { register as pause } from './commands/pause';
 import { register as policy } from './commands/policy';
 import { register as project } from './commands/project';
@@ -29,7 +31,7 @@ import { exitCodes, jsonText, printError, surviveClosedPipes } from './output';
 
 const groups = {
   'Start here:': [init, run],
-  'Work:': [goal, gate, receipt],
+  'Work:': [goal, gate, receipt, catalog, mcp],
   'Definitions:': [apply, get, remove, schema, policy],
   'People:': [user, token, project],
   'Oversight:': [budget, pause, delivery, audit],

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { Descriptor } from './capability';
+import { Count } from './primitives';
 
 export const Hit = z.object({
   id: z.string(),
@@ -20,3 +22,26 @@ export const SearchQuery = z.strictObject({
   applicableOnly: z.boolean().optional(),
 });
 export type SearchQuery = z.infer<typeof SearchQuery>;
+
+export const Filters = SearchQuery.pick({ category: true, type: true, applicableOnly: true });
+export type Filters = z.infer<typeof Filters>;
+
+export const MOST_IN_BATCH = 200;
+
+/** A hit as people get it. Outside a Goal, `applicable` is whether one of the project's could use it. */
+export const CatalogRow = Hit.extend({
+  category: z.string(),
+  readOnly: z.boolean(),
+  destructive: z.boolean(),
+});
+export type CatalogRow = z.infer<typeof CatalogRow>;
+
+export const CatalogOverview = z.object({
+  digest: z.string(),
+  capabilities: Count,
+  categories: z.array(z.object({ name: z.string(), capabilities: Count })),
+});
+export type CatalogOverview = z.infer<typeof CatalogOverview>;
+
+export const CapabilityView = Descriptor.extend(Hit.pick({ applicable: true, unmet: true }).shape);
+export type CapabilityView = z.infer<typeof CapabilityView>;

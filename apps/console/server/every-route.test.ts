@@ -126,6 +126,11 @@ const routes = {
   'budget.days': ['signedIn'],
   'budget.list': ['signedIn', {}, lists],
   'budget.queue': ['signedIn', {}, lists],
+  'catalog.list': ['viewer', { project }],
+  'catalog.overview': ['viewer', { project }],
+  'catalog.search': ['viewer', { project, query: 'make a branch' }],
+  'catalog.searchBatch': ['viewer', { project, queries: ['make a branch'] }],
+  'catalog.show': ['viewer', { project, id: 'git.branch' }],
   'definition.all': ['admin', { project }],
   'definition.apply': ['admin', { definitions: [agent] }],
   'definition.delete': ['admin', spare],
@@ -147,6 +152,7 @@ const routes = {
   'gate.vote': ['approver', () => gate({ verb: 'approve' }), inPerson],
   'goal.cancel': ['operator', async () => ({ id: (await waiting()).goalId })],
   'goal.list': ['signedIn', {}, lists],
+  'goal.replay': ['viewer', { id: open.goalId }],
   // Those who may are told that it left nothing to take back.
   'goal.revert': ['operator', { id: closed.goalId }, { status: 409 }],
   'goal.runAgain': [
@@ -158,6 +164,7 @@ const routes = {
   'goal.show': ['viewer', { id: open.goalId }],
   'goal.submit': ['operator', { goal }],
   'goal.text': ['viewer', { id: open.goalId, digest: await putBlob(db, '') }],
+  'pack.list': ['viewer', { project }],
   'pause.list': ['signedIn', {}, lists],
   'pause.resume': ['admin', { scope: `project:${project}` }],
   'pause.start': ['admin', { scope: 'agent:b', project }],

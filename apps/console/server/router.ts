@@ -2,10 +2,12 @@ import { auditRoutes } from './routes/audit/routes';
 import { authRoutes } from './routes/auth/routes';
 import { blobRoutes } from './routes/blob/routes';
 import { budgetRoutes } from './routes/budget/routes';
+import { catalogRoutes } from './routes/catalog/routes';
 import { definitionRoutes } from './routes/definition/routes';
 import { deliveryRoutes } from './routes/delivery/routes';
 import { gateRoutes } from './routes/gate/routes';
 import { goalRoutes } from './routes/goal/routes';
+import { packRoutes } from './routes/pack/routes';
 import { pauseRoutes } from './routes/pause/routes';
 import { policyRoutes } from './routes/policy/routes';
 import { projectRoutes } from './routes/project/routes';
@@ -20,10 +22,12 @@ export const appRouter = router({
   auth: authRoutes,
   blob: blobRoutes,
   budget: budgetRoutes,
+  catalog: catalogRoutes,
   definition: definitionRoutes,
   delivery: deliveryRoutes,
   gate: gateRoutes,
   goal: goalRoutes,
+  pack: packRoutes,
   pause: pauseRoutes,
   policy: policyRoutes,
   project: projectRoutes,

@@ -30,6 +30,13 @@ export const endpoints: Endpoints = {
     days: ['GET', '/spend', 'Show the spend by day'],
     queue: ['GET', '/queue', 'List the turns that run or wait'],
   },
+  catalog: {
+    overview: ['GET', '/catalog', "Show a project's catalog: its digest, size and categories"],
+    search: ['GET', '/catalog/search', 'Find the capabilities for a request'],
+    searchBatch: ['POST', '/catalog/searches', 'Find the capabilities for each of many requests'],
+    list: ['GET', '/capabilities', 'List capabilities'],
+    show: ['GET', '/capabilities/{id}', "Show a capability's descriptor"],
+  },
   definition: {
     all: ['GET', '/definitions', "List all of a project's definitions"],
     read: ['POST', '/drafts', 'Read and check YAML, without applying or keeping it'],
@@ -59,7 +66,15 @@ export const endpoints: Endpoints = {
     text: ['GET', '/goals/{id}/texts/{digest}', "Read one of a Goal's diffs or outputs"],
     cancel: ['POST', '/goals/{id}/cancel', 'Cancel a Goal'],
     revert: ['POST', '/goals/{id}/revert', "Ask to take back a Goal's effects"],
+    replay: [
+      'GET',
+      '/goals/{id}/replay',
+      "Reach a Goal's verdicts again, and list the differences",
+    ],
     runAgain: ['POST', '/goals/{id}/run-again', 'Submit the same Goal anew'],
+  },
+  pack: {
+    list: ['GET', '/packs', 'List the packs, with their warnings and suspended tools'],
   },
   pause: {
     list: ['GET', '/pauses', 'List the pauses in force'],

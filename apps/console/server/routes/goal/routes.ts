@@ -1,5 +1,6 @@
 import { goalCancel } from './cancel';
 import { goalList } from './list';
+import { goalReplay } from './replay';
 import { goalRevert } from './revert';
 import { goalRunAgain } from './run-again';
 import { goalShow } from './show';
@@ -9,6 +10,7 @@ import { goalText } from './text';
 export const goalRoutes = {
   cancel: goalCancel,
   list: goalList,
+  replay: goalReplay,
   revert: goalRevert,
   runAgain: goalRunAgain,
   show: goalShow,

@@ -1,0 +1,3 @@
+import { packList } from './list';
+
+export const packRoutes = { list: packList };
