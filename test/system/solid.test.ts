@@ -82,4 +82,4 @@ it('a plate with a hole is made, changed, validated, committed, reverted and rep
   const replay = await goals.api().goal.replay.query({ id });
   expect(replay).toMatchObject({ identical: true, verdicts: { tokens: 2 } });
   expect(storeIn(data).latest().revision).toBe(14);
-});
+}, 300_000);

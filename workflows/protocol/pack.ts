@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Descriptor, DraftStep, JsonObject } from './capability';
+import { isLoopbackHost } from './channel';
 import { documentHeader, SecretReference, VariableName, Word } from './document';
 import { Duration } from './duration';
 import { Count, Digest, Text, Timestamp, Version } from './primitives';
@@ -29,6 +30,11 @@ const Server = z
     if (server.url && server.env) complain(['env'], 'This goes with `command`. Use `headers`');
     for (const field of ['headers', 'token'] as const) {
       if (server.command && server[field]) complain([field], 'This goes with `url`. Use `env`');
+    }
+    const values = [server.token, ...Object.values(server.headers ?? {})];
+    const plain = /^http:\/\/(\[[^\]]*\]|[^/:?#]*)/i.exec(server.url ?? '')?.[1];
+    if (plain && !isLoopbackHost(plain) && values.some((value) => typeof value === 'object')) {
+      complain(['url'], 'A secret is never sent unencrypted. Use https');
     }
     for (const [name, value] of Object.entries(server.headers ?? {})) {
       if (!/^(?:authorization|cookie|(?:x-)?api-key)$/i.test(name) || typeof value !== 'string')

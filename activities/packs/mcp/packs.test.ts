@@ -540,6 +540,16 @@ describe('lint', () => {
     expect(descriptorsOf(packOf({}), tools)[1].input.properties.x.description).toBe('x<U+E0041>');
   });
 
+  test.each([
+    ['{}', 'Give either `command` or `url`'],
+    ['{ command: node server.js }', 'as a list'],
+    ['{ url: "https://a.example", headers: { Authorization: Bearer abc } }', 'never the value'],
+    ['{ url: "http://a.example", token: { env: KEY } }', 'never sent unencrypted'],
+  ])('refuses `mcp: %s` in a file', (mcp, words) => {
+    const found = readText('pack.yaml', `kind: pack\nname: p\nmcp: ${mcp}`);
+    expect(found).toMatchObject([{ line: 3, message: expect.stringContaining(words) }]);
+  });
+
   test('reserves the name of every built-in pack', () => {
     expect(reservedNames).toEqual(Object.keys(builtInPacks));
   });
