@@ -26,9 +26,10 @@ export async function replayAttempt(
   const snapshot = await unlessGone(findings, place, () => readSnapshot(db, opened.catalog));
   const descriptors = new Map(snapshot?.descriptors.map((each) => [each.id, each]));
   const state = stateAfter([]);
-  // It knows no secret, so no provider can be called.
-  const secrets = createSecrets({});
-  const offline = { db, secrets, log: createLog('replay', secrets, 'silent') };
+  // With no variable and no secret, it holds no provider's key.
+  const env = { NODE_ENV: process.env.NODE_ENV };
+  const secrets = createSecrets(env);
+  const offline = { db, env, secrets, log: createLog('replay', secrets, 'silent') };
 
   const replay = async (entry: KernelEntry, at: string): Promise<void> => {
     if (entry.kind === 'presented') {
