@@ -5,6 +5,37 @@ import { Notice } from '../../ui/notice';
 
 /** What came of an apply or a delete: it is done, or it waits at a gate. */
 export function ChangeNotice({ changes }: { changes: DefinitionChange[] }): ReactNode {
+  return (
+    <>
+      <Outcome changes={changes} />
+      {changes.map((change) => (
+        <PackFindings key={`${change.kind} ${change.project} ${change.name}`} {...change} />
+      ))}
+    </>
+  );
+}
+
+function PackFindings({ before, after }: DefinitionChange): ReactNode {
+  if (after?.kind !== 'pack' || !after.pinned) return null;
+  const { digest, changes, warnings } = after.pinned;
+  const isNew = before?.kind !== 'pack' || before.pinned?.digest !== digest;
+  return (
+    <>
+      {warnings.length > 0 && (
+        <Notice tone="waiting" role="status">
+          <p className="wrap-anywhere whitespace-pre-line">{warnings.join('\n')}</p>
+        </Notice>
+      )}
+      {isNew && changes.length > 0 && (
+        <pre className="wrap-anywhere whitespace-pre-wrap font-mono text-xs">
+          {changes.join('\n')}
+        </pre>
+      )}
+    </>
+  );
+}
+
+function Outcome({ changes }: { changes: DefinitionChange[] }): ReactNode {
   const gate = changes.find((change) => change.gate)?.gate;
   if (gate) {
     const open = (
