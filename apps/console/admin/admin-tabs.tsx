@@ -4,7 +4,16 @@ import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 
-const tabs = ['Policies', 'Budgets', 'People', 'Channels', 'Audit', 'Definitions', 'Settings'];
+const tabs = [
+  'Policies',
+  'Budgets',
+  'People',
+  'Packs',
+  'Channels',
+  'Audit',
+  'Definitions',
+  'Settings',
+];
 
 export function AdminTabs(): ReactNode {
   const path = usePathname();

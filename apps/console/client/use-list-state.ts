@@ -33,7 +33,8 @@ export function useListState<Filter extends string>(
     },
     update: (change) => {
       const next = { filter, search, page: 1, ...change };
-      const address = new URL(location.pathname, location.origin);
+      const address = new URL(location.href);
+      for (const name of ['show', 'search', 'page']) address.searchParams.delete(name);
       if (next.filter !== filters[0].id) address.searchParams.set('show', next.filter);
       if (next.search) address.searchParams.set('search', next.search);
       if (next.page > 1) address.searchParams.set('page', String(next.page));

@@ -13,6 +13,7 @@ import { PauseBanner } from './pause-banner';
 const places = [
   { href: '/', label: 'Inbox', holds: /^\/(?:$|gates\/)/ },
   { href: '/goals', label: 'Goals', holds: /^\/goals/ },
+  { href: '/catalog', label: 'Catalog', holds: /^\/catalog/ },
 ];
 const adminPlace = { href: '/admin', label: 'Admin', holds: /^\/admin/ };
 

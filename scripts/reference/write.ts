@@ -1,0 +1,9 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { referencePages } from './pages';
+
+const docs = new URL('../../docs/', import.meta.url);
+const folder = new URL('capabilities/', docs);
+
+rmSync(folder, { recursive: true, force: true });
+mkdirSync(folder);
+for (const [path, text] of referencePages()) writeFileSync(new URL(path, docs), text);
