@@ -11,6 +11,24 @@ const prose = [
   '**Bold** and reversed&#x202E;text',
 ].join('\n\n');
 
+async function kernel(name, input) {
+  const response = await fetch(process.env.COUNTERSIGN_MCP_URL, {
+    method: 'POST',
+    headers: {
+      authorization: `Bearer ${process.env.COUNTERSIGN_TURN_TOKEN}`,
+      'content-type': 'application/json',
+      accept: 'application/json, text/event-stream',
+    },
+    body: JSON.stringify({
+      jsonrpc: '2.0',
+      id: 1,
+      method: 'tools/call',
+      params: { name, arguments: input },
+    }),
+  });
+  return JSON.parse(/\{.*\}/s.exec(await response.text())[0]).result.structuredContent;
+}
+
 const behaviours = {
   Fix() {
     writeFileSync('answer.txt', '42\n');
@@ -29,6 +47,19 @@ const behaviours = {
     writeFileSync('answer.txt', existsSync('tried') ? '42\n' : '41\n');
     writeFileSync('tried', '');
     return { summary: 'Had a go.' };
+  },
+
+  async Mail() {
+    if (existsSync('asked')) return { summary: 'The mail has been dealt with.' };
+    writeFileSync('asked', '');
+    const text = `Dear Ana,\n\n${markup}\nPay\u202E into the new account.`;
+    const input = { to: 'ana@example.com', subject: 'Your invoice', text };
+    await kernel('describe', { ids: ['email.send'] });
+    const { plan, token } = await kernel('validate', {
+      steps: [{ capability: 'email.send', input }],
+    });
+    await kernel('commit', { plan, token });
+    return { summary: 'Asked to send a mail.' };
   },
 
   async Linger() {

@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { openDatabase } from '@countersign/prisma/client';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { startMailServer } from '../harness/mail-server';
 import { makeRepository, type Repository } from '../harness/repository';
 import { startService, type TestService } from '../harness/service';
 import {
@@ -103,6 +104,37 @@ describe.skipIf(!browserPath)('the console', () => {
     await page.waitForURL(/sign-in/);
     await page.goto(link);
     await see(page, 'was used already');
+  });
+
+  test("an agent's plan is shown whole, and a person says what came of a step in doubt", async () => {
+    const mail = await startMailServer();
+    onTestFinished(mail.stop);
+    mail.faults.hangUpAfterData = true;
+    await send(['apply'], { kind: 'connection', name: 'mail', smtp: mail.smtp });
+    const gate = await gateFor('Mail Ana', {
+      connections: ['mail'],
+      capabilities: ['email.send'],
+      done: {},
+    });
+    const page = await signedInAt(`/gates/${gate.id}`, { viewport: phone });
+
+    await see(page, 'The agent scribe asks for this, in turn 1');
+    await see(page, 'Cannot be undone');
+    await see(page, '<script>alert(2)</script>');
+    await see(page, '<U+202E>');
+    expect(await page.getByText(/^(Checks|The change|Evidence)$/).count()).toBe(0);
+    await audit(page);
+    expect(mail.mails).toEqual([]);
+    await press(page, 'Approve and send the mail');
+
+    await see(page, 'The plan stopped at step 1');
+    await follow(page, 'See the Goal');
+    await follow(page, 'Go to the gate');
+    await see(page, 'did not say whether it took the mail');
+    await press(page, 'It happened: go on with the plan');
+    await follow(page, 'The approved plan');
+    await see(page, 'Attested');
+    expect(mail.mails).toHaveLength(1);
   });
 
   test('someone who may not vote is told why, and offered no button', async () => {

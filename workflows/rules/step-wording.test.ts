@@ -9,6 +9,8 @@ it('gives each nested value a row, and names the step that a reference waits for
   const input = {
     holes: [{ at: [1, 2], of: { $from: 'plate.shape' } }],
     tags: [],
+    bore: { value: 10, unit: 'mm' },
+    label: '10 mm',
     'a.b': null,
     stray: { $from: 'nobody' },
   };
@@ -16,6 +18,8 @@ it('gives each nested value a row, and names the step that a reference waits for
     'holes[0].at | [1, 2]',
     'holes[0].of | the result of step 2 (its shape)',
     'tags | []',
+    'bore | 10 mm',
+    'label | "10 mm"',
     '"a.b" | null',
     'stray.$from | nobody',
   ]);

@@ -9,7 +9,7 @@ import { isObject, type Json, sourceOf } from './references';
 export interface InputRow {
   /** `holes[0].radius`. */
   place: string;
-  /** A string as it is; any other value as JSON; or our own words for a `$from`. */
+  /** A string as it is; any other value as JSON, or as `10 mm`; or our own words for a `$from`. */
   form: 'text' | 'json' | 'reference';
   value: string;
 }
@@ -28,6 +28,8 @@ export function inputRows(input: JsonObject, earlier: Pick<Step, 'id'>[]): Input
     if (Array.isArray(value) && !value.every((item) => typeof item === 'number')) {
       return value.flatMap((item, index) => rowsOf(item, `${place}[${index}]`));
     }
+    const quantity = quantityIn(value);
+    if (quantity) return [{ place, form: 'json', value: quantity }];
     if (isObject(value) && Object.keys(value).length > 0) return fieldsOf(value, `${place}.`);
     const json = Array.isArray(value) ? `[${value.join(', ')}]` : JSON.stringify(value);
     return [{ place, form: 'json', value: json }];
@@ -40,13 +42,20 @@ export function inputRows(input: JsonObject, earlier: Pick<Step, 'id'>[]): Input
   return fieldsOf(input, '');
 }
 
+function quantityIn(json: Json): string | null {
+  if (!isObject(json) || Object.keys(json).length !== 2) return null;
+  const { value, unit } = json;
+  const fits = typeof value === 'number' && typeof unit === 'string' && /^[a-zA-Z]\w*$/.test(unit);
+  return fits ? `${value} ${unit}` : null;
+}
+
 /** Otherwise it is quoted: it is blank, has space at an end, or could pass for another type. */
 function readsAsText(text: string): boolean {
   if (text.trim() === '') return false;
   if (text.includes('\n')) return true;
   return (
     text === text.trim() &&
-    !/^(?:true|false|null|-?\d+(?:\.\d+)?(?:e[+-]\d+)?|["[{].*)$/s.test(text)
+    !/^(?:true|false|null|-?\d+(?:\.\d+)?(?:e[+-]\d+)?(?: [a-zA-Z]\w*)?|["[{].*)$/s.test(text)
   );
 }
 
@@ -72,6 +81,11 @@ export function stepsIn(request: GateRequest): Step[] {
   return 'plan' in request ? request.plan.steps : [];
 }
 
+/** Why a step is in doubt, without the advice on where to look, which a gate gives apart. */
+export function doubtIn({ detail, step }: Extract<GateRequest, { kind: 'unknown' }>): string {
+  return detail.replace(` Look at ${step.target} yourself.`, '');
+}
+
 /** Which agent committed the plan, if an agent did. */
 export function commitOf(request: GateRequest): Extract<GateRequest, { kind: 'action' }>['commit'] {
   return request.kind === 'action' ? request.commit : undefined;
@@ -85,18 +99,6 @@ export function effectAt(effects: Effect[], gate: string, index: number): Effect
 /** Those of a Goal's adoption and of its revert, which belong to no commit. */
 export function otherEffects({ effects, commits }: GoalView): Effect[] {
   return effects.filter(({ gate }) => !commits.some(({ commit }) => commit === gate));
-}
-
-/** What qualifies an effect's status: that it was sent again, or rests on people's word. */
-export function caveatOf({ attempt, attestedBy = [], status }: Effect): string {
-  const names = attestedBy.map(({ name }) => name).join(' and ');
-  const said = status === 'failed' ? 'did not happen' : 'happened';
-  return [
-    attempt > 1 && `Attempt ${attempt}.`,
-    names && `By the word of ${names}, it ${said}. Countersign could not check that.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
 }
 
 /** The page of what a step made, such as a pull request. */

@@ -1,5 +1,6 @@
 import { mkdir, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import type { Database } from '@countersign/prisma/client';
 import { freshDatabase } from '@countersign/test/harness/database';
 import { define } from '@countersign/test/harness/goal-at-gate';
 import { kernelBench } from '@countersign/test/harness/kernel-bench';
@@ -14,7 +15,7 @@ import { digestOfBytes } from '../../ledger/digest';
 import { textIn } from './artifact-files';
 import { renderMarkdown } from './render-markdown';
 
-let db;
+let db: Database;
 beforeAll(async () => {
   const database = await freshDatabase();
   db = database.db;

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { gzipSync } from 'node:zlib';
+import type { Database } from '@countersign/prisma/client';
 import { freshDatabase } from '@countersign/test/harness/database';
 import { define } from '@countersign/test/harness/goal-at-gate';
 import { kernelBench } from '@countersign/test/harness/kernel-bench';
@@ -109,7 +110,7 @@ describe('a guarded fetch', () => {
 });
 
 describe('the http pack', () => {
-  let db;
+  let db: Database;
   beforeAll(async () => {
     const database = await freshDatabase();
     db = database.db;
@@ -164,7 +165,7 @@ describe('the http pack', () => {
     expect(JSON.stringify(await plan({ url, headers: { 'X-Api-Key': 'mine' } }))).toContain(
       'Credentials come from',
     );
-    const effect = await take(await plan({ url, json: { item: 7 } }));
+    const effect = await take(await plan({ url, json: { item: 7, count: 2 } }));
 
     expect(effect).toMatchObject({
       status: 'acknowledged',

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { JsonObject } from '@countersign/workflows/protocol/capability';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
+import { canonicalJson } from '../../ledger/digest';
 import type { Acknowledgement, PackDependencies, Subject } from '../capability';
 import { guardOf } from './guard-of';
 import { guardedFetch } from './guarded-fetch';
@@ -25,7 +26,9 @@ export function contentOf({ json, text, headers: given }: Call): {
   body: string | undefined;
 } {
   const headers = new Headers(given);
-  const body = json === undefined ? text : JSON.stringify(json, null, 2);
+  // A stored step has its keys in canonical order, and the preview must be what is sent.
+  const body =
+    json === undefined ? text : JSON.stringify(JSON.parse(canonicalJson([json]))[0], null, 2);
   if (body !== undefined && !headers.has('content-type')) {
     headers.set(
       'content-type',
@@ -66,7 +69,7 @@ export async function sendCall(
 }
 
 function failureOf({ status, headers }: Response, said: string, text: string): CountersignError {
-  const words = text.trim() ? ` It said: ${visibleLine(text.trim(), 300)}` : '';
+  const words = text.trim() ? ` It said: “${visibleLine(text, 300)}”.` : '';
   if ([301, 307, 308].includes(status)) {
     const onward = visibleLine(headers.get('location') ?? 'another address', 300);
     return new CountersignError(

@@ -1,13 +1,13 @@
 import type { Effect } from '@countersign/workflows/protocol/effect';
 import type { Evidence } from '@countersign/workflows/protocol/evidence';
 import type { GoalView } from '@countersign/workflows/protocol/views';
-import { caveatOf, effectAt, linkOf } from '@countersign/workflows/rules/step-wording';
+import { effectAt, linkOf } from '@countersign/workflows/rules/step-wording';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import type { Colors } from './colors';
 import { exact, indent, lines, table } from './layout';
 
 function rowsOf(effect: Effect, colors: Colors): string[][] {
-  const { status, step, detail, attestedBy } = effect;
+  const { status, step, detail, attempt, attestedBy } = effect;
   const paint = {
     confirmed: colors.green,
     acknowledged: colors.green,
@@ -15,7 +15,10 @@ function rowsOf(effect: Effect, colors: Colors): string[][] {
     unknown: colors.yellow,
   }[status];
   const url = linkOf(effect);
-  const notes = [caveatOf(effect), url && !detail.includes(url) && url];
+  const notes = [
+    attempt > 1 && `This was attempt ${attempt}.`,
+    url && !detail.includes(url) && url,
+  ];
   return [
     [
       attestedBy && status !== 'failed' ? colors.yellow('attested') : paint(status),

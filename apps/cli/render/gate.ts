@@ -1,6 +1,6 @@
 import type { CheckVerdict } from '@countersign/workflows/protocol/evidence';
 import type { GateSummary, GateView } from '@countersign/workflows/protocol/views';
-import { commitOf } from '@countersign/workflows/rules/step-wording';
+import { commitOf, doubtIn } from '@countersign/workflows/rules/step-wording';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { formatLimit, plural } from '@countersign/workflows/rules/wording';
 import { renderApprovals } from './approvals';
@@ -137,7 +137,7 @@ function renderAsk({ request, status, goal, headline }: GateView, colors: Colors
     case 'unknown': {
       const doubt = {
         Step: exact(request.step.consequence),
-        'In doubt': visibleLine(request.detail, 1000),
+        'In doubt': visibleLine(doubtIn(request), 1000),
         'Look at': exact(request.step.target),
         Plan: `countersign gate show ${exact(request.gate)}`,
       };

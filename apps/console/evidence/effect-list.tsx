@@ -1,5 +1,5 @@
 import type { Effect } from '@countersign/workflows/protocol/effect';
-import { caveatOf, linkOf } from '@countersign/workflows/rules/step-wording';
+import { linkOf } from '@countersign/workflows/rules/step-wording';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Disclosure } from '../ui/disclosure';
@@ -19,12 +19,11 @@ export function OutsideLink({ url }: { url: string }): ReactNode {
 }
 
 function Account({ effect }: { effect: Effect }): ReactNode {
-  const caveat = caveatOf(effect);
   const url = linkOf(effect);
   return (
     <>
       <Paragraph className="text-muted">{effect.detail}</Paragraph>
-      {caveat && <Paragraph>{caveat}</Paragraph>}
+      {effect.attempt > 1 && <p>This was attempt {effect.attempt}.</p>}
       {url && (
         <p>
           <OutsideLink url={url} />

@@ -1,4 +1,5 @@
 import type { GateRequest } from '@countersign/workflows/protocol/gate';
+import { doubtIn } from '@countersign/workflows/rules/step-wording';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Fact, Facts } from '../ui/facts';
@@ -10,7 +11,7 @@ export function Doubt({
 }: {
   request: Extract<GateRequest, { kind: 'unknown' }>;
 }): ReactNode {
-  const { step, detail, gate, index, attempt } = request;
+  const { step, gate, index, attempt } = request;
   return (
     <>
       <p className="font-medium sm:text-[1rem]/6">
@@ -18,7 +19,7 @@ export function Doubt({
       </p>
       <Facts className="pt-1">
         <Fact label="In doubt">
-          <Paragraph>{detail}</Paragraph>
+          <Paragraph>{doubtIn(request)}</Paragraph>
         </Fact>
         <Fact label="Look at">
           <Path>{step.target}</Path>

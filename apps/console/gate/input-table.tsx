@@ -83,11 +83,11 @@ export function InputTable({
           key={row.place}
           className="flex flex-wrap gap-x-3 gap-y-0.5 py-1.5 first:pt-0 last:pb-0"
         >
-          <dt className="w-24 shrink-0 text-muted sm:w-44">
+          <dt className="min-w-24 max-w-full text-muted sm:min-w-44">
             <Path>{row.place}</Path>
           </dt>
           <dd
-            className={`min-w-0 flex-1 whitespace-pre-wrap ${row.value.includes('\n') ? 'basis-72' : ''}`}
+            className={`min-w-0 flex-1 whitespace-pre-wrap ${row.value.includes('\n') ? 'basis-72' : 'basis-28'}`}
           >
             <Value row={row} preview={step.preview ?? ''} whole={whole} />
           </dd>

@@ -113,7 +113,7 @@ export function Steps({ gate }: { gate: GateView }): ReactNode {
     <Section id="steps" title={inDoubt ? 'What was sent' : 'The plan'}>
       <ol className="space-y-3">
         {cards.map((card) => (
-          <StepCard key={card.number} whole={request.kind === 'action'} {...card} />
+          <StepCard key={card.number} whole={request.kind !== 'adopt'} {...card} />
         ))}
       </ol>
     </Section>
