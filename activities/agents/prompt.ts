@@ -1,8 +1,8 @@
 import type { Capsule } from '@countersign/workflows/protocol/capsule';
 
-const howToFinish = `Work in the current folder and leave your changes there. Do not commit, push or \
-open a pull request: a person reviews the changed files and decides what becomes of them. Remove \
-any scratch files that you make.
+const howToFinish = `Work in the current folder and leave your changes there. Do not use git to \
+commit or push them, nor open a pull request: a person reviews the changed files and decides what \
+becomes of them. Remove any scratch files that you make.
 
 Nobody is watching this session, so do not wait for a reply. End with a short summary for the \
 reviewer: what you changed, why, and anything that you are unsure of.

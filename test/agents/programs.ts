@@ -21,12 +21,15 @@ export interface Program {
   /** Its own tools, as it offers them to a model. */
   edit(path: string): ToolCall[];
   shell(command: string): ToolCall;
+  /** What it puts before the name of each of the kernel's tools. */
+  kernelPrefix: string;
 }
 
 const call = (name: string, input: object) => ({ name, arguments: input });
 
 const opencode = {
   profile: 'opencode',
+  kernelPrefix: 'countersign_',
   model: 'scripted',
   edit: (filePath) => [call('read', { filePath }), call('write', { filePath, content: fixed })],
   shell: (command) => call('bash', { command, description: 'Run the check' }),
@@ -42,7 +45,13 @@ const geminiTools = {
 
 const usual: Program[] = [
   { ...opencode, api: 'openai' },
-  { profile: 'gemini', api: 'gemini', model: 'scripted', ...geminiTools },
+  {
+    profile: 'gemini',
+    api: 'gemini',
+    model: 'scripted',
+    kernelPrefix: 'mcp_countersign_',
+    ...geminiTools,
+  },
 ];
 
 const patch = (path: string) =>
@@ -51,6 +60,7 @@ const patch = (path: string) =>
 const more: Program[] = [
   {
     profile: 'claude',
+    kernelPrefix: 'mcp__countersign__',
     api: 'anthropic',
     model: 'claude-sonnet-4-6',
     edit: (file_path) => [
@@ -61,15 +71,23 @@ const more: Program[] = [
   },
   {
     profile: 'codex',
+    kernelPrefix: 'mcp__countersign::',
     sideModels: ['gpt-5.6-luna'],
     api: 'openai',
     model: 'scripted',
     edit: (path) => [call('exec_command', { cmd: `apply_patch <<'EOF'\n${patch(path)}\nEOF` })],
     shell: (cmd) => call('exec_command', { cmd }),
   },
-  { profile: 'qwen', api: 'openai', model: 'scripted', ...geminiTools },
+  {
+    profile: 'qwen',
+    kernelPrefix: 'mcp__countersign__',
+    api: 'openai',
+    model: 'scripted',
+    ...geminiTools,
+  },
   {
     profile: 'copilot',
+    kernelPrefix: 'countersign-',
     api: 'openai',
     model: 'scripted',
     edit: (path) => [call('edit', { path, old_str: 'a - b', new_str: 'a + b' })],
@@ -79,7 +97,12 @@ const more: Program[] = [
   { ...opencode, api: 'gemini' },
 ];
 
-export const programs = process.env.COUNTERSIGN_TEST_AGENTS === 'all' ? [...usual, ...more] : usual;
+const all = process.env.COUNTERSIGN_TEST_AGENTS === 'all';
+
+export const programs = all ? [...usual, ...more] : usual;
+
+/** Those that are driven through the kernel too, which takes longer: each program once, or opencode. */
+export const kernelPrograms = programs.slice(0, all ? 6 : 1);
 
 /** The service's PATH, as if a user had installed the programs. */
 export const pathWithPrograms = [

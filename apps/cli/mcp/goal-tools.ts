@@ -102,5 +102,5 @@ async function wait(
 async function cancel(api: Api, id: string): Promise<object> {
   const known = await api.goal.cancel.mutate({ id });
   const goal = await waitForGoal(known, { until: isClosed, timeoutMs: receiptWaitMs });
-  return { cancelRequested: goal.cancelRequested, ...briefOfGoal(goal) };
+  return { stillStopping: !isClosed(goal), ...briefOfGoal(goal) };
 }
