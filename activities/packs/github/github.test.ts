@@ -1,8 +1,11 @@
 import { openAdoptions } from '@countersign/test/harness/adopting';
 import { startGitHub } from '@countersign/test/harness/github';
 import { callerWith, define } from '@countersign/test/harness/goal-at-gate';
+import { kernelBench } from '@countersign/test/harness/kernel-bench';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { gitLoginFor } from '../../connections/git-login';
+import { takeStep } from '../../effects/take-step';
+import { castVote } from '../../gates/cast-vote';
 import { closeRun } from '../../goals/close-run';
 import { withGoal } from '../../goals/lock-goal';
 import { requestRevert } from '../../goals/revert-goal';
@@ -283,6 +286,33 @@ test("github.comment is found by its step's marker on any page, and its undo del
   expect(repo.comments.map(({ body }) => body)).toEqual(['Me too', 'Same', 'Done']);
 });
 
+test("an agent's own plan comments on a listed repository, once it is approved", async () => {
+  const { number: issue } = repo.addIssue({ title: 'Why?' });
+  const { db } = world;
+  await define(db, {
+    kind: 'settings',
+    selfApproval: true,
+    repositories: [`${github.origin}/${repo.name}`],
+  });
+  const env = { HUB_TOKEN: github.token };
+  const { commit, admin, goalId, dependencies } = await kernelBench(db, {
+    goal: { connections: ['hub'] },
+    env,
+  });
+  const input = { repository: repo.name, issue, body: 'Because.' };
+  const posted = () => repo.comments.filter((comment) => comment.issue === issue);
+
+  await commit([{ capability: 'github.comment', input }]);
+  expect(posted()).toEqual([]);
+  const { id, digest } = await db.gate.findFirstOrThrow({ where: { goalId } });
+  await castVote(admin, { id, digest, verb: 'approve', comment: '' });
+  await takeStep(dependencies, { goalId, gateId: id, index: 0 }, new AbortController().signal);
+
+  expect(posted()).toMatchObject([
+    { body: expect.stringMatching(/^Because\.\n\n<!-- countersign:/) },
+  ]);
+});
+
 test('a pull request that is closed gets one follow-up Receipt, however many workers poll', async () => {
   const { db, dependencies, admin } = world;
   const { goal, digest, using } = await world.deliver(
@@ -305,6 +335,8 @@ test('a pull request that is closed gets one follow-up Receipt, however many wor
   };
   await withGoal(db, goal.id, (tx) => record(tx, goal.id, 0, { type: 'effect.ended', content }));
   await closeRun(dependencies, { goalId: goal.id, run: 0, ending: null });
+  const webhook = { url: github.origin, secret: { env: 'WRONG' } };
+  await define(db, { kind: 'channel', name: 'hook', webhook });
   const from = github.requests.length;
   async function pollWhenDue() {
     await db.trackedPullRequest.updateMany({ data: { dueAt: new Date(0) } });
@@ -332,5 +364,8 @@ test('a pull request that is closed gets one follow-up Receipt, however many wor
     effects: [],
     pullRequest: { url: output.url, mergeCommit: null, headIsOurs: true },
   });
+  expect(await db.announcement.findMany()).toMatchObject([
+    { content: { notice: { type: 'goal.closed', goalId: goal.id, run: 1 } } },
+  ]);
   await expect(requestRevert(admin, goal.id)).rejects.toThrow('left to revert');
 });
