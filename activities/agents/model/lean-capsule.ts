@@ -3,7 +3,7 @@ import type { CommitResult } from '@countersign/workflows/protocol/effect';
 import { diagnosticOf, excerpt } from '@countersign/workflows/rules/checks';
 import { plural } from '@countersign/workflows/rules/wording';
 
-const most = { attachments: 10, changedPaths: 12, progress: 2, failures: 3, commits: 3 };
+const most = { attachments: 10, changedPaths: 12, progress: 2, failures: 3, commitsInFull: 3 };
 const characters = { summary: 240, diagnostics: 1200, detail: 160, outputs: 600 };
 
 /**
@@ -25,7 +25,10 @@ export function leanCapsule(whole: Capsule): Capsule {
       name,
       diagnostic: shortDiagnostic(diagnostic, Math.floor(characters.diagnostics / failures.length)),
     })),
-    commits: whole.commits.slice(-most.commits).map(shortCommit),
+    commits: whole.commits.map((commit, index, all) =>
+      // None is dropped: an agent that does not hear how a plan ended may commit it again.
+      index < all.length - most.commitsInFull ? bareCommit(commit) : shortCommit(commit),
+    ),
   };
   return { ...lean, cut: [...whole.cut, ...dropped(whole, lean)] };
 }
@@ -36,6 +39,11 @@ function shortDiagnostic(diagnostic: string, longest: number): string {
   const [verdict = '', ...output] = diagnostic.split('\n');
   const start = excerpt(verdict, output.length > 0 ? longest / 2 : longest);
   return `${start}\n${diagnosticOf(output.join('\n'), Math.max(longest - start.length, 1))}`.trim();
+}
+
+function bareCommit(commit: CommitResult): CommitResult {
+  const reason = commit.reason && excerpt(commit.reason, characters.detail);
+  return { ...commit, reason, steps: [] };
 }
 
 function shortCommit(commit: CommitResult): CommitResult {
@@ -59,7 +67,6 @@ function dropped(whole: Capsule, lean: Capsule): string[] {
     ['changedPaths', 'more changed path'],
     ['progress', 'earlier turn'],
     ['failures', 'more failure'],
-    ['commits', 'earlier commit'],
   ] as const;
   return nouns.flatMap(([part, noun]) => {
     const count = whole[part].length - lean[part].length;
