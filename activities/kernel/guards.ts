@@ -13,9 +13,13 @@ export function turnEnded(why: string): KernelRefusal {
 
 const leaseLost = 'This attempt no longer holds the turn.';
 
-export async function requireTurn({ dependencies: { db }, request }: Session): Promise<void> {
-  const { lease, agent, signal } = request;
+export function requireUnended({ signal }: Session['request']): void {
   if (signal.aborted) throw turnEnded('The turn is being ended.');
+}
+
+export async function requireTurn({ dependencies: { db }, request }: Session): Promise<void> {
+  const { lease, agent } = request;
+  requireUnended(request);
   const goal = await findGoal(db, lease.goalId);
   if (mustStop(goal)) throw turnEnded('The Goal has stopped.');
   if ((await db.turn.count({ where: heldBy(lease) })) === 0) throw turnEnded(leaseLost);

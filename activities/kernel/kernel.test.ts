@@ -348,6 +348,19 @@ describe('a turn', () => {
     expect(heard.answers).toBe(1);
   });
 
+  test('that is closed during a rehearsal ends its servers, and tries no further step', async () => {
+    const { commit, kernel, dependencies } = await workshop();
+    const { promise: ended, resolve: close } = Promise.withResolvers();
+    const tried = [];
+    const rehearse = (use) => use((id) => tried.push(id) && ended);
+    const { open } = dependencies.catalogs;
+    dependencies.catalogs.open = async (goal) => ({ ...(await open(goal)), rehearse, close });
+    const committing = commit([cut(1), cut(2)]);
+    await until('the first step', () => tried.length);
+    await kernel.close();
+    expect([codeOf(await committing), tried]).toEqual(['TURN_ENDED', ['shop.cut']]);
+  });
+
   test('can do nothing while paused, or once its Goal is cancelled', async () => {
     const { call, admin, project, goalId, world } = await workshop();
     await call('manifest');

@@ -59,12 +59,14 @@ export async function openKernel(
 
   async function close(): Promise<void> {
     closing.abort();
-    await Promise.allSettled(underWay);
+    // Ending the servers is what stops a call that waits for one, such as a slow rehearsal.
+    await Promise.allSettled([session?.catalog.close(), ...underWay]);
     if (!session) return;
     try {
       await session.journal.seal();
       await learnFromLastTurn(session).catch((error) => asRefusal(dependencies, error));
     } finally {
+      // A call may have opened the session, or started a server, meanwhile.
       await session.catalog.close();
     }
   }

@@ -1,7 +1,7 @@
 import { DraftStep, type JsonObject } from '@countersign/workflows/protocol/capability';
 import { z } from 'zod';
 import { checkDraft } from './check-draft';
-import { charge } from './guards';
+import { charge, requireUnended } from './guards';
 import { learnFrom } from './lessons';
 import { blame } from './refusal';
 import { readOn, runStep } from './run-steps';
@@ -24,6 +24,7 @@ export const read = defineTool({
     const outputs = {};
     let shown: JsonObject = {};
     for (const each of steps) {
+      requireUnended(session.request);
       shown = await runStep(session, each, outputs).catch((error) => {
         throw blame(error, 'STEP_FAILED', 'input', 'Change the input, or find another way.');
       });

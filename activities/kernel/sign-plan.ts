@@ -8,6 +8,7 @@ import { marked } from '../effects/plan-undo';
 import type { TryStep } from '../packs/capability';
 import { requireNoSecret } from './check-draft';
 import { checkInput } from './check-input';
+import { requireUnended } from './guards';
 import { blame, KernelRefusal } from './refusal';
 import type { Candidate, Session } from './session';
 
@@ -17,6 +18,7 @@ const mend = 'Change the step, or first do what it needs.';
 export async function planToSign(session: Session, { steps, bound }: Candidate): Promise<Plan> {
   const planned: Step[] = [];
   for (const step of steps) {
+    requireUnended(session.request);
     const own = await planStep(session, step).catch((error) => {
       throw blame(error, 'PRECONDITION_FAILED', step.at, mend);
     });
@@ -54,7 +56,7 @@ async function planStep({ catalog, request }: Session, step: ExpandedStep): Prom
 }
 
 async function rehearse(
-  { catalog }: Session,
+  { catalog, request }: Session,
   steps: ExpandedStep[],
   tryStep: TryStep,
 ): Promise<(string | undefined)[]> {
@@ -78,6 +80,7 @@ async function rehearse(
 
   const previews: (string | undefined)[] = [];
   for (const step of steps) {
+    requireUnended(request);
     const preview = await tryOne(step).catch((error) => {
       throw blame(error, 'PRECONDITION_FAILED', step.at, mend);
     });
