@@ -199,7 +199,11 @@ describe('a Goal ends', () => {
       'NO_SUCH_KEY, which is not set',
     ],
     ['a missing program', { done: { checks: [{ run: 'nosuchtool test' }] } }, 'Install it'],
-    ['an unknown capability', { adopt: [{ capability: 'git.brunch' }] }, 'use one of: git.branch'],
+    [
+      'an unknown capability',
+      { adopt: [{ capability: 'git.brunch' }] },
+      'Did you mean "git.branch"?',
+    ],
     ['a setup that fails', { workspace: { setup: 'echo no disk; exit 3' } }, 'no disk'],
   ])('failed before any agent starts, with %s', async (_, goal, advice) => {
     const receipt = await notAdopted(await goals.mend(fix, goal));
