@@ -69,7 +69,7 @@ export function Particulars({ goal }: { goal: GoalView }): ReactNode {
           <ListFact label="May write" items={workspace?.write ?? []} none="Any path" />
           <ListFact label="Hosts" items={workspace?.network ?? []} none="None listed" />
           {capabilities.length > 0 && <ListFact label="May use" items={capabilities} none="" />}
-          {connections.length > 0 && <ListFact label="Through" items={connections} none="" />}
+          {connections.length > 0 && <ListFact label="Connection" items={connections} none="" />}
           {attach.length > 0 && (
             <ListFact label="Attached" items={attach.map(({ name }) => name)} none="" />
           )}

@@ -45,7 +45,10 @@ function recorded(goal: GoalView, stage: Stage): State | null {
       if (goal.reverted) return { tone: 'plain', label: 'Reverted' };
       const effects = goal.effects.filter(({ step }) => !step.undo && !step.readOnly);
       const telling = effects.find((effect) => !landed(effect)) ?? effects.at(-1);
-      return telling ? effectState(telling) : null;
+      if (!telling) return null;
+      const state = effectState(telling);
+      // On a phone a stage has no room for the longer word.
+      return state.label === 'Acknowledged' ? { ...state, label: 'Sent' } : state;
     }
     case 'receipt':
       return goal.receipts.length > 0 ? { tone: 'good', label: 'Signed' } : null;
