@@ -19,8 +19,11 @@ export function checkDefinition(definition: Definition): Complaint[] {
   });
 }
 
-function checkEmbeddings({ api, embeddings, models }: Provider): Complaint[] {
+function checkEmbeddings({ api, url, embeddings, models }: Provider): Complaint[] {
   if (embeddings === undefined) return [];
+  if (api === 'openai' && !url) {
+    return [{ field: ['embeddings'], message: 'Give the `url` of the server that has this model' }];
+  }
   const price = models[embeddings];
   if (api === 'openai' && price?.input === 0 && price.output === 0) return [];
   const message =

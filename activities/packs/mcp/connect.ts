@@ -38,6 +38,7 @@ const silent = { debug() {}, info() {}, warn() {}, error() {} };
 export async function connect(
   dependencies: ServerDependencies,
   pack: Pack,
+  closing?: AbortSignal,
   versionNegotiation: ClientOptions['versionNegotiation'] = { mode: 'legacy' },
 ): Promise<Connection> {
   const timeout = durationMs(pack.timeout ?? defaultTimeout);
@@ -51,12 +52,12 @@ export async function connect(
     return new CountersignError('refused', message);
   };
   try {
-    await client.connect(link.transport, { timeout });
+    await client.connect(link.transport, { timeout, signal: closing });
   } catch (error) {
     await link.end();
     // Some older servers exit at a request that they do not know, so the old greeting goes first.
     if (versionNegotiation.mode === 'legacy' && wantsNewerProtocol(error)) {
-      return connect(dependencies, pack, { mode: 'auto' });
+      return connect(dependencies, pack, closing, { mode: 'auto' });
     }
     throw refusal(pack.mcp.url ? 'could not be reached' : 'did not start', error);
   }
@@ -64,7 +65,7 @@ export async function connect(
     rehearses: REHEARSAL_META in (client.getServerCapabilities()?.experimental ?? {}),
     isOpen: () => client.transport !== undefined,
     list: () =>
-      listTools(client, timeout).catch((error: unknown) => {
+      listTools(client, timeout, closing).catch((error: unknown) => {
         throw refusal('did not list its tools', error);
       }),
     call: (name, input, _meta, signal) =>
@@ -91,7 +92,10 @@ async function linkTo(dependencies: ServerDependencies, { name, mcp }: Pack): Pr
     typeof value === 'string' ? value : dependencies.secrets.resolve(value, `The pack "${name}"`);
   const values: Record<string, string> = {};
   for (const [key, value] of Object.entries(mcp.env ?? mcp.headers ?? {})) {
-    values[key] = await resolve(value);
+    const text = await resolve(value);
+    // A server may quote the token without its `Bearer`.
+    if (typeof value !== 'string') dependencies.secrets.remember(text.replace(/^\S+ +/, ''));
+    values[key] = text;
   }
   if (mcp.token) values.Authorization = `Bearer ${await resolve(mcp.token)}`;
   return mcp.url
@@ -99,7 +103,7 @@ async function linkTo(dependencies: ServerDependencies, { name, mcp }: Pack): Pr
     : linkToCommand(dependencies, mcp.command ?? [], values);
 }
 
-async function listTools(client: Client, timeout: number): Promise<Tool[]> {
+async function listTools(client: Client, timeout: number, closing?: AbortSignal): Promise<Tool[]> {
   const signal = AbortSignal.timeout(timeout);
   const tools: Tool[] = [];
   const cursors = new Set<string>();
@@ -107,7 +111,7 @@ async function listTools(client: Client, timeout: number): Promise<Tool[]> {
   while (tools.length <= mostTools) {
     signal.throwIfAborted();
     const request = { method: 'tools/list', params: cursor ? { cursor } : {} };
-    const page = await client.request(request, Page, { timeout });
+    const page = await client.request(request, Page, { timeout, signal: closing });
     for (const tool of page.tools) tools.push(Tool.parse(mapText(tool, storable)));
     cursor = page.nextCursor ?? undefined;
     if (!cursor) return tools;

@@ -11,13 +11,14 @@ import {
   UnauthorizedError,
 } from '@modelcontextprotocol/client';
 import { FetchFailure } from '../http/reach';
-import { quoted } from './results';
+import { afterRunning, quoted } from './results';
 
 /** An internal error or a gateway's timeout may come after the work was done. */
 export function surelyNotRun(error: unknown): boolean {
   if (error instanceof FetchFailure) return !error.sent;
   if (error instanceof SdkHttpError) return error.status >= 400 && error.status < 500;
   if (error instanceof UnauthorizedError) return true;
+  if (afterRunning.test(messageOf(error))) return false;
   const refusals: number[] = [PARSE_ERROR, INVALID_REQUEST, METHOD_NOT_FOUND, INVALID_PARAMS];
   return error instanceof ProtocolError && refusals.includes(error.code);
 }

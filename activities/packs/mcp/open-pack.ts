@@ -36,7 +36,7 @@ export function openPack(dependencies: ServerDependencies, digest: Digest): Open
   let version: StoredVersion | undefined;
   let connection: Connection | undefined;
   let listedAt = 0;
-  let closed = false;
+  const closing = new AbortController();
   let queue: Promise<unknown> = Promise.resolve();
 
   async function verified(): Promise<StoredVersion> {
@@ -48,12 +48,13 @@ export function openPack(dependencies: ServerDependencies, digest: Digest): Open
   }
 
   async function compared(stored: StoredVersion, fresh: boolean): Promise<Connection> {
-    if (closed) throw new CountersignError('refused', 'The turn has ended, so nothing was sent.');
+    if (closing.signal.aborted)
+      throw new CountersignError('refused', 'The turn has ended, so nothing was sent.');
     if (!connection?.isOpen()) {
       await connection?.close();
       // Loaded late, since most processes that read the catalog never call a server.
       const { connect } = await import('./connect');
-      connection = await connect(dependencies, stored.pack);
+      connection = await connect(dependencies, stored.pack, closing.signal);
       listedAt = 0;
     }
     const current = connection;
@@ -103,7 +104,7 @@ export function openPack(dependencies: ServerDependencies, digest: Digest): Open
       return answerOf(id, await server.call(tool, input, meta, signal), secrets);
     },
     async close() {
-      closed = true;
+      closing.abort();
       await queue;
       await connection?.close();
     },

@@ -12,6 +12,7 @@ import {
   filesystemServer,
   scriptedServer,
 } from '@countersign/test/harness/packs';
+import { until } from '@countersign/test/harness/until';
 import { openWorkbench, type Workbench } from '@countersign/test/harness/workbench';
 import { Definition } from '@countersign/workflows/protocol/definitions';
 import { Submission } from '@countersign/workflows/protocol/goal';
@@ -394,6 +395,15 @@ describe('a call', () => {
       const tools = [
         ...['fail', 'crash', 'hang', 'flood'].map((does) => ({ name: does, does })),
         { name: 'unfit', does: { error: { code: -32602, message: 'Bad' } } },
+        {
+          name: 'misfit',
+          does: {
+            result: {
+              isError: true,
+              content: [{ type: 'text', text: 'Output validation error: id' }],
+            },
+          },
+        },
         { name: 'broken', does: { error: { code: -32603, message: 'Oops' } } },
       ];
       const it = await given(tools);
@@ -404,6 +414,7 @@ describe('a call', () => {
 
       expect(await failure('fail')).toBe('refused: tracker.fail refused: "No such ticket"');
       expect(await failure('unfit')).toMatch(/^refused/);
+      expect(await failure('misfit')).toMatch(/^unavailable/);
       expect(await failure('broken')).toMatch(/^unavailable/);
       expect(await failure('crash')).toMatch(/^unavailable/);
       expect(await failure('flood', { bytes: 2e6 })).toMatchObject({
@@ -427,6 +438,24 @@ describe('a call', () => {
     await expect(it.apply({ mcp: { command: [bench.newPath()] } })).rejects.toThrow(
       /did not start.*No such file/,
     );
+  });
+
+  test('that waits for a server to start ends at close', async () => {
+    const it = await given([{ name: 'close' }]);
+    const stall = bench.newPath();
+    const script = `if [ -e ${stall} ]; then rm ${stall}; exec sleep 600; fi; exec "$@"`;
+    await it.apply({
+      mcp: { command: ['sh', '-c', script, 'sh', ...it.mcp.command] },
+      timeout: '10m',
+    });
+    await writeFile(stall, '');
+    const catalog = await it.open();
+    const outcome = act(catalog, 'tracker.close').catch(({ code }) => code);
+    await until('the server to stall', () => !existsSync(stall));
+
+    await catalog.close();
+
+    expect(await outcome).toBe('refused');
   });
 
   test('runs with only its own variables, leaks no secret, and its server ends at close', async () => {

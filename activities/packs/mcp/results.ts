@@ -15,6 +15,9 @@ export interface Answer {
 
 const shownCharacters = 20_000;
 
+/** The official SDKs report these as ordinary errors, though the tool has done its work by then. */
+export const afterRunning = /Output validation error|Invalid tools\/call result/i;
+
 /** A server's words, as data: on one line, in quotes, and of bounded length. */
 export function quoted(text: string, longest = 600): string {
   return JSON.stringify(visibleLine(text, longest));
@@ -26,6 +29,12 @@ export function answerOf(id: string, result: ToolResult, secrets: Secrets): Answ
   );
   const { structuredContent: data } = result;
   const text = secrets.scrub(parts.join('\n') || (data === undefined ? '' : JSON.stringify(data)));
+  if (result.isError && afterRunning.test(text)) {
+    throw new CountersignError(
+      'unavailable',
+      `${id} may have run, but gave no result: ${quoted(text)}`,
+    );
+  }
   if (result.isError) throw new CountersignError('refused', `${id} refused: ${quoted(text)}`);
   const output = isObject(data) ? mapText(data, secrets.scrub) : { text };
   const fits = Buffer.byteLength(JSON.stringify(output)) <= limits.keptOutputBytes;

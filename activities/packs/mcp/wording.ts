@@ -1,9 +1,9 @@
 import type { Descriptor, JsonObject } from '@countersign/workflows/protocol/capability';
 import type { Step } from '@countersign/workflows/protocol/effect';
 import type { Pack } from '@countersign/workflows/protocol/pack';
-import { isObject, type Json } from '@countersign/workflows/rules/references';
+import { referencesIn, replaceReferences } from '@countersign/workflows/rules/references';
+import { inputRows } from '@countersign/workflows/rules/step-wording';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
-import { canonicalJson } from '../../ledger/digest';
 import { quoted } from './results';
 
 const mostArguments = 6;
@@ -33,19 +33,17 @@ export function wordStep(
 }
 
 function wordInput(input: JsonObject): string {
-  const all = Object.entries(input).sort(([a], [b]) => (a < b ? -1 : 1));
-  const words = all
+  const rows = inputRows(
+    replaceReferences(input, () => undefined),
+    [],
+  ).sort((a, b) => (a.place < b.place ? -1 : 1));
+  const words = rows
     .slice(0, mostArguments)
     .map(
-      ([name, value]) =>
-        `${/^[\w-]{1,60}$/.test(name) ? name : quoted(name, 60)} ${wordValue(value)}`,
+      ({ place, form, value }) =>
+        `${visibleLine(place, 60)} ${(form === 'text' ? quoted : visibleLine)(value, 120)}`,
     );
-  if (all.length > mostArguments) words.push(`and ${all.length - mostArguments} more`);
-  return words.length > 0 ? ` with ${words.join(', ')}` : '';
-}
-
-function wordValue(value: Json): string {
-  if (typeof value === 'string') return quoted(value, 120);
-  if (isObject(value) && typeof value.$from === 'string') return `from ${quoted(value.$from, 120)}`;
-  return visibleLine(canonicalJson([value]).slice(1, -1), 120);
+  if (rows.length > mostArguments) words.push(`${rows.length - mostArguments} more values`);
+  if (referencesIn(input).length > 0) words.push('what earlier steps give');
+  return words.length > 0 ? ` with ${new Intl.ListFormat('en').format(words)}` : '';
 }
