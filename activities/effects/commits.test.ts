@@ -46,7 +46,12 @@ describe('a commit', () => {
     await expect(undo(goal, back.commit)).rejects.toThrow('itself a revert');
     await goal.act([set(5)]);
     expect([goal.dial.value, goal.dial.sent.length]).toEqual([5, 5]);
-    expect((await goal.close()).outcome).toBe('adopted');
+    goal.dial.faults = ['refused'];
+    await goal.act([set(7)]);
+    expect(await goal.close()).toEqual({
+      outcome: 'adopted',
+      reason: expect.stringMatching(/^Accepted, and not confirmed.*Could not set the dial/),
+    });
   });
 
   it('is retraced by a retried turn without acting, and a dead attempt commits nothing', async () => {
@@ -210,6 +215,16 @@ describe('a step of unknown outcome', () => {
     expect((await goal.close()).outcome).toBe('adopted');
   });
 
+  it('is also what a keyed step comes to, once it has been tried often enough', async () => {
+    const goal = await goalWithDial(db);
+    const { commit: gateId } = await goal.submit([step('keyed', { to: 1 })]);
+    const input = { goalId: goal.goalId, gateId, index: 0 };
+    goal.dial.faults = ['unavailable', 'unavailable'];
+
+    await expect(takeStep(goal.dependencies, input, { tries: 9 })).rejects.toThrow('stuck');
+    expect((await takeStep(goal.dependencies, input, { tries: 10 })).state).toBe('asking');
+  });
+
   it('stays unknown if the gate is rejected, which stops the plan', async () => {
     const goal = await inDoubt();
     await goal.vote(goal.id, 'reject');
@@ -237,6 +252,8 @@ describe('the ending', () => {
       steps: [{ status: 'acknowledged' }, { status: 'failed' }, { status: 'not_run' }],
     });
 
+    goal.dial.faults = ['refused'];
+    expect((await undo(goal, result.commit)).status).toBe('failed');
     await undo(goal, result.commit);
     expect([goal.dial.value, (await goal.close()).outcome]).toEqual([0, 'failed']);
   });

@@ -25,7 +25,7 @@ export function repeatedCommit(
   const twin = twins.at(-1);
   if (!twin || isPending(twin)) return twin;
   if (wasReverted(twin)) return undefined;
-  if (twin.progress.state !== 'done') return isRebased(twin, plan) ? undefined : twin;
+  if (twin.progress.state !== 'done') return mayTryAgain(twin, plan) ? undefined : twin;
   const isLatest = twin === commits.at(-1) || twin === commits.findLast(({ id }) => own.has(id));
   return isLatest ? twin : undefined;
 }
@@ -42,9 +42,12 @@ function meaningOf({ steps }: Plan): string {
   );
 }
 
-/** A plan that failed with nothing done is another plan once it is checked against another state. */
-function isRebased({ progress, writes, plan: before }: Commit, plan: Plan): boolean {
+/**
+ * A plan that failed with nothing done is another plan once it is checked against another state.
+ * An undo may be tried again as it is, since the agent has no way to vary it.
+ */
+function mayTryAgain({ progress, writes, plan: before }: Commit, plan: Plan): boolean {
   const failed = progress.state === 'stopped' && progress.effect?.status === 'failed';
   const moved = digestOf(before.revisions ?? {}) !== digestOf(plan.revisions ?? {});
-  return failed && moved && !writes.some(landed);
+  return failed && (moved || plan.steps.some(({ undo }) => undo)) && !writes.some(landed);
 }

@@ -5,28 +5,35 @@ import type { Hold } from './claim-step';
 
 export type Result = Pick<Effect, 'status' | 'detail' | 'output' | 'targetMoved'>;
 
+export interface Try {
+  subject: Subject;
+  signal: AbortSignal;
+  /** The step has been tried often enough, so `unavailable` is now its outcome. */
+  isLast: boolean;
+}
+
 /** Acts, if the step's way of being retried lets it, and then learns what it can of the outcome. */
 export async function sendStep(
   writer: Writer,
   hold: Hold,
   step: Step,
-  subject: Subject,
+  { subject, isLast }: Try,
 ): Promise<Result> {
   const look = async (): Promise<ReadBack | undefined> => writer.readBack?.(step, subject);
   const sentOnce = writer.descriptor.retry === 'never';
   if (hold !== 'claimed') {
-    const seen = await look().catch(hold === 'withdrawn' ? ignore : ignoreRefusal);
+    const seen = await look().catch(hold === 'withdrawn' || isLast ? ignore : ignoreRefusal);
     if (seen?.state === 'landed') return confirmed(seen);
     if (hold === 'withdrawn') return unknown(step, 'It was interrupted, and then stopped.');
     // Finding nothing does not prove that a slow request will not land.
     if (sentOnce) return unknown(step, 'It was interrupted, and may not be sent twice.');
   }
 
-  const answer = await writer.act(step, subject).catch(sentOnce ? expected : refusalIn);
+  const answer = await writer.act(step, subject).catch(sentOnce || isLast ? expected : refusalIn);
   const error = answer instanceof CountersignError ? answer : null;
   // An earlier try may have landed it, and someone changed the target since.
   const refused = error && error.code !== 'unavailable' && hold === 'claimed';
-  const seen = await look().catch(refused ? ignore : ignoreRefusal);
+  const seen = await look().catch(refused || isLast ? ignore : ignoreRefusal);
   if (seen?.state === 'landed') return confirmed(seen);
   if (seen?.state === 'incomplete') {
     return unknown(step, `${error?.message ?? ''} ${seen.detail}`.trim());
@@ -47,10 +54,12 @@ export async function readStep(
   reader: Reader,
   hold: Hold,
   step: Step,
-  { subject, signal }: { subject: Subject; signal: AbortSignal },
+  { subject, signal, isLast }: Try,
 ): Promise<Result> {
   if (hold === 'withdrawn') return { status: 'failed', detail: 'It was stopped.', output: {} };
-  const output = await reader.read(step.input, subject, signal).catch(refusalIn);
+  const output = await reader
+    .read(step.input, subject, signal)
+    .catch(isLast ? expected : refusalIn);
   if (output instanceof CountersignError) return failed(output);
   return confirmed({ detail: `Read ${step.target}.`, output });
 }

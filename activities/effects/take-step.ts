@@ -4,7 +4,7 @@ import type { Story } from '@countersign/workflows/rules/story';
 import { findGoal } from '../goals/lock-goal';
 import { requireRunning } from '../goals/stop-goal';
 import { readStory } from '../ledger/chain';
-import type { Catalog, Subject } from '../packs/capability';
+import type { Catalog } from '../packs/capability';
 import { withCatalog } from '../packs/catalog';
 import type { Dependencies } from '../service/dependencies';
 import { findCapability, findReader } from './adoption';
@@ -12,13 +12,19 @@ import { claimStep, type Hold } from './claim-step';
 import { approvedPlan, dueStep, type Intent } from './due-step';
 import { recheckStep } from './recheck-step';
 import { recordStep } from './record-step';
-import { failed, type Result, readStep, refusalIn, sendStep } from './send-step';
+import { failed, type Result, readStep, refusalIn, sendStep, type Try } from './send-step';
+
+// After this many a read fails, and people are asked about a write.
+const mostTries = 10;
 
 /** Check, claim, act, confirm, record. It may be run again after a crash at any point between them. */
 export async function takeStep(
   dependencies: Pick<Dependencies, 'db' | 'catalogs' | 'secrets'>,
   input: StepInput,
-  signal: AbortSignal,
+  {
+    signal = new AbortController().signal,
+    tries = 1,
+  }: { signal?: AbortSignal; tries?: number } = {},
 ): Promise<AfterStep> {
   const { db, catalogs } = dependencies;
   const { goalId, gateId } = input;
@@ -38,7 +44,7 @@ export async function takeStep(
     const result =
       claim.state === 'refused'
         ? failed(claim.error)
-        : await perform(catalog, claim, { subject, signal });
+        : await perform(catalog, claim, { subject, signal, isLast: tries >= mostTries });
     await recordStep(dependencies, goalId, claim.intent, result);
     return 'over';
   });
@@ -48,14 +54,14 @@ export async function takeStep(
 async function perform(
   catalog: Catalog,
   { state, intent: { step } }: { state: Hold; intent: Intent },
-  context: { subject: Subject; signal: AbortSignal },
+  context: Try,
 ): Promise<Result> {
   const { capability, major } = step;
   const suspended = state === 'resumed' && (await catalog.suspended()).includes(capability);
   const hold = suspended ? 'withdrawn' : state;
   return step.readOnly
     ? readStep(findReader(catalog, capability, major), hold, step, context)
-    : sendStep(findCapability(catalog, capability, major), hold, step, context.subject);
+    : sendStep(findCapability(catalog, capability, major), hold, step, context);
 }
 
 function whatFollows(story: Story, gateId: string): AfterStep {

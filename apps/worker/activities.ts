@@ -14,6 +14,7 @@ import type { EffectActivities } from '@countersign/workflows/effect/activities'
 import type { GateActivities } from '@countersign/workflows/gate/activities';
 import type { GoalActivities } from '@countersign/workflows/goal/activities';
 import type { RunActivities } from '@countersign/workflows/run/activities';
+import { Context } from '@temporalio/activity';
 import { asActivity } from './as-activity';
 
 export type Activities = RunActivities & GateActivities & EffectActivities & GoalActivities;
@@ -32,7 +33,9 @@ export function createActivities(dependencies: Dependencies): Activities {
     openGate: asActivity(dependencies, (input) => openGate(db, input)),
     readGate: asActivity(dependencies, (gateId) => readGate(db, gateId)),
     planEffect: asActivity(dependencies, (input) => planEffect(dependencies, input)),
-    takeStep: asActivity(dependencies, (input, signal) => takeStep(dependencies, input, signal)),
+    takeStep: asActivity(dependencies, (input, signal) =>
+      takeStep(dependencies, input, { signal, tries: Context.current().info.attempt }),
+    ),
     nextCommit: asActivity(dependencies, (goalId) => nextCommit(db, goalId)),
     freeze: asActivity(dependencies, (goalId) => freeze(dependencies, goalId), {
       attemptsWhenUnavailable: freezeAttemptsWhenUnavailable,

@@ -1,6 +1,7 @@
 import type { Effect } from '../protocol/effect';
 import type { Decision } from '../protocol/gate';
 import type { Ending } from '../protocol/goal';
+import { excerpt } from './checks';
 import { type Commit, commitsIn, isCommit, wasReverted } from './commits';
 import { describeEffect, describeRefusal, progressOf } from './progress';
 import {
@@ -40,7 +41,7 @@ export function endingOf(story: Story, stop: string | null, proposed: Ending | n
   const unfinished = commits.find(
     ({ id, progress }) => progress.state !== 'done' && left.some(({ gate }) => gate === id),
   );
-  const reason = [!onlyActed && ending.reason, told, unfinished && whyUnfinished(unfinished)];
+  const reason = [!onlyActed && ending.reason, told, whyUnfinished(unfinished ?? commits.at(-1))];
   return { outcome: unfinished ? 'partial' : 'adopted', reason: reason.filter(Boolean).join(' ') };
 }
 
@@ -106,21 +107,24 @@ function afterNothing(commits: Commit[], unchanged: Ending): Ending {
   return { outcome: 'unchanged', reason: 'No file changed, and every action was taken back.' };
 }
 
-function whyUnfinished({ progress }: Commit): string | null {
+function whyUnfinished(commit: Commit | undefined): string | null {
+  if (!commit || commit.progress.state === 'done') return null;
+  const { progress } = commit;
+  if (progress.state === 'declined') return describeRefusal(progress.decision);
   if (progress.state !== 'stopped') return 'A plan was left unfinished.';
   // One of unknown outcome is told among those that stand.
   return progress.effect?.status === 'unknown' ? null : progress.reason;
 }
 
-/** A far side's answer may be any text, so an action is told in the words that were approved. */
+function describeAction(effect: Effect): string {
+  const { status, step, detail, attestedBy } = effect;
+  if (status === 'confirmed') return `Done: ${step.consequence}`;
+  if (status !== 'acknowledged' || attestedBy) return describeEffect(effect);
+  return `Accepted, and not confirmed: ${step.consequence} ${excerpt(detail, 300)}`;
+}
+
 function describeAll(effects: Effect[]): string {
-  const told = effects
-    .slice(-MOST_EFFECTS_TOLD)
-    .map((effect) =>
-      landed(effect) && !effect.attestedBy
-        ? `Done: ${effect.step.consequence}`
-        : describeEffect(effect),
-    );
+  const told = effects.slice(-MOST_EFFECTS_TOLD).map(describeAction);
   const more = effects.length - told.length;
   return [...(more > 0 ? [`${plural(more, 'earlier step')}, then:`] : []), ...told].join(' ');
 }
