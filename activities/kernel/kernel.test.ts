@@ -350,7 +350,10 @@ describe('a turn', () => {
 
   test('that is closed during a rehearsal ends its servers, and tries no further step', async () => {
     const { commit, kernel, dependencies } = await workshop();
-    const { promise: ended, resolve: close } = Promise.withResolvers();
+    let close: (value?: unknown) => void;
+    const ended = new Promise((resolve) => {
+      close = resolve;
+    });
     const tried = [];
     const rehearse = (use) => use((id) => tried.push(id) && ended);
     const { open } = dependencies.catalogs;
