@@ -11,7 +11,7 @@ const TERSE_TERMS = 12;
 /** The parts of a request that may each be a need of its own. */
 export function clausesOf(request: string): string[] {
   const parts = request.split(boundary);
-  const terse = termsOf(request).length <= TERSE_TERMS && !/[.?!]\s/.test(request);
+  const terse = termsOf(request).length <= TERSE_TERMS && !/[.?!]/.test(request);
   return (terse ? parts.flatMap((part) => part.split(/[,、]|\s(?:and|then)\s/i)) : parts)
     .filter((clause) => termsOf(clause).length > 0)
     .slice(0, MOST_CLAUSES);

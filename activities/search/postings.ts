@@ -7,6 +7,8 @@ export interface Field {
   weight: number;
   /** BM25's b: at 1, a text twice as long needs a term twice as often. */
   lengthPenalty: number;
+  /** How many documents the mean length is taken over. */
+  population: number;
 }
 
 /** BM25's k1: how soon saying a word again stops counting. */
@@ -15,9 +17,8 @@ const SATURATION = 1.5;
 /** BM25F: the fields' counts are weighed and added before they saturate. */
 export function postingsOf(fields: Field[]): Postings {
   const postings = new Map<string, Map<number, number>>();
-  for (const { documents, weight, lengthPenalty } of fields) {
-    const filled = documents.filter((terms) => terms.length > 0);
-    const meanLength = filled.reduce((sum, terms) => sum + terms.length, 0) / filled.length;
+  for (const { documents, weight, lengthPenalty, population } of fields) {
+    const meanLength = documents.reduce((sum, terms) => sum + terms.length, 0) / population;
     for (const [document, terms] of documents.entries()) {
       const worth = weight / (1 - lengthPenalty + (lengthPenalty * terms.length) / meanLength);
       for (const term of terms) {

@@ -12,7 +12,7 @@ export interface Ranking {
   leaders: Set<number>;
 }
 
-const WHOLE_REQUEST_WEIGHT = 0.3;
+const WHOLE_REQUEST_WEIGHT = 0.45;
 const LIKENESS_WEIGHT = 0.7;
 /** At 0 every clause's best would score alike, and at 1 the wordiest clause would take every place. */
 const CONFIDENCE_POWER = 0.3;

@@ -17,6 +17,7 @@ export interface TextIndex {
 /** The requests that capabilities have answered, or that their packs say they would. */
 export interface RequestIndex {
   words: Postings;
+  phrases: Postings;
   /** The share of the capabilities that have any. */
   coverage: number;
 }
@@ -46,15 +47,21 @@ export function indexText(descriptors: Descriptor[]): TextIndex {
 }
 
 export function indexRequests(requests: string[][]): RequestIndex {
-  const documents = requests.map((texts) => texts.flatMap((text) => [...new Set(termsOf(text))]));
+  const terms = requests.map((texts) => texts.map(termsOf));
+  const population = requests.filter((texts) => texts.length > 0).length;
+  const postingsBy = (read: (request: string[]) => string[]): Postings => {
+    const documents = terms.map((each) => each.flatMap((request) => [...new Set(read(request))]));
+    return postingsOf([{ documents, weight: 1, lengthPenalty: 0.2, population }]);
+  };
   return {
-    words: postingsOf([{ documents, weight: 1, lengthPenalty: 0.2 }]),
-    coverage: requests.filter((texts) => texts.length > 0).length / Math.max(requests.length, 1),
+    words: postingsBy((request) => request),
+    phrases: postingsBy(phrasesOf),
+    coverage: population / Math.max(requests.length, 1),
   };
 }
 
 function field(documents: string[][], weight: number): Field {
-  return { documents, weight, lengthPenalty: 0.4 };
+  return { documents, weight, lengthPenalty: 0.4, population: documents.length };
 }
 
 function sharesOf(names: string[][], worth: (term: string) => number): Postings {

@@ -103,7 +103,11 @@ function Steps({ project, steps }: { project: string; steps: DraftStep[] }): Rea
               <Link href={catalogAddress(project, capability)} className="link">
                 <Code>{capability}</Code>
               </Link>
-              {id && <span className="text-muted">, known to later steps as {id}</span>}
+              {id && (
+                <span className="text-muted">
+                  , known to later steps as <Code>{id}</Code>
+                </span>
+              )}
             </p>
             <Json value={input} />
           </li>

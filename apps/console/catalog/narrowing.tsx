@@ -27,7 +27,7 @@ export function Narrowing({ project, projects, filters }: Props): ReactNode {
       {projects.length > 1 && (
         <select
           aria-label="Project"
-          className="field h-8 max-w-40"
+          className="field h-9 max-w-40"
           value={project}
           onChange={(event) => narrow({ project: event.target.value, category: '' })}
         >
@@ -38,7 +38,7 @@ export function Narrowing({ project, projects, filters }: Props): ReactNode {
       )}
       <select
         aria-label="Category"
-        className="field h-8 max-w-48"
+        className="field h-9 max-w-56"
         value={filters.category ?? ''}
         onChange={(event) => narrow({ category: event.target.value })}
       >

@@ -1,6 +1,6 @@
 import type { Person } from '@countersign/workflows/protocol/primitives';
 import { useMutation } from '@tanstack/react-query';
-import { ChevronDown } from 'lucide-react';
+import { ChevronDown, UserRound } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { explain, useApi } from '../client/api';
@@ -27,7 +27,8 @@ export function AccountMenu({ person }: { person: Person }): ReactNode {
           className="-mr-2"
           aria-label={`Account: ${person.name}`}
         >
-          <span className="max-w-32 truncate">{person.name}</span>
+          <UserRound className="sm:hidden" />
+          <span className="max-w-32 truncate max-sm:sr-only">{person.name}</span>
           <ChevronDown />
         </Button>
       }

@@ -7,7 +7,7 @@ import {
   withRequests,
 } from '@countersign/activities/search/catalog-index';
 import { hitsFor } from '@countersign/activities/search/hits';
-import { Requirement } from '@countersign/workflows/protocol/capability';
+import type { Situation } from '@countersign/workflows/protocol/capability';
 import { Pack } from '@countersign/workflows/protocol/pack';
 import { fieldsOf } from '@countersign/workflows/rules/schema-fields';
 import MiniSearch from 'minisearch';
@@ -36,12 +36,12 @@ export function plainBm25(tools: Tool[]): Method {
       .map(({ id }) => id);
 }
 
-/** The tools as one pack, beside the built-in ones, as in a real project. */
+/** The tools as one pack, beside the built-in ones, as in a project with no connections. */
 export function ours(tools: Tool[]): (past: Query[]) => Method {
   const pack = Pack.parse({ kind: 'pack', name: PACK, mcp: { command: ['unused'] } });
   const builtIn = Object.values(builtInPacks).flatMap(({ descriptors }) => descriptors);
   const catalog = indexCatalog([...descriptorsOf(pack, tools), ...builtIn]);
-  const situation = { granted: ['*'], met: Requirement.options, suspended: [] };
+  const situation: Situation = { granted: ['*'], met: ['repository', 'artifact'], suspended: [] };
   return (past) => {
     const requests = past.flatMap(({ query, gold }) =>
       gold.map((name): PastRequest => ({ capability: `${PACK}.${name}`, request: query })),

@@ -89,6 +89,7 @@ function Desk({ project, views, packs }: Props): ReactNode {
         {view?.source !== 'built-in' && (
           <Section title={pack ? 'Definition' : 'New pack'}>
             <DefinitionEditor
+              key={pack?.major}
               kind="pack"
               initial={pack ?? starterOf('pack', project)}
               actions={pack && <DeleteDefinition definition={pack} onDone={setDeletion} />}
