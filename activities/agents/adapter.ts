@@ -1,5 +1,5 @@
 import type { Capsule } from '@countersign/workflows/protocol/capsule';
-import type { Agent, ModelApi } from '@countersign/workflows/protocol/definitions';
+import type { Agent, ModelApi, Phase } from '@countersign/workflows/protocol/definitions';
 import type { Answer } from '@countersign/workflows/protocol/turn';
 import type { Kernel } from '../kernel/kernel';
 import type { Sandbox } from '../sandbox/sandbox';
@@ -9,7 +9,7 @@ export type Adapter = (request: AgentRequest) => Promise<AgentResult>;
 
 export interface AgentRequest {
   agent: Agent;
-  phase: 'execute';
+  phase: Phase;
   capsule: Capsule;
   sandbox: Sandbox;
   /** The scratch home's path on the host, for writing the agent's settings. */
@@ -38,6 +38,8 @@ export interface AgentResult {
     | { kind: 'answered'; answer: Answer }
     /** It crashed, flooded its output, or broke the protocol. */
     | { kind: 'fault'; message: string }
+    /** It ended well, and its answer is not what its phase takes. `message` is for the agent. */
+    | { kind: 'malformed'; message: string }
     | { kind: 'aborted' };
   /** The start and end of what it printed or said. Not yet scrubbed. */
   output: string;

@@ -31,6 +31,7 @@ export async function freeze(dependencies: Dependencies, goalId: string): Promis
     deadlineAt: row.deadlineAt?.toISOString() ?? null,
     submission,
     roster: await chooseRoster(db, submission),
+    reviewer: null,
     budget: budgetOf(row),
     catalog: (await currentCatalog(db, submission.project)).digest,
     base: await workspaces.freeze(goalId, { ...submission.workspace, dirty: submission.dirty }),

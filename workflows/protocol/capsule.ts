@@ -1,7 +1,21 @@
 import { z } from 'zod';
-import { Grant } from './contract';
+import { ProposeAnswer } from './answers';
+import { Grant, Handoff } from './contract';
 import { CommitResult } from './effect';
+import { CheckVerdict } from './evidence';
 import { Count, Version } from './primitives';
+
+const ShownChange = z.object({
+  /** Its start, if `cut` says so. */
+  diff: z.string(),
+  checks: z.array(z.object({ name: z.string(), verdict: CheckVerdict })),
+});
+
+const ShownProposal = ProposeAnswer.extend({
+  id: z.string(),
+  trial: ShownChange.nullable(),
+  challenges: z.array(z.object({ kind: z.string(), about: z.string(), claim: z.string() })),
+});
 
 /** All that one turn is told. */
 export const Capsule = z.object({
@@ -17,7 +31,20 @@ export const Capsule = z.object({
     prefer: z.array(z.string()),
   }),
   turn: Count,
-  role: z.literal('writer'),
+  /** `writer`, `proposer`, `challenger`, `bidder`, `reviewer`, or a member's role. */
+  role: z.string(),
+  /** A member's part of the work. */
+  scope: z.string().optional(),
+  /** In `propose`: also make the change, on which the checks will be run. */
+  trial: z.boolean().optional(),
+  /** In `challenge` and `bid`, without their authors. In `execute` and `review`, the one to carry out. */
+  proposals: z.array(ShownProposal).optional(),
+  /** What other members found, in their own words. */
+  handoffs: z.array(Handoff.pick({ role: true, summary: true, citations: true })).optional(),
+  /** In `review`: the change, which the checkout holds. */
+  change: ShownChange.optional(),
+  /** What was wrong with the answer of the attempt before this one. */
+  badAnswer: z.string().optional(),
   grant: Grant,
   budgetLeft: z.object({ usd: z.number(), timeMs: Count }),
   /** Read-only files outside the checkout. `text` is there for short text files. */

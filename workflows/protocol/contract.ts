@@ -18,19 +18,40 @@ export const Contract = z.object({
   members: z.array(
     z.object({
       agent: z.string(),
-      role: z.literal('writer'),
+      /** `writer`, or the role that it claimed. */
+      role: z.string(),
+      scope: z.string().default(''),
+      /** The roles whose Handoffs it waits for. */
+      dependsOn: z.array(z.string()).default([]),
+      /** Who takes over its role if it fails, in order. After them, the writer does without. */
+      takeover: z.array(z.string()).default([]),
       inputs: z.array(Digest),
-      artifacts: z.array(z.enum(['patch', 'file'])),
+      artifacts: z.array(z.enum(['patch', 'file', 'report'])),
       /** The checks that its Artifact must pass, by name. */
       evidence: z.array(z.string()),
       grant: Grant,
       budget: Budget,
     }),
   ),
+  /** The Proposal that it carries out, if there was an arena. */
+  proposal: Digest.nullable().default(null),
   writer: z.string(),
+  reviewer: z.string().nullable().default(null),
   /** Who takes over when the writer fails, in order. */
   takeover: z.array(z.string()),
   gates: z.array(z.literal('adopt')),
   stop: z.object({ repairs: Count, deadlineAt: z.string().nullable() }),
 });
 export type Contract = z.infer<typeof Contract>;
+
+/** What a member that is not the writer hands on. */
+export const Handoff = z.object({
+  version: Version,
+  role: z.string(),
+  agent: z.string(),
+  turn: Count,
+  /** The agent's own words. */
+  summary: z.string(),
+  citations: z.array(z.string()),
+});
+export type Handoff = z.infer<typeof Handoff>;

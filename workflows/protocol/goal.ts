@@ -41,6 +41,16 @@ export const GoalFile = z.strictObject({
   risk: Risk.default('low'),
   agent: Name.optional().describe('Left out: the only one there is'),
   fallback: z.array(Name).max(8).default([]),
+  arena: z
+    .strictObject({
+      agents: z.array(Name).min(2).max(12),
+      trial: z.boolean().default(false).describe('Each proposer also makes its change'),
+      wait: Duration.default('20m').describe('How long each barrier stays open'),
+      reason: Text.trim().min(1).max(1000).optional().describe('Why more than four agents'),
+    })
+    .optional()
+    .describe('Several agents propose, instead of `agent`'),
+  reviewer: Name.optional().describe('An agent that is no member of the team, or `auto`'),
   repairs: z.int().min(0).max(20).default(2),
   workspace: Workspace.optional(),
   connections: z
@@ -141,15 +151,28 @@ export const Goal = z.object({
   deadlineAt: Timestamp.nullable(),
   submission: Submission,
   base: Base,
-  /** The first choice, then the fallbacks. */
+  /** The first choice or the arena's agents, then the fallbacks, then the reviewer. */
   roster: z.array(RosterEntry).min(1),
+  reviewer: z.string().nullable().default(null),
   budget: Budget,
   /** The digest of its CatalogSnapshot. */
   catalog: Digest,
 });
 export type Goal = z.infer<typeof Goal>;
 
-export const Stage = z.enum(['freeze', 'execute', 'verify', 'adopt', 'effect', 'receipt']);
+export const Stage = z.enum([
+  'freeze',
+  'propose',
+  'challenge',
+  'bid',
+  'select',
+  'execute',
+  'verify',
+  'review',
+  'adopt',
+  'effect',
+  'receipt',
+]);
 export type Stage = z.infer<typeof Stage>;
 
 export const GoalStatus = z.enum(['running', 'waiting', 'closed']);

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { Barrier, BarrierEnd, Challenge, Proposal, RoleClaim, TeamBid } from './arena';
 import { Artifact } from './artifact';
 import { Capsule } from './capsule';
-import { Contract } from './contract';
+import { Contract, Handoff } from './contract';
 import { Effect } from './effect';
 import { Evidence, Verification } from './evidence';
 import { Decision, Denial, Escalation, Gate, Reminder, VoteRecord } from './gate';
@@ -9,6 +10,7 @@ import { Ending, Goal, Submission } from './goal';
 import { KernelRecord } from './kernel-record';
 import { Count, Digest, Person, Timestamp, Version } from './primitives';
 import { PullRequestEnd } from './pull-request';
+import { Review } from './review';
 import { Fault, Turn } from './turn';
 
 const event = <Type extends string, Content extends z.ZodType>(type: Type, content: Content) =>
@@ -20,7 +22,15 @@ const Request = z.object({ version: Version, by: Person });
 export const GoalEvent = z.discriminatedUnion('type', [
   event('goal.submitted', Request.extend({ submission: Submission })),
   event('goal.frozen', Goal),
+  event('barrier.opened', Barrier),
+  event('barrier.closed', BarrierEnd),
+  event('proposal.published', Proposal),
+  event('challenge.published', Challenge),
+  event('role.claimed', RoleClaim),
+  event('bid.assembled', TeamBid),
   event('contract.signed', Contract),
+  event('handoff.made', Handoff),
+  event('review.published', Review),
   event('capsule.sealed', Capsule),
   event('kernel.recorded', KernelRecord),
   event('turn.ended', Turn),

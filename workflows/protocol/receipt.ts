@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { Absentee, Challenge, Proposal, TeamBid, TrialResult } from './arena';
 import { FileChange } from './artifact';
 import { Budget, Spend } from './budget';
+import { Handoff } from './contract';
 import { Effect } from './effect';
 import { Evidence } from './evidence';
 import { Decision } from './gate';
@@ -8,6 +10,7 @@ import { Base, Ending } from './goal';
 import { Link } from './ledger';
 import { Count, Digest, GitId, Person, Timestamp, Version } from './primitives';
 import { PullRequestEnd } from './pull-request';
+import { Dissent, Review } from './review';
 import { Fault, Turn } from './turn';
 
 export const STATEMENT_TYPE = 'https://in-toto.io/Statement/v1';
@@ -52,6 +55,17 @@ export const Receipt = z.object({
     .object({ digest: Digest, agent: z.string(), tree: GitId, files: z.array(FileChange) })
     .nullable(),
   evidence: z.array(Evidence),
+  /** Every round of its arena: the losers too. */
+  proposals: z
+    .array(Proposal.extend({ selected: z.boolean(), result: TrialResult.nullable() }))
+    .default([]),
+  challenges: z.array(Challenge).default([]),
+  bids: z.array(TeamBid).default([]),
+  absent: z.array(Absentee).default([]),
+  handoffs: z.array(Handoff).default([]),
+  reviews: z.array(Review).default([]),
+  /** What was still open at the end. */
+  dissent: z.array(Dissent).default([]),
   decisions: z.array(Decision),
   effects: z.array(Effect),
   faults: z.array(Fault),

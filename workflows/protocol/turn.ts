@@ -1,11 +1,17 @@
 import { z } from 'zod';
+import { BidAnswer, ChallengeAnswer, ProposeAnswer, ReviewAnswer } from './answers';
 import { Shortfall } from './budget';
 import { Phase } from './definitions';
+import { Duty } from './duty';
 import { Count, Digest, Timestamp, Version } from './primitives';
 
-/** What an agent answered in `execute`. Its word that something is done counts for nothing. */
+/** What an agent answered. Its word that something is done counts for nothing. */
 export const Answer = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('done'), summary: z.string(), citations: z.array(z.string()) }),
+  ProposeAnswer.extend({ kind: z.literal('proposal') }),
+  ChallengeAnswer.extend({ kind: z.literal('challenges') }),
+  BidAnswer.extend({ kind: z.literal('claims') }),
+  ReviewAnswer.extend({ kind: z.literal('review') }),
   z.object({ kind: z.literal('question'), question: z.string() }),
   z.object({ kind: z.literal('cannotProceed'), reason: z.string() }),
 ]);
@@ -31,6 +37,7 @@ export const Turn = z.object({
   number: Count,
   agent: z.string(),
   phase: Phase,
+  duty: Duty.default({ kind: 'write' }),
   status: TurnStatus,
   attempts: Count,
   capsule: Digest.nullable(),

@@ -1,6 +1,10 @@
 import { z } from 'zod';
+import { Challenge } from './arena';
+import { ArenaView, ProposalView } from './arena-views';
 import { Artifact } from './artifact';
 import { Budget, Spend } from './budget';
+import { Contract, Handoff } from './contract';
+import { Duty } from './duty';
 import { CommitResult, Effect } from './effect';
 import { Evidence } from './evidence';
 import {
@@ -17,6 +21,7 @@ import { Base, Ending, GoalStatus, Outcome, Stage, Submission } from './goal';
 import { PauseView } from './pause';
 import { Count, Digest, Person, Text, Timestamp } from './primitives';
 import { Envelope, Receipt } from './receipt';
+import { Dissent, Review } from './review';
 import { SandboxKind, TurnStatus } from './turn';
 import { Ask, RuleName } from './verdict';
 import { TurnWait } from './wider-budget';
@@ -100,6 +105,11 @@ export const GateView = GateSummary.extend({
   evidence: z.array(Evidence),
   budget: BudgetView.nullable(),
   spent: SpendView.nullable(),
+  /** At a `select` gate, its round. */
+  arena: ArenaView.nullable().default(null),
+  /** Of that Artifact, with the preferences as the reviewer judged them. */
+  review: Review.nullable().default(null),
+  dissent: z.array(Dissent).default([]),
   /** What came of it. */
   effects: z.array(Effect),
   goalStatus: GoalStatus.nullable(),
@@ -128,6 +138,7 @@ export type GoalSummary = z.infer<typeof GoalSummary>;
 
 export const TurnView = z.object({
   number: Count,
+  duty: Duty.default({ kind: 'write' }),
   agent: z.string(),
   status: z.enum(['queued', 'running', ...TurnStatus.options]),
   /** What a queued turn waits for. */
@@ -169,9 +180,15 @@ export const GoalView = GoalSummary.extend({
   /** The open ones. */
   gates: z.array(GateSummary),
   closedGates: z.array(GateSummary),
-  /** An arena's; a Goal for one agent has none. */
-  proposals: z.array(z.never()),
-  challenges: z.array(z.never()),
+  /** Of an arena's latest round; a Goal for one agent has none. */
+  proposals: z.array(ProposalView),
+  challenges: z.array(Challenge),
+  arena: ArenaView.nullable().default(null),
+  /** `null` until it is signed. */
+  contract: Contract.nullable().default(null),
+  handoffs: z.array(Handoff).default([]),
+  reviews: z.array(Review).default([]),
+  dissent: z.array(Dissent).default([]),
   turns: z.array(TurnView),
   artifact: ArtifactView.nullable(),
   /** About the latest Artifact and about the base. */
