@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Channel, Connection } from './channel';
-import { documentHeader, SecretReference, VariableName, Word } from './document';
+import { documentHeader, Host, SecretReference, VariableName, Word } from './document';
 import { Duration } from './duration';
 import { Pack } from './pack';
 import { Policy } from './policy';
@@ -47,13 +47,31 @@ export type Profile = z.infer<typeof Profile>;
 export const Phase = z.enum(['propose', 'challenge', 'bid', 'execute', 'review']);
 export type Phase = z.infer<typeof Phase>;
 
+const remoteFields = ['url', 'token', 'headers', 'hosts'] as const;
+const localFields = ['provider', 'model', 'command', 'profile', 'login', 'sandbox'] as const;
+
 export const Agent = z
   .strictObject({
     kind: z.literal('agent'),
     ...documentHeader,
     name: Name,
     description: Text.max(500).optional(),
-    adapter: z.enum(['acp', 'command', 'model']),
+    adapter: z.enum(['acp', 'command', 'model', 'a2a']),
+    url: z
+      .url({ protocol: /^https?$/, error: 'Give an http or https address' })
+      .refine((url) => !/^[^/]*\/\/[^/]*@|[?#]/.test(url), {
+        error: 'Give the address with no password or query. A secret goes in `token` or `headers`',
+      })
+      .optional()
+      .describe("A remote agent's address, or that of its card"),
+    token: SecretReference.optional().describe('Sent to a remote agent as a bearer token'),
+    headers: z
+      .record(z.string().regex(/^[A-Za-z][\w-]*$/, 'Give the name of a header'), SecretReference)
+      .optional(),
+    hosts: z
+      .array(Host)
+      .optional()
+      .describe("Other hosts at which a remote agent's card or files may point"),
     profile: Profile.optional(),
     command: z
       .array(Word, { error: 'Give the program and its arguments as a list: [node, ./agent.js]' })
@@ -75,6 +93,26 @@ export const Agent = z
   .superRefine((agent, context) => {
     const complain = (field: string, message: string): void =>
       context.addIssue({ code: 'custom', path: [field], message });
+    if (agent.adapter === 'a2a') {
+      if (!agent.url) complain('url', "Add the remote agent's address: url: https://HOST");
+      const given = [
+        ...localFields.filter((field) => agent[field]),
+        ...(['env', 'mounts'] as const).filter((field) => Object.keys(agent[field]).length > 0),
+      ];
+      for (const field of given) {
+        complain(field, `\`adapter: a2a\` runs elsewhere, and takes no \`${field}\`. Remove it`);
+      }
+      if (
+        agent.token &&
+        Object.keys(agent.headers ?? {}).some((name) => /^authorization$/i.test(name))
+      ) {
+        complain('token', 'Keep either `token` or an Authorization header');
+      }
+      return;
+    }
+    for (const field of remoteFields) {
+      if (agent[field]) complain(field, `Only \`adapter: a2a\` takes \`${field}\`. Remove it`);
+    }
     if (agent.adapter === 'model') {
       if (!agent.provider) complain('provider', 'Add the `provider` that serves the model');
       if (!agent.model) complain('model', "Add the provider's model that this agent uses");
@@ -100,6 +138,11 @@ export const Agent = z
     }
   });
 export type Agent = z.infer<typeof Agent>;
+
+/** Whether its model calls pass through the gateway, so that their cost is known. */
+export function isMetered({ adapter, login }: Pick<Agent, 'adapter' | 'login'>): boolean {
+  return adapter !== 'a2a' && login !== 'own';
+}
 
 /** What `apply` takes. */
 export const Definition = z.discriminatedUnion('kind', [
