@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import type { Host } from './host';
 import { isWithin, type Link, trace } from './host-paths';
@@ -23,7 +23,7 @@ const kernelFolders = ['/proc', '/dev', '/sys'];
 
 /** Looks over the toolchains once, and gives the view with any list of mounts. */
 export function surveyHost(host: Host): (mounts: string[]) => View {
-  const always = traceAll([...systemPaths(), ...toolchainPaths(host)]);
+  const always = toolchainsOf(host);
   const credentials = credentialPaths(host).map((path) => trace(path).real);
   const isForbidden = (path: string): boolean =>
     path === '/' ||
@@ -56,12 +56,28 @@ export function sees(view: View, path: string): boolean {
   return isShown(view.layers, real) && links.every(isThere);
 }
 
+type Traced = ReturnType<typeof trace>;
+
+const surveyLastsMs = 30_000;
+let lastSurvey: { key: string; atMs: number; traced: Traced[] } | null = null;
+
+/** Tracing them blocks the worker, so it is redone only when a folder of the PATH changes, or in time. */
+function toolchainsOf(host: Host): Traced[] {
+  const changed = host.path.map((folder) => existsSync(folder) && statSync(folder).mtimeMs);
+  const key = JSON.stringify([host, changed]);
+  const atMs = performance.now();
+  if (lastSurvey?.key !== key || atMs - lastSurvey.atMs > surveyLastsMs) {
+    lastSurvey = { key, atMs, traced: traceAll([...systemPaths(), ...toolchainPaths(host)]) };
+  }
+  return lastSurvey.traced;
+}
+
 /** Such a link, as /dev/stdout is, leads to a file of the service's own. */
 function isKernelLink(link: Link): boolean {
   return kernelFolders.some((folder) => isWithin(link.path, folder));
 }
 
-function traceAll(paths: string[]): ReturnType<typeof trace>[] {
+function traceAll(paths: string[]): Traced[] {
   return [...new Set(paths)].filter((path) => isAbsolute(path) && existsSync(path)).map(trace);
 }
 

@@ -7,10 +7,6 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
-import { changeTo, storeChanges } from '@countersign/activities/definitions/store-changes';
-import { lockAdminChain } from '@countersign/activities/ledger/chain';
-import { inspectPack } from '@countersign/activities/packs/mcp/inspect-pack';
-import { Pack } from '@countersign/workflows/protocol/pack';
 import { answer } from './mcp-server.mjs';
 
 const script = fileURLToPath(new URL('mcp-server.mjs', import.meta.url));
@@ -72,21 +68,4 @@ export async function ensureSigningKey(home) {
   await mkdir(home.root, { recursive: true });
   const { privateKey } = generateKeyPairSync('ed25519');
   await writeFile(home.signingKey, privateKey.export({ type: 'pkcs8', format: 'pem' }));
-}
-
-/** Lists, signs and stores a pack, with no admin and no gate. Do it before the Goal is frozen. */
-export async function installPack(dependencies, fields) {
-  await ensureSigningKey(dependencies.home);
-  const pack = Pack.parse({ kind: 'pack', ...fields });
-  const pinned = await inspectPack(dependencies, {
-    version: 1,
-    pack,
-    previous: null,
-    dryRun: false,
-  });
-  await dependencies.db.$transaction(async (tx) => {
-    await lockAdminChain(tx);
-    await storeChanges(tx, 'system', [await changeTo(tx, { ...pack, pinned })]);
-  });
-  return pinned;
 }
