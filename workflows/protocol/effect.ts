@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { JsonObject } from './capability';
+import { Duty } from './duty';
 import { Count, Digest, Person, Version } from './primitives';
 
 export const Step = z.object({
@@ -28,6 +29,20 @@ export const Step = z.object({
 });
 export type Step = z.infer<typeof Step>;
 
+/** The step that sends a remote agent its task. It is in no catalog, so it cannot be granted. */
+export const SEND = 'a2a.send';
+
+/** The turn whose Capsule a plan sends to a remote agent. */
+export const Send = z.object({
+  turn: Count,
+  agent: z.string(),
+  duty: Duty,
+  capsule: Digest,
+  /** It asks once more, after an answer that could not be read. */
+  again: z.boolean(),
+});
+export type Send = z.infer<typeof Send>;
+
 export const Plan = z.object({
   version: Version,
   /** What it adopts. An agent's own plan adopts nothing. */
@@ -35,6 +50,7 @@ export const Plan = z.object({
   steps: z.array(Step).min(1),
   /** The state of each pack that has revisions, when the plan was checked. It must still hold. */
   revisions: z.record(z.string(), z.string()).optional(),
+  send: Send.optional(),
 });
 export type Plan = z.infer<typeof Plan>;
 
