@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "Turn" ADD COLUMN     "duty" JSONB NOT NULL DEFAULT '{"kind": "write"}';
