@@ -84,7 +84,7 @@ function judgeStop(reason: StopReason, transcript: Transcript, stderr: string): 
   switch (reason) {
     case 'end_turn':
       if (transcript.isEmpty()) return fault('ended its turn with no word and no action', stderr);
-      return readAnswer(said, 'at the end');
+      return readAnswer(said, { phase: 'execute', capsule: {} }, 'model');
     case 'max_tokens':
     case 'max_turn_requests': {
       const summary = `The agent stopped at a limit of its own (${reason}). ${lastWords}`.trim();

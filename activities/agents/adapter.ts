@@ -38,8 +38,11 @@ export interface AgentResult {
     | { kind: 'answered'; answer: Answer }
     /** It crashed, flooded its output, or broke the protocol. */
     | { kind: 'fault'; message: string }
-    /** It ended well, and its answer is not what its phase takes. `message` is for the agent. */
-    | { kind: 'malformed'; message: string }
+    /**
+     * It ended well, and its answer is not what its phase takes. `message` is for the agent.
+     * `askedAgain`: it has had its second chance, in the same conversation.
+     */
+    | { kind: 'malformed'; message: string; askedAgain?: true }
     | { kind: 'aborted' };
   /** The start and end of what it printed or said. Not yet scrubbed. */
   output: string;

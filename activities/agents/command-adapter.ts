@@ -38,7 +38,8 @@ export async function runCommandAgent(request: AgentRequest): Promise<AgentResul
 
   const end: AgentResult['end'] = signal.aborted
     ? { kind: 'aborted' }
-    : (faultIn(result, stderr.text()) ?? readAnswer(Buffer.concat(stdout).toString(), 'anywhere'));
+    : (faultIn(result, stderr.text()) ??
+      readAnswer(Buffer.concat(stdout).toString(), request, 'program'));
   return { end, output: result.output, program: null };
 }
 

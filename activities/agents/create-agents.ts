@@ -24,6 +24,7 @@ export function createAgents(dependencies: {
     command: runCommandAgent,
     model: runModelAgent,
     acp: (request) => runAcpAgent(request, ownerHome),
+    a2a: () => Promise.reject(new Error('A remote agent is followed, and not started.')),
   };
   return {
     run: (request) =>

@@ -1,47 +1,57 @@
+import type { Capsule } from '@countersign/workflows/protocol/capsule';
+import type { Phase } from '@countersign/workflows/protocol/definitions';
 import { limits } from '@countersign/workflows/protocol/limits';
-import { z } from 'zod';
 import type { AgentResult } from './adapter';
-import { endOf } from './excerpt';
-import { lastJsonObject } from './last-json';
+import { answerOf } from './answers/answer-of';
+import { findAnswer, type Speaker } from './answers/find-answer';
+import { repeatedKey } from './answers/json-objects';
+import { shapes, withShape } from './answers/shapes';
+import { endOf, startOf } from './excerpt';
 
-const Said = z.object({
-  cannotProceed: z.string().trim().min(1).nullish(),
-  question: z.string().trim().min(1).nullish(),
-  summary: z.string().nullish(),
-  citations: z.array(z.string()).nullish(),
-});
-
-const answerFields = ['summary', 'question', 'cannotProceed'];
 const plainSummaryCharacters = 4000;
 
-/**
- * The answer in what an agent printed or said. A program may log after its answer, so for it the
- * last JSON counts `anywhere`; a model may quote JSON in its prose, so for it only `at the end`.
- */
-export function readAnswer(text: string, where: 'anywhere' | 'at the end'): AgentResult['end'] {
-  const found = lastJsonObject(text, where);
-  if (!found || !answerFields.some((field) => field in found.value)) {
+/** The answer in what an agent printed or said. */
+export function readAnswer(
+  said: string,
+  { phase, capsule }: { phase: Phase; capsule: Pick<Capsule, 'proposals'> },
+  speaker: Speaker,
+): AgentResult['end'] {
+  const malformed = (problem: string): AgentResult['end'] => ({
+    kind: 'malformed',
+    message: withShape(problem, phase),
+  });
+  const text = withListNamed(said, phase);
+  const found = findAnswer(text, phase, speaker);
+  if (!found) {
     const summary = endOf(text, plainSummaryCharacters);
     return { kind: 'answered', answer: { kind: 'done', summary, citations: [] } };
   }
-  if (found.bytes > limits.answerBytes) {
+  if ('problem' in found) return malformed(found.problem);
+
+  const json = text.slice(found.start, found.end);
+  const bytes = Buffer.byteLength(json);
+  if (bytes > limits.answerBytes) {
     const message =
-      `The agent's answer is ${found.bytes} bytes, over the limit of 1 MB. ` +
+      `The agent's answer is ${bytes} bytes, over the limit of 1 MB. ` +
       'Have it leave its work in files, and answer with a short summary.';
     return { kind: 'fault', message };
   }
-  const said = Said.safeParse(found.value);
-  if (!said.success) {
-    const message =
-      `The agent's answer has a bad \`${said.error.issues[0]?.path.join('.')}\`. It must be ` +
-      '{"summary": TEXT, "citations": [TEXT]}, {"question": TEXT} or {"cannotProceed": TEXT}.';
-    return { kind: 'fault', message };
-  }
-  const { cannotProceed: reason, question, summary, citations } = said.data;
-  if (reason) return { kind: 'answered', answer: { kind: 'cannotProceed', reason } };
-  if (question) return { kind: 'answered', answer: { kind: 'question', question } };
-  return {
-    kind: 'answered',
-    answer: { kind: 'done', summary: summary ?? '', citations: citations ?? [] },
-  };
+  const key = repeatedKey(json);
+  if (key !== null) return malformed(`The answer gives \`${startOf(key, 100)}\` twice.`);
+  const read = answerOf(found.value, {
+    phase,
+    proposals: capsule.proposals?.map(({ id }) => id) ?? [],
+  });
+  return 'answer' in read ? { kind: 'answered', ...read } : malformed(read.problem);
+}
+
+/** Where the answer is one list, the list alone will do. */
+function withListNamed(said: string, phase: Phase): string {
+  if (phase !== 'challenge' && phase !== 'bid') return said;
+  const bare = said
+    .trim()
+    .replace(/^```\w*|```$/g, '')
+    .trim();
+  const isList = /^\[\s*[{\]]/.test(bare) && bare.endsWith(']');
+  return isList ? `{"${shapes[phase].field}": ${bare}}` : said;
 }

@@ -75,7 +75,7 @@ function readText(reply: ModelReply, tools: KernelTool[], history: History): Ste
     return { end: { kind: 'answered', answer: { kind: 'cannotProceed', reason: reason.trim() } } };
   }
   const reminder = reminderFor(reply, tools);
-  if (!reminder) return { end: readAnswer(reply.text, 'at the end') };
+  if (!reminder) return { end: readAnswer(reply.text, { phase: 'execute', capsule: {} }, 'model') };
   history.addReminder(reply, reminder);
   return { failures: [reminder], wrote: false };
 }
