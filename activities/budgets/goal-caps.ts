@@ -1,6 +1,7 @@
 import type { GoalRow, Transaction } from '@countersign/prisma/client';
-import { Limits, MEMBER_SCOPE } from '@countersign/workflows/protocol/budget';
+import { type Amounts, Limits, MEMBER_SCOPE } from '@countersign/workflows/protocol/budget';
 import { type Cap, fieldOf, formatAmount } from '@countersign/workflows/rules/budget-caps';
+import { allotmentOf } from './allotments';
 import { budgetOf, readSpend } from './spend';
 import { type Spender, totalsOfMember } from './spending';
 
@@ -20,14 +21,43 @@ export async function capOfGoal(tx: Transaction, goal: GoalRow): Promise<Cap> {
   };
 }
 
-/** The agent's share of it, if the Goal sets one. */
+/** The agent's shares of it: the one that the Goal sets, and that of its role in the Contract. */
 export async function capsOfMember(tx: Transaction, spender: Spender): Promise<Cap[]> {
   const { goal, agent } = spender;
-  if (goal.limitPerAgent === null || agent === '') return [];
-  const limit = Limits.parse(goal.limitPerAgent);
-  const explain: Cap['explain'] = (dimension) => ({
-    name: MEMBER_SCOPE,
-    text: `${agent} has too little left of the ${formatAmount(dimension, limit[fieldOf[dimension]] ?? 0)} that \`budget.perAgent\` gives it.`,
-  });
-  return [{ limit, ...(await totalsOfMember(tx, spender)), explain }];
+  if (agent === '') return [];
+  const allotment = await allotmentOf(tx, spender);
+  if (goal.limitPerAgent === null && !allotment) return [];
+  const { spent, reserved } = await totalsOfMember(tx, spender);
+  const caps: Cap[] = [];
+  if (goal.limitPerAgent !== null) {
+    const limit = Limits.parse(goal.limitPerAgent);
+    const explain = explaining(agent, limit, '`budget.perAgent` gives it');
+    caps.push({ limit, spent, reserved, explain });
+  }
+  if (allotment) {
+    const { role, limit, spentBefore } = allotment;
+    const explain = explaining(agent, limit, `the Contract gives the role "${role}"`);
+    caps.push({ limit, spent: less(spent, spentBefore), reserved, explain });
+  }
+  return caps;
+}
+
+function explaining(agent: string, limit: Limits, source: string): Cap['explain'] {
+  return (dimension) => {
+    const amount = formatAmount(dimension, limit[fieldOf[dimension]] ?? 0);
+    return {
+      name: MEMBER_SCOPE,
+      text: `${agent} has too little left of the ${amount} that ${source}.`,
+    };
+  };
+}
+
+function less(spent: Amounts, before: Amounts): Amounts {
+  return {
+    microUsd: spent.microUsd - before.microUsd,
+    tokens: spent.tokens - before.tokens,
+    timeMs: spent.timeMs - before.timeMs,
+    turns: spent.turns - before.turns,
+    calls: spent.calls - before.calls,
+  };
 }

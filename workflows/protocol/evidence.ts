@@ -9,7 +9,7 @@ export type EvidenceLevel = z.infer<typeof EvidenceLevel>;
 export const Evidence = z.object({
   version: Version,
   level: EvidenceLevel,
-  kind: z.enum(['summary', 'citation', 'scope', 'setup', 'check', 'approval']),
+  kind: z.enum(['summary', 'citation', 'scope', 'setup', 'check', 'review', 'approval']),
   name: z.string(),
   /** What it supports or refutes: an Artifact, or the untouched base if `null`. */
   artifact: Digest.nullable(),

@@ -1,13 +1,46 @@
-import type { Budget } from '../protocol/budget';
+import type { Budget, Limits } from '../protocol/budget';
 import type { Contract, Grant } from '../protocol/contract';
+import type { Duty } from '../protocol/duty';
 import type { Goal } from '../protocol/goal';
 import type { Digest } from '../protocol/primitives';
 import { limitsOf } from './budget-caps';
 import { checkName } from './checks';
+import { eventsOf, type Story } from './story';
+
+export const WRITER = 'writer';
+
+export type Member = Contract['members'][number];
 
 export function grantOf(goal: Goal): Grant {
   const { workspace, capabilities } = goal.submission;
   return { write: workspace?.write ?? null, hosts: workspace?.network ?? [], capabilities };
+}
+
+/** What a turn may touch. The story must hold the Contract, if one has been signed. */
+export function grantFor(goal: Goal, story: Story, duty: Duty): Grant {
+  const whole = grantOf(goal);
+  switch (duty.kind) {
+    case 'write':
+      return memberIn(story, WRITER)?.grant ?? whole;
+    case 'assist':
+      return { ...(memberIn(story, duty.role)?.grant ?? whole), write: [] };
+    case 'propose':
+      return goal.submission.arena?.trial ? whole : { ...whole, write: [] };
+    case 'trial':
+      return whole;
+    case 'challenge':
+    case 'bid':
+    case 'review':
+      return { ...whole, write: [] };
+  }
+}
+
+export function contractIn(story: Story): Contract | null {
+  return eventsOf(story, 'contract.signed').at(-1)?.content ?? null;
+}
+
+export function memberIn(story: Story, role: string): Member | null {
+  return contractIn(story)?.members.find((member) => member.role === role) ?? null;
 }
 
 export function artifactTypeOf(goal: Goal): 'patch' | 'file' {
@@ -17,14 +50,16 @@ export function artifactTypeOf(goal: Goal): 'patch' | 'file' {
 /** A Goal for one agent needs no bidding: its Contract follows from the Goal itself. */
 export function contractFor(goal: Goal, digest: Digest): Contract {
   const { submission } = goal;
-  const [writer = '', ...takeover] = goal.roster.map((entry) => entry.agent.name);
+  const [writer = '', ...takeover] = goal.roster
+    .map((entry) => entry.agent.name)
+    .filter((name) => name !== goal.reviewer);
   return {
     version: 1,
     goal: digest,
     members: [
       {
         agent: writer,
-        role: 'writer',
+        role: WRITER,
         scope: '',
         dependsOn: [],
         takeover,
@@ -44,7 +79,8 @@ export function contractFor(goal: Goal, digest: Digest): Contract {
   };
 }
 
-function memberBudget({ budget, submission }: Goal): Budget {
+/** What a member gets that has claimed no budget of its own. */
+export function memberBudget({ budget, submission }: Goal): Budget {
   const share = limitsOf(submission.budget.perAgent ?? {});
   return {
     microUsd: share.microUsd ?? budget.microUsd,
@@ -52,5 +88,20 @@ function memberBudget({ budget, submission }: Goal): Budget {
     timeMs: share.timeMs ?? budget.timeMs,
     turns: share.turns ?? budget.turns,
     calls: share.calls ?? budget.calls,
+  };
+}
+
+/** A limit that is no less than the Goal's is no share of it, and must rise when the Goal's does. */
+export function shareOf(member: Budget, goal: Budget): Limits {
+  const share = (field: keyof Budget): number | null => {
+    const limit = member[field];
+    return limit !== null && limit < (goal[field] ?? Number.POSITIVE_INFINITY) ? limit : null;
+  };
+  return {
+    microUsd: share('microUsd'),
+    tokens: share('tokens'),
+    timeMs: share('timeMs'),
+    turns: share('turns'),
+    calls: share('calls'),
   };
 }

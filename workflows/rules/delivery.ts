@@ -13,6 +13,9 @@ export interface Terms {
   submitGate?: boolean;
   /** Whether the Goal grants any capability, so that its agents can commit plans. */
   mayCommit?: boolean;
+  /** With an arena, `agents` are its agents, and the selection names the writer. */
+  arena: { waitMs: number; trial: boolean } | null;
+  reviewer: string | null;
 }
 
 export interface Work {
@@ -54,6 +57,8 @@ export interface TurnReport {
   /** Why it failed, why it cannot proceed, or why its files were refused. */
   problem: string | null;
   shortfall: Shortfall | null;
+  /** What a reviewer answered. */
+  verdict?: 'pass' | 'fail';
 }
 
 export interface VerifyReport {

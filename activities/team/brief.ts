@@ -1,0 +1,80 @@
+import type { Transaction } from '@countersign/prisma/client';
+import type { Capsule } from '@countersign/workflows/protocol/capsule';
+import type { Duty } from '@countersign/workflows/protocol/duty';
+import { memberIn } from '@countersign/workflows/rules/contract';
+import { contractedIn } from '@countersign/workflows/rules/dissent';
+import {
+  artifactIn,
+  type Story,
+  verificationOf,
+  workAfter,
+} from '@countersign/workflows/rules/story';
+import {
+  handoffsFor,
+  missingHandoffs,
+  reviewFailures,
+  roleOf,
+  storyFor,
+} from '@countersign/workflows/rules/team-brief';
+import { getBlob } from '../ledger/blobs';
+
+const shownDiffBytes = 32 * 1024;
+
+/**
+ * The part of the story that a turn may know, and the Capsule's fields for its duty.
+ * `failures` and `cut` add to the Capsule's own.
+ */
+export async function teamBrief(
+  tx: Transaction,
+  story: Story,
+  { duty }: { duty: Duty; agent: string },
+): Promise<{ story: Story; capsule: Partial<Capsule> }> {
+  if (duty.kind !== 'write' && duty.kind !== 'assist' && duty.kind !== 'review') {
+    throw new Error(`A team has no duty to ${duty.kind}`);
+  }
+  const role = roleOf(duty);
+  const fields =
+    duty.kind === 'review'
+      ? await changeToReview(tx, story)
+      : partOf(story, role, duty.kind === 'write' ? reviewFailures(story) : []);
+  return { story: storyFor(story, duty), capsule: { role, ...proposalOf(story), ...fields } };
+}
+
+function partOf(story: Story, role: string, findings: Capsule['failures']): Partial<Capsule> {
+  const scope = memberIn(story, role)?.scope;
+  const handoffs = handoffsFor(story, role);
+  const failures = [...findings, ...missingHandoffs(story, role)];
+  return {
+    ...(scope && { scope }),
+    ...(handoffs.length > 0 && { handoffs }),
+    ...(failures.length > 0 && { failures }),
+  };
+}
+
+/** Without its trial, which is the work that the checkout started from. */
+function proposalOf(story: Story): Partial<Capsule> {
+  const contracted = contractedIn(story);
+  if (!contracted) return {};
+  const { version, round, agent, turn, ...proposal } = contracted.proposal;
+  const challenges = contracted.challenges.map(({ kind, about, claim }) => ({
+    kind,
+    about,
+    claim,
+  }));
+  return { proposals: [{ ...proposal, trial: null, challenges }] };
+}
+
+async function changeToReview(tx: Transaction, story: Story): Promise<Partial<Capsule>> {
+  const artifact = artifactIn(story, workAfter(story));
+  if (!artifact) throw new Error('There is no Artifact to review');
+  const diff = await getBlob(tx, artifact.diff);
+  const checks = verificationOf(story, artifact.digest)?.checks ?? [];
+  const isCut = artifact.diffCut || diff.length > shownDiffBytes;
+  return {
+    change: {
+      diff: diff.subarray(0, shownDiffBytes).toString(),
+      checks: checks.map(({ name, verdict }) => ({ name, verdict })),
+    },
+    ...(isCut && { cut: ['the end of the diff: read the changed files in the checkout'] }),
+  };
+}
