@@ -9,3 +9,8 @@ export interface Selection {
   /** The selected trial. `failure` is what failed when it was verified. */
   trial: { work: Work; verified: boolean; failure: string | null } | null;
 }
+
+export interface SelectActivities {
+  /** Signs, once, the draft Contract of the bid that this gate was approved with. */
+  signContract(input: { goalId: string; gateId: string }): Promise<Selection>;
+}

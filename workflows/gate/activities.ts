@@ -5,6 +5,7 @@ import type { Digest } from '../protocol/primitives';
 /** What to ask about, by reference. The activity builds the exact request from the record. */
 export type Matter =
   | { kind: 'submit' }
+  | { kind: 'select'; round: number }
   | { kind: 'adopt' | 'action'; plan: Digest }
   | { kind: 'question'; turn: number }
   /** `round` differs each time that the same shortfall recurs. */

@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import { Absentee, BarrierKind, TrialResult } from './arena';
 import { Budget, Dimension } from './budget';
 import { Definition, DefinitionKind } from './definitions';
 import { Plan, Step } from './effect';
 import { CheckVerdict } from './evidence';
 import { Count, Digest, Person, Timestamp, Version } from './primitives';
+import { Dissent } from './review';
 import { Ask, RuleName, Verdict } from './verdict';
 
 const request = { version: Version, goal: Digest };
@@ -19,6 +21,34 @@ export const Change = z.object({
 });
 export type Change = z.infer<typeof Change>;
 
+/** One round of an arena. The digests name each Proposal, TeamBid and draft Contract whole. */
+export const SelectRequest = z.object({
+  kind: z.literal('select'),
+  ...request,
+  round: Count,
+  /** Whether the Goal asked for trials. */
+  trials: z.boolean(),
+  proposals: z.array(
+    z.object({
+      id: z.string(),
+      agent: z.string(),
+      digest: Digest,
+      trial: TrialResult.nullable(),
+      /** Whether an agent that was asked to challenge it answered. */
+      examined: z.boolean(),
+      challenges: z.array(Dissent),
+    }),
+  ),
+  bids: z.array(
+    z.object({ id: z.string(), proposal: z.string(), digest: Digest, contract: Digest }),
+  ),
+  leftOut: z.array(z.object({ agent: z.string(), role: z.string(), reason: z.string() })),
+  absent: z.array(Absentee),
+  /** The barriers that closed at their deadline. */
+  timedOut: z.array(BarrierKind),
+});
+export type SelectRequest = z.infer<typeof SelectRequest>;
+
 /** Exactly what a gate asks. Its digest is what a vote names; spend and time are no part of it. */
 export const GateRequest = z.discriminatedUnion('kind', [
   z.object({
@@ -31,7 +61,14 @@ export const GateRequest = z.discriminatedUnion('kind', [
     editedTests: z.array(z.string()),
     /** How often the target has moved under an approved plan for this Artifact, and how it last did. */
     replanned: z.object({ times: Count, reason: z.string() }).optional(),
+    /** Only if the Goal has a reviewer. `none`: it gave no review of this Artifact. */
+    review: z
+      .object({ reviewer: z.string(), verdict: z.enum(['pass', 'fail', 'none']) })
+      .optional(),
+    /** Only if any is open. */
+    dissent: z.array(Dissent).optional(),
   }),
+  SelectRequest,
   /** A plan other than the adoption: an agent's commit, or the Goal's revert. */
   z.object({
     kind: z.literal('action'),
@@ -83,6 +120,7 @@ export const GateRequest = z.discriminatedUnion('kind', [
 export type GateRequest = z.infer<typeof GateRequest>;
 
 export const GateKind = z.enum([
+  'select',
   'adopt',
   'action',
   'unknown',
@@ -158,10 +196,14 @@ export const Decision = z.object({
   votes: z.array(Vote),
   /** The rules that allowed or denied it. */
   rules: z.array(RuleName).default([]),
-  /** Why it was denied, or why a change could not be made. */
+  /** Why it was denied, why a change could not be made, or why a selection went as it did. */
   reason: z.string().nullable().default(null),
   override: Override.nullable().default(null),
   choice,
+  /** At a `select` gate, the options that were not chosen. */
+  lost: z.array(z.string()).optional(),
+  /** The objections that an approval left open. */
+  dissent: z.array(Dissent).optional(),
 });
 export type Decision = z.infer<typeof Decision>;
 

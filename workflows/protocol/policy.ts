@@ -41,7 +41,19 @@ const Approvers = z
   .min(1)
   .max(100);
 
-const askFields = ['approvers', 'quorum', 'selfApproval', 'remind', 'escalate', 'expire'] as const;
+const askFields = [
+  'approvers',
+  'quorum',
+  'selfApproval',
+  'remind',
+  'escalate',
+  'expire',
+  'blind',
+] as const;
+
+/** What an `allow` goes by at a `select` gate. */
+export const Criterion = z.enum(['least-challenged', 'smallest', 'cheapest']);
+export type Criterion = z.infer<typeof Criterion>;
 
 export const Rule = z
   .strictObject({
@@ -57,6 +69,8 @@ export const Rule = z
     escalate: z.strictObject({ after: Duration, to: Approvers }).optional(),
     expire: Duration.optional().describe('Left out: 14d'),
     unverified: z.boolean().optional().describe('Lets an `allow` adopt what no check vouches for'),
+    choose: Criterion.optional().describe('How an `allow` selects. Left out: least-challenged'),
+    blind: z.boolean().optional().describe('Hides the authors of Proposals from those who select'),
   })
   .superRefine((rule, context) => {
     const onlyWith = (effect: RuleEffect, field: keyof typeof rule): void => {
@@ -66,7 +80,13 @@ export const Rule = z
     };
     for (const field of askFields) onlyWith('ask', field);
     onlyWith('allow', 'unverified');
+    onlyWith('allow', 'choose');
     onlyWith('deny', 'reason');
+    for (const field of ['choose', 'blind'] as const) {
+      if (rule[field] === undefined || rule.gates.includes('select')) continue;
+      const message = 'This is only for the select gate. Add select to `gates`, or remove it';
+      context.addIssue({ code: 'custom', path: [field], message });
+    }
   });
 export type Rule = z.infer<typeof Rule>;
 

@@ -97,11 +97,45 @@ const spent = z.strictObject(amounts).prefault({});
 
 const raise = z.strictObject({ dimension: Dimension.default('usd'), ...amounts }).prefault({});
 
+const option = z.strictObject({
+  id: z.string().default('A'),
+  agent: text,
+  members: Count.default(1),
+  trial: z.enum(['passed', 'failed', 'unverified', 'none']).default('none'),
+  editedTests: texts,
+  paths: texts,
+  lines: count,
+  examined: z.boolean().default(true),
+  challenges: count,
+  /** As with a limit, no estimate is the greatest one. */
+  usd: z.number().default(Number.MAX_SAFE_INTEGER),
+});
+export type OptionFacts = z.infer<typeof option>;
+
+const arena = z
+  .strictObject({
+    round: Count.default(1),
+    trials: flag,
+    absent: texts,
+    timedOut: flag,
+    options: z.array(option).prefault([{}]),
+  })
+  .prefault({});
+
+const review = z
+  .strictObject({
+    reviewer: text,
+    verdict: z.enum(['pass', 'fail', 'none']).default('none'),
+    unmet: texts,
+    dissent: count,
+  })
+  .prefault({});
+
 /** The variables that each kind of gate has. */
 export const variablesAt = {
   submit: z.strictObject({ goal, agent }),
-  select: z.strictObject({ goal, spent }),
-  adopt: z.strictObject({ goal, agent, checks, change: changeOfFiles, plan, spent }),
+  select: z.strictObject({ goal, arena, spent }),
+  adopt: z.strictObject({ goal, agent, checks, review, change: changeOfFiles, plan, spent }),
   action: z.strictObject({ goal, agent, plan, spent }),
   budget: z.strictObject({ goal, agent, spent, raise }),
   question: z.strictObject({ goal, agent, spent }),

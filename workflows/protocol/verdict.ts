@@ -36,13 +36,20 @@ export const Ask = RuleName.extend({
     .nullable()
     .default(null),
   expireMs: Count.nullable().default(null),
+  /** Authors are hidden until the selection is made. */
+  blind: z.boolean().optional(),
 });
 export type Ask = z.infer<typeof Ask>;
 
 /** What policy says about one request. Deny beats ask, and ask beats allow. */
 export const Verdict = z.discriminatedUnion('effect', [
   /** With no rule named: no rule matched a `submit` or a `change`, which then needs no gate. */
-  z.object({ effect: z.literal('allow'), rules: z.array(RuleName) }),
+  z.object({
+    effect: z.literal('allow'),
+    rules: z.array(RuleName),
+    /** At a `select` gate, the option that the rules choose, and why. */
+    chosen: z.object({ choice: z.string(), reason: z.string() }).optional(),
+  }),
   z.object({
     effect: z.literal('ask'),
     asks: z.array(Ask).min(1),

@@ -57,6 +57,7 @@ export function describeEffect({ status, step, detail }: Effect): string {
 }
 
 const refusals: Record<Decision['kind'], string> = {
+  select: 'rejected every Proposal',
   adopt: 'rejected the change',
   action: 'rejected the plan',
   unknown: 'left the outcome unknown',

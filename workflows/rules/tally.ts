@@ -6,6 +6,7 @@ import { seat, shortAsks } from './matching';
 export const defaultAsk: Ask = Ask.parse({ rule: 'default', ruleVersion: 1, quorum: 1 });
 
 export const verbsOf: Record<GateKind, Verb[]> = {
+  select: ['approve', 'revise', 'reject'],
   adopt: ['approve', 'revise', 'reject'],
   action: ['approve', 'reject'],
   unknown: ['approve', 'reject'],

@@ -1,0 +1,47 @@
+import type { z } from 'zod';
+import { GoalEvent } from '../protocol/ledger';
+import { eventsOf, type Story, submittedIn } from './story';
+
+/** From an agent's name to what it is called while authors are hidden. */
+export type StandIns = Map<string, string>;
+
+const nameFields = new Set(['agent', 'source', 'writer', 'takeover', 'asked', 'answered']);
+/** The system's sentences, in which it may name an agent. */
+const sentenceFields = new Set(['reason', 'problem', 'message']);
+
+/** The author of the latest round's Proposal A is `Agent A`. Those with none get the next letters. */
+export function standInsOf(story: Story): StandIns {
+  const proposals = eventsOf(story, 'proposal.published').map(({ content }) => content);
+  const authors = proposals.filter(({ round }) => round === proposals.at(-1)?.round);
+  const seats = eventsOf(story, 'barrier.opened').flatMap(({ content }) => content.seats);
+  const names = new Set([
+    ...[...authors, ...seats].map(({ agent }) => agent),
+    ...(submittedIn(story).content.submission.arena?.agents ?? []),
+  ]);
+  const letterAt = (position: number): string => String.fromCharCode(65 + position);
+  return new Map([...names].map((name, position) => [name, `Agent ${letterAt(position)}`]));
+}
+
+/** What an agent wrote stays as it is. */
+export function withStandIns<T>(schema: z.ZodType<T>, value: T, standIns: StandIns | null): T {
+  if (!standIns) return value;
+  const standIn = (name: unknown): unknown =>
+    (typeof name === 'string' && standIns.get(name)) || name;
+  const json = JSON.stringify(value, (field, content: unknown) => {
+    if (nameFields.has(field))
+      return Array.isArray(content) ? content.map(standIn) : standIn(content);
+    if (!sentenceFields.has(field) || typeof content !== 'string') return content;
+    return content.replace(/\w+(?:[.-]+\w+)*/g, (word) => standIns.get(word) ?? word);
+  });
+  return schema.parse(JSON.parse(json));
+}
+
+/** For showing only: the contents no longer have the digests that their links name. */
+export function storyWithStandIns(story: Story, standIns: StandIns | null): Story {
+  if (!standIns) return story;
+  return story.map((event) => {
+    // Who takes part is no secret, and a Capsule is never shown.
+    if (event.type.startsWith('goal.') || event.type === 'capsule.sealed') return event;
+    return { ...withStandIns(GoalEvent, event, standIns), link: event.link };
+  });
+}
