@@ -9,6 +9,7 @@ import { Paragraph } from '../ui/untrusted';
 
 function whatIsHappening({ status, kind, goalStatus }: GateView): string {
   if (goalStatus === 'waiting') return 'The Goal now waits at another gate.';
+  if (status === 'revised' && kind === 'select') return 'The agents are proposing again.';
   if (status === 'revised') return 'The agent is working on a new version.';
   if (status === 'approved' && (kind === 'adopt' || kind === 'action'))
     return 'Countersign is carrying it out.';

@@ -46,35 +46,33 @@ function fold(checks: Check[]): Check[] {
   );
 }
 
-export function Checks({ checks }: { checks: Check[] }): ReactNode {
+export function CheckTable({ checks, narrow }: { checks: Check[]; narrow?: boolean }): ReactNode {
   if (checks.length === 0) return null;
   const lines = fold(checks).map((check, index) => ({ ...check, number: index + 1 }));
   return (
-    <div className="px-3 py-2 sm:px-4 sm:py-2.5">
-      <table className="w-full table-fixed text-left text-sm/6">
-        <thead className="text-muted text-xs/5 **:font-normal">
-          <tr>
-            <th scope="col">Checks, rerun by Countersign</th>
-            <th scope="col" className="w-19 sm:w-28">
-              Before
+    <table className="w-full table-fixed text-left text-sm/6">
+      <thead className="text-muted text-xs/5 **:font-normal">
+        <tr>
+          <th scope="col">{narrow ? 'Check' : 'Checks, rerun by Countersign'}</th>
+          <th scope="col" className={narrow ? 'w-19' : 'w-19 sm:w-28'}>
+            Before
+          </th>
+          <th scope="col" className={narrow ? 'w-16' : 'w-16 sm:w-28'}>
+            After
+          </th>
+        </tr>
+      </thead>
+      <tbody>
+        {lines.map(({ number, name, run, before, after }) => (
+          <tr key={number}>
+            <th scope="row" title={visibleText(run)} className="truncate pr-3 font-normal">
+              <Untrusted>{name}</Untrusted>
             </th>
-            <th scope="col" className="w-16 sm:w-28">
-              After
-            </th>
+            <Verdict verdict={before} />
+            <Verdict verdict={after} />
           </tr>
-        </thead>
-        <tbody>
-          {lines.map(({ number, name, run, before, after }) => (
-            <tr key={number}>
-              <th scope="row" title={visibleText(run)} className="truncate pr-3 font-normal">
-                <Untrusted>{name}</Untrusted>
-              </th>
-              <Verdict verdict={before} />
-              <Verdict verdict={after} />
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </div>
+        ))}
+      </tbody>
+    </table>
   );
 }

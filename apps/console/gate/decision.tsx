@@ -4,13 +4,16 @@ import { explain } from '../client/api';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { Paragraph } from '../ui/untrusted';
-import { Ballot } from './ballot';
-import { useVote } from './use-vote';
+import { useVote, type Voting } from './use-vote';
 
-const footOfPhone =
-  'max-lg:sticky max-lg:bottom-0 max-lg:z-20 max-lg:-mx-4 max-lg:mt-auto max-lg:rounded-none max-lg:border-x-0 max-lg:border-b-0 max-lg:px-4 max-lg:shadow-[0_-4px_12px_#0000000f] sm:max-lg:-mx-6 sm:max-lg:px-6';
+interface Props {
+  gate: GateView;
+  className: string;
+  /** The ballot, for a viewer who can vote. */
+  children(voting: Voting): ReactNode;
+}
 
-export function Decision({ gate, className }: { gate: GateView; className: string }): ReactNode {
+export function Decision({ gate, className, children }: Props): ReactNode {
   const voting = useVote(gate);
   const open = gate.status === 'open';
   const canVote = open && gate.cannotVote === null;
@@ -19,14 +22,14 @@ export function Decision({ gate, className }: { gate: GateView; className: strin
   return (
     <section
       aria-label="Your decision"
-      className={`panel space-y-2 p-3 shadow-xs print:hidden ${footOfPhone} ${className}`}
+      className={`panel space-y-2 p-3 shadow-xs print:hidden ${className}`}
     >
       {Boolean(voting.error) && (
         <Notice tone="bad" role="alert">
           {explain(voting.error)}
         </Notice>
       )}
-      {canVote && <Ballot choices={gate.choices} options={gate.options} voting={voting} />}
+      {canVote && children(voting)}
       {open && !canVote && (
         <p className="text-sm">
           <span className="font-medium">You cannot vote here.</span> {gate.cannotVote}

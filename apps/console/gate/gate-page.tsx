@@ -6,11 +6,14 @@ import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { ChevronRight } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { OpenDissent } from '../arena/objections';
+import { SelectPage } from '../arena/select-page';
 import { useApi } from '../client/api';
 import { Diff } from '../diff/diff';
 import { EvidenceList } from '../evidence/evidence-list';
 import { OverrideNotice } from '../evidence/ruling';
 import { Brief } from '../goal/brief';
+import { ReviewList } from '../team/review-list';
 import { AgentWord } from '../ui/agent-word';
 import { Heading, Page, Section } from '../ui/page';
 import { PendingPage } from '../ui/pending';
@@ -18,12 +21,16 @@ import { gateKindLabels, gateStates } from '../ui/states';
 import { Badge } from '../ui/tone';
 import { Untrusted } from '../ui/untrusted';
 import { Aftermath } from './aftermath';
+import { Ballot } from './ballot';
 import { Decision } from './decision';
 import { DefinitionDiff } from './definition-diff';
 import { Particulars } from './particulars';
 import { Request } from './request';
 import { SinceEarlier } from './since-earlier';
 import { Steps } from './steps';
+
+const footOfPhone =
+  'max-lg:sticky max-lg:bottom-0 max-lg:z-20 max-lg:order-2 max-lg:-mx-4 max-lg:mt-auto max-lg:rounded-none max-lg:border-x-0 max-lg:border-b-0 max-lg:px-4 max-lg:shadow-[0_-4px_12px_#0000000f] sm:max-lg:-mx-6 sm:max-lg:px-6';
 
 const staysInView =
   'lg:sticky lg:top-4 lg:-m-1 lg:max-h-[calc(100dvh-1rem)] lg:overflow-y-auto lg:p-1';
@@ -68,6 +75,12 @@ function Grounds({ gate }: { gate: GateView }): ReactNode {
   const stepsLead = gate.effects.length > 0 || stepsIn(request).some(({ preview }) => preview);
   return (
     <>
+      <OpenDissent dissent={gate.dissent} />
+      <ReviewList
+        reviews={gate.review ? [gate.review] : []}
+        dissent={gate.dissent}
+        latest={artifact?.digest}
+      />
       {stepsLead && <Steps gate={gate} />}
       {since}
       {artifact && artifact.files.length > 0 && (
@@ -100,6 +113,14 @@ export function GatePage({ id }: { id: string }): ReactNode {
   const goal = useQueryClient().getQueryData(show.queryKey({ id }))?.goal;
   const { data: gate, error, refetch } = useQuery(show.queryOptions({ id }, { meta: { goal } }));
   if (!gate) return <PendingPage what="the gate" error={error} retry={refetch} />;
+  if (gate.arena && gate.goal) {
+    return (
+      <Page title={gate.title}>
+        <Header gate={gate} />
+        <SelectPage gate={gate} goalId={gate.goal} arena={gate.arena} />
+      </Page>
+    );
+  }
   // On a phone this is one column, and the decision sticks to the foot of the screen.
   return (
     <Page title={gate.title} className="lg:pb-16">
@@ -113,7 +134,9 @@ export function GatePage({ id }: { id: string }): ReactNode {
         <div
           className={`max-lg:contents lg:row-span-2 lg:space-y-6 lg:self-start ${gate.cannotVote === null ? staysInView : ''}`}
         >
-          <Decision gate={gate} className="max-lg:order-2" />
+          <Decision gate={gate} className={footOfPhone}>
+            {(voting) => <Ballot choices={gate.choices} options={gate.options} voting={voting} />}
+          </Decision>
           <Particulars gate={gate} className="max-lg:order-1 max-lg:pb-6" />
         </div>
         <div className="min-w-0 space-y-7 max-lg:[&_:is(a,button)]:scroll-mb-32">

@@ -5,6 +5,7 @@ import { type ReactNode, useState } from 'react';
 import { useApi } from '../client/api';
 import { Button } from '../ui/button';
 import { Confirm } from '../ui/confirm';
+import { Untrusted } from '../ui/untrusted';
 
 /** Kept apart from the ballot, so that nobody overrides who meant to vote. */
 export function Override({ gate: { id, digest, options } }: { gate: GateView }): ReactNode {
@@ -39,7 +40,7 @@ export function Override({ gate: { id, digest, options } }: { gate: GateView }):
             checked={choice === option.id}
             onChange={() => setChoice(option.id)}
           />
-          {option.label}
+          <Untrusted>{option.label}</Untrusted>
         </label>
       ))}
       <label className="mt-3 block space-y-1 text-ink">

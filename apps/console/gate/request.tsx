@@ -15,8 +15,9 @@ import { AgentWord } from '../ui/agent-word';
 import { Fact, Facts } from '../ui/facts';
 import { Time, TimeLeft } from '../ui/time';
 import { Untrusted } from '../ui/untrusted';
-import { Checks } from './checks';
+import { CheckTable } from './checks';
 import { Doubt } from './doubt';
+import { SecondOpinions } from './second-opinions';
 import { Consequences } from './steps';
 
 function Subject({ gate: { request, headline } }: { gate: GateView }): ReactNode {
@@ -32,6 +33,7 @@ function Subject({ gate: { request, headline } }: { gate: GateView }): ReactNode
           {request.question}
         </AgentWord>
       );
+    case 'select':
     case 'submit':
     case 'change':
       return (
@@ -106,6 +108,7 @@ function Figures({ gate }: { gate: GateView }): ReactNode {
           {artifact.agent}
         </Fact>
       )}
+      <SecondOpinions gate={gate} />
       {gate.starts && <ListFact label="Agents" items={gate.starts.agents} none="" />}
       {gate.starts && (
         <ListFact label="Runs" items={gate.starts.commands} none="No setup and no checks" />
@@ -142,6 +145,7 @@ function Figures({ gate }: { gate: GateView }): ReactNode {
 const openTitles: Partial<Record<GateView['kind'], string>> = {
   question: 'The agent needs an answer',
   unknown: 'Did this happen?',
+  select: 'Your choice',
 };
 
 /** All that a quick decision needs. On a phone it has to fit on the first screen. */
@@ -171,7 +175,11 @@ export function Request({ gate }: { gate: GateView }): ReactNode {
           ))}
         </ul>
       )}
-      {gate.request.kind === 'adopt' && <Checks checks={gate.request.checks} />}
+      {gate.request.kind === 'adopt' && gate.request.checks.length > 0 && (
+        <div className="px-3 py-2 sm:px-4 sm:py-2.5">
+          <CheckTable checks={gate.request.checks} />
+        </div>
+      )}
       <Figures gate={gate} />
     </section>
   );

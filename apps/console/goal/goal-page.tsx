@@ -3,11 +3,14 @@
 import { otherEffects } from '@countersign/workflows/rules/step-wording';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { OpenDissent } from '../arena/objections';
 import { useApi } from '../client/api';
 import { Diff } from '../diff/diff';
 import { EffectList } from '../evidence/effect-list';
 import { EvidenceList } from '../evidence/evidence-list';
-import { Heading, Page } from '../ui/page';
+import { ContractTerms } from '../team/contract-terms';
+import { ReviewList } from '../team/review-list';
+import { Heading, Page, Section } from '../ui/page';
 import { PendingPage } from '../ui/pending';
 import { goalState } from '../ui/states';
 import { Ago } from '../ui/time';
@@ -16,7 +19,9 @@ import { Untrusted } from '../ui/untrusted';
 import { Actions } from './actions';
 import { Brief } from './brief';
 import { Commits } from './commits';
+import { OpenBarrier } from './open-barrier';
 import { Particulars } from './particulars';
+import { Proposals } from './proposals';
 import { Stages } from './stages';
 import { Standing } from './standing';
 import { Timeline } from './timeline';
@@ -29,7 +34,7 @@ export function GoalPage({ id }: { id: string }): ReactNode {
     refetch,
   } = useQuery(useApi().goal.show.queryOptions({ id }, { meta: { goal: id } }));
   if (!goal) return <PendingPage what="the Goal" error={error} retry={refetch} />;
-  const { artifact, submission } = goal;
+  const { artifact, submission, contract } = goal;
   return (
     <Page title={goal.title}>
       <header className="mb-5 flex flex-wrap items-end justify-between gap-3">
@@ -49,9 +54,18 @@ export function GoalPage({ id }: { id: string }): ReactNode {
       <div className="mb-7 flex flex-col gap-3">
         <Standing goal={goal} />
         <Stages goal={goal} />
+        <OpenBarrier goal={goal} />
       </div>
       <div className="grid grid-cols-1 gap-x-8 gap-y-7 lg:grid-cols-[minmax(0,1fr)_19rem] lg:grid-rows-[auto_1fr]">
         <div className="space-y-7">
+          <Proposals goal={goal} />
+          {contract?.proposal && (
+            <Section title="The team">
+              <ContractTerms contract={contract} handoffs={goal.handoffs} />
+            </Section>
+          )}
+          <OpenDissent dissent={goal.dissent} />
+          <ReviewList reviews={goal.reviews} dissent={goal.dissent} latest={artifact?.digest} />
           <Turns goalId={goal.id} turns={goal.turns} />
           <Timeline entries={goal.timeline} />
         </div>

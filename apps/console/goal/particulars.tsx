@@ -10,6 +10,12 @@ import { Code, Untrusted } from '../ui/untrusted';
 import { BaseFacts, ListFact } from './scope-facts';
 import { SpendMeters } from './spend';
 
+function placeOf({ submission, contract }: GoalView, agent: string, index: number): string {
+  if (agent === (contract?.reviewer ?? submission.reviewer)) return 'as reviewer';
+  if (index < (submission.arena?.agents.length ?? 0)) return 'in the arena';
+  return index > 0 ? 'as fallback' : '';
+}
+
 export function Particulars({ goal }: { goal: GoalView }): ReactNode {
   const { workspace, done, attach, risk, capabilities, connections } = goal.submission;
   const gates = [...goal.closedGates, ...goal.gates];
@@ -23,7 +29,7 @@ export function Particulars({ goal }: { goal: GoalView }): ReactNode {
           {goal.agents.map(({ name, description }, index) => (
             <li key={name}>
               <span className="font-medium">{name}</span>{' '}
-              {index > 0 && <span className="text-muted">as fallback</span>}
+              <span className="text-muted">{placeOf(goal, name, index)}</span>
               {description && (
                 <p className="text-muted">
                   <Untrusted>{description}</Untrusted>

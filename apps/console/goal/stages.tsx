@@ -1,9 +1,8 @@
-import { Stage } from '@countersign/workflows/protocol/goal';
 import type { GoalView } from '@countersign/workflows/protocol/views';
 import { CircleDashed } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Tone, ToneIcon } from '../ui/tone';
-import { stageState } from './stage-states';
+import { stageState, stagesOf } from './stage-states';
 
 const bars: Record<Tone, string> = {
   plain: 'bg-line-strong',
@@ -17,9 +16,9 @@ export function Stages({ goal }: { goal: GoalView }): ReactNode {
   return (
     <ol
       aria-label="Stages"
-      className="panel grid grid-cols-3 gap-x-2 gap-y-4 p-3 sm:p-4 md:grid-cols-6"
+      className="panel grid grid-cols-3 gap-x-2 gap-y-4 p-3 sm:p-4 md:grid-cols-6 lg:auto-cols-fr lg:grid-flow-col lg:grid-cols-none"
     >
-      {Stage.options.map((stage) => {
+      {stagesOf(goal).map((stage) => {
         const state = stageState(goal, stage);
         return (
           <li

@@ -1,4 +1,6 @@
+import type { Duty } from '@countersign/workflows/protocol/duty';
 import type { TurnView } from '@countersign/workflows/protocol/views';
+import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { formatDuration, plural } from '@countersign/workflows/rules/wording';
 import type { ReactNode } from 'react';
 import { AgentWord } from '../ui/agent-word';
@@ -10,10 +12,33 @@ import { Elapsed } from '../ui/time';
 import { Badge } from '../ui/tone';
 import { Paragraph } from '../ui/untrusted';
 
+const dutyLabels = {
+  propose: 'proposes',
+  trial: 'makes its trial',
+  challenge: 'challenges',
+  bid: 'bids',
+  write: 'writes',
+  review: 'reviews',
+};
+
 type Outline = Pick<
   TurnView,
-  'number' | 'agent' | 'status' | 'attempts' | 'sandbox' | 'startedAt' | 'endedAt' | 'problem'
+  | 'number'
+  | 'duty'
+  | 'agent'
+  | 'status'
+  | 'attempts'
+  | 'sandbox'
+  | 'startedAt'
+  | 'endedAt'
+  | 'problem'
 >;
+
+function describeDuty(duty: Duty): string {
+  if (duty.kind === 'assist') return `as ${visibleLine(duty.role, 80)}`;
+  const round = 'round' in duty && duty.round > 1 ? `, round ${duty.round}` : '';
+  return dutyLabels[duty.kind] + round;
+}
 
 /** What is known of any turn, whether it is live or in a Receipt. */
 export function TurnItem({ turn, children }: { turn: Outline; children?: ReactNode }): ReactNode {
@@ -22,7 +47,8 @@ export function TurnItem({ turn, children }: { turn: Outline; children?: ReactNo
     <li className="break-inside-avoid space-y-2 px-3 py-2.5 text-sm">
       <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1">
         <h3 className="font-medium">
-          <span className="mr-1 font-normal text-muted">Turn {turn.number}</span> {turn.agent}
+          <span className="mr-1 font-normal text-muted">Turn {turn.number}</span> {turn.agent}{' '}
+          <span className="font-normal text-muted">{describeDuty(turn.duty)}</span>
         </h3>
         <Badge {...turnStates[turn.status]} />
         <p className="sm:ml-auto text-muted text-xs tabular-nums">
@@ -63,14 +89,20 @@ function Activity({ turn }: { turn: TurnView }): ReactNode {
   );
 }
 
+/** Proposals, Challenges, claims, Handoffs and reviews each have their own place. */
+function isShownElsewhere({ duty, status }: TurnView): boolean {
+  return status === 'completed' && duty.kind !== 'write';
+}
+
 export function Turns({ goalId, turns }: { goalId: string; turns: TurnView[] }): ReactNode {
   if (turns.length === 0) return null;
+  const running = turns.filter(({ status }) => status === 'running').length;
   return (
-    <Section title="Turns">
+    <Section title="Turns" aside={running > 1 && `${running} at work at once`}>
       <ol className="panel divide-y">
         {turns.map((turn) => (
           <TurnItem key={turn.number} turn={turn}>
-            {turn.summary?.trim() && (
+            {turn.summary?.trim() && !isShownElsewhere(turn) && (
               <AgentWord agent={turn.agent} verb={turn.status === 'needs_input' ? 'asks' : 'says'}>
                 {turn.summary}
               </AgentWord>

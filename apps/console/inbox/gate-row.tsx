@@ -5,6 +5,7 @@ import { plural } from '@countersign/workflows/rules/wording';
 import {
   CircleQuestionMark,
   Coins,
+  Columns3,
   FileCog,
   GitPullRequestArrow,
   type LucideIcon,
@@ -19,6 +20,7 @@ import { Ago, Time, TimeLeft } from '../ui/time';
 import { Badge } from '../ui/tone';
 
 const icons: Record<GateKind, LucideIcon> = {
+  select: Columns3,
   adopt: GitPullRequestArrow,
   action: Zap,
   unknown: CircleQuestionMark,

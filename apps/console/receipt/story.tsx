@@ -1,6 +1,7 @@
 import type { Receipt } from '@countersign/workflows/protocol/receipt';
 import { plural } from '@countersign/workflows/rules/wording';
 import type { ReactNode } from 'react';
+import { OpenDissent } from '../arena/objections';
 import { LineCounts } from '../diff/line-counts';
 import { EffectList, OutsideLink } from '../evidence/effect-list';
 import { EvidenceList } from '../evidence/evidence-list';
@@ -9,12 +10,14 @@ import { VoteList } from '../evidence/vote-list';
 import { BaseFacts } from '../goal/scope-facts';
 import { SpendMeters } from '../goal/spend';
 import { TurnItem } from '../goal/turns';
+import { ReviewList } from '../team/review-list';
 import { Fact, Facts } from '../ui/facts';
 import { Section } from '../ui/page';
 import { gateKindLabels, gateStates } from '../ui/states';
 import { Time } from '../ui/time';
 import { Badge } from '../ui/tone';
 import { Code, Paragraph, Path, ShortDigest, Untrusted } from '../ui/untrusted';
+import { ArenaStory, Selected } from './arena-story';
 
 const MOST_FILES = 500;
 
@@ -202,9 +205,17 @@ export function Story({ receipt }: { receipt: Receipt }): ReactNode {
     <>
       <PullRequest pullRequest={receipt.pullRequest} />
       <Overview receipt={receipt} />
+      <Selected receipt={receipt} />
+      <OpenDissent dissent={receipt.dissent} />
+      <ReviewList
+        reviews={receipt.reviews}
+        dissent={receipt.dissent}
+        latest={receipt.artifact?.digest}
+      />
       <Decisions decisions={receipt.decisions} />
       <EffectList effects={receipt.effects} />
       <Files artifact={receipt.artifact} />
+      <ArenaStory receipt={receipt} />
       <Work turns={receipt.turns} agents={receipt.agents} />
       <Faults faults={receipt.faults} />
       <EvidenceList

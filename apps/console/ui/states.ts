@@ -1,12 +1,14 @@
 import type { CommitResult, Effect, EffectStatus } from '@countersign/workflows/protocol/effect';
 import type { GateKind, GateStatus, Verb } from '@countersign/workflows/protocol/gate';
 import type { Ending, Stage } from '@countersign/workflows/protocol/goal';
+import type { Review } from '@countersign/workflows/protocol/review';
 import type { GoalSummary, TurnView } from '@countersign/workflows/protocol/views';
 import type { State } from './tone';
 
 // How each of the protocol's states is worded and coloured, on every page.
 
 export const gateKindLabels: Record<GateKind, string> = {
+  select: 'Selection',
   adopt: 'Adoption',
   action: 'Action',
   unknown: 'Unknown outcome',
@@ -61,6 +63,11 @@ export const turnStates: Record<TurnView['status'], State> = {
   failed: { tone: 'bad', label: 'Failed' },
 };
 
+export const reviewStates: Record<Review['verdict'], State> = {
+  pass: { tone: 'good', label: 'Pass' },
+  fail: { tone: 'bad', label: 'Fail' },
+};
+
 const effectStates: Record<EffectStatus, State> = {
   confirmed: { tone: 'good', label: 'Confirmed' },
   acknowledged: { tone: 'good', label: 'Acknowledged' },
@@ -88,8 +95,13 @@ export const commitStates: Record<CommitResult['status'], State> = {
 
 const stageActivities: Record<Stage, string> = {
   freeze: 'Starting',
+  propose: 'Proposing',
+  challenge: 'Challenging',
+  bid: 'Bidding',
+  select: 'Selecting',
   execute: 'Working',
   verify: 'Verifying',
+  review: 'Reviewing',
   adopt: 'Planning',
   effect: 'Adopting',
   receipt: 'Closing',

@@ -1,0 +1,117 @@
+import type { Challenge } from '@countersign/workflows/protocol/arena';
+import type { ArenaView, ProposalView } from '@countersign/workflows/protocol/arena-views';
+import { formatDuration, plural } from '@countersign/workflows/rules/wording';
+import type { ReactNode } from 'react';
+import { Button } from '../ui/button';
+import { Badge } from '../ui/tone';
+import { Untrusted } from '../ui/untrusted';
+import { Letter } from './comparison';
+import { Objections } from './objections';
+import { ProposalWords } from './proposal-words';
+import { TrialChecks, TrialSize, TrialVerdict } from './trial';
+import { formatSpent, standingState } from './wording';
+
+interface Actions {
+  onShowDiff(proposal: string): void;
+  /** Left out where the viewer cannot vote. */
+  onChoose?: ((proposal: string) => void) | undefined;
+}
+
+function Findings({
+  proposal: { id, trial, spent },
+  onShowDiff,
+}: Pick<Actions, 'onShowDiff'> & { proposal: ProposalView }): ReactNode {
+  const stopped = trial?.evidence.find(
+    ({ kind, passed, artifact }) => kind !== 'check' && passed === false && artifact !== null,
+  );
+  return (
+    <div className="space-y-1.5">
+      <p className="flex flex-wrap justify-between gap-x-3">
+        <TrialVerdict trial={trial} />
+        {trial && (
+          // biome-ignore lint/a11y/useValidAnchor: it leads to the diff, and picks which one
+          <a href="#trials" className="link" onClick={() => onShowDiff(id)}>
+            <span className="sr-only">The diff of {id}: </span>
+            <TrialSize trial={trial} />
+          </a>
+        )}
+      </p>
+      {stopped && (
+        <p className="line-clamp-4 text-bad">
+          <Untrusted>{stopped.detail}</Untrusted>
+        </p>
+      )}
+      {trial && <TrialChecks trial={trial} />}
+      <p className="text-muted text-xs/5">
+        Cost {formatSpent(spent)} · {formatDuration(spent.timeMs)}
+        {spent.tokens > 0 && ` · ${plural(spent.tokens, 'token')}`}
+      </p>
+    </div>
+  );
+}
+
+interface CardProps extends Actions {
+  proposal: ProposalView;
+  challenges: Challenge[];
+  chosen: boolean;
+}
+
+function Card({ proposal, challenges, chosen, onShowDiff, onChoose }: CardProps): ReactNode {
+  const { id, agent, standing } = proposal;
+  return (
+    <article
+      id={`proposal-${id}`}
+      aria-label={`Proposal ${id}`}
+      className={`panel row-span-4 grid min-w-0 scroll-mt-4 grid-cols-1 grid-rows-subgrid gap-y-0 divide-y text-sm *:p-3 ${chosen ? 'border-accent ring-1 ring-accent' : ''}`}
+    >
+      <header className="flex items-center gap-2">
+        <h3 className="flex min-w-0 grow items-center gap-2 font-semibold">
+          <Letter>{id}</Letter> {agent}
+        </h3>
+        {standing !== 'open' && <Badge {...standingState(standing === 'selected')} />}
+        {onChoose && (
+          <Button size="small" className="shrink-0" onClick={() => onChoose(id)}>
+            Choose {id}…
+          </Button>
+        )}
+      </header>
+      <Findings proposal={proposal} onShowDiff={onShowDiff} />
+      <div>
+        <ProposalWords proposal={proposal} />
+      </div>
+      <div className="space-y-2">
+        <h4 className="font-medium">
+          {challenges.length > 0 ? plural(challenges.length, 'Challenge') : 'No Challenges'}
+        </h4>
+        <Objections objections={challenges} />
+      </div>
+    </article>
+  );
+}
+
+function columnsFor(count: number): string {
+  if (count === 1) return '';
+  if (count % 4 === 0) return 'md:grid-cols-2 xl:grid-cols-4';
+  return count === 2 ? 'md:grid-cols-2' : 'md:grid-cols-2 lg:grid-cols-3';
+}
+
+/** Side by side, with the same part of each at the same height. */
+export function ProposalCards({
+  arena: { proposals, challenges },
+  chosen,
+  ...actions
+}: Actions & { arena: ArenaView; chosen: string | undefined }): ReactNode {
+  return (
+    <div className={`grid grid-cols-1 gap-3 ${columnsFor(proposals.length)}`}>
+      {proposals.map((proposal) => (
+        <Card
+          key={proposal.id}
+          proposal={proposal}
+          challenges={challenges.filter((challenge) => challenge.proposal === proposal.id)}
+          chosen={proposal.id === chosen}
+          {...actions}
+        />
+      ))}
+    </div>
+  );
+}
