@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { advance, begin } from './delivery';
+import { advance } from './delivery-advance';
+import { begin, beginAfterArena } from './delivery-start';
 
 const work = (tree) => (tree ? { artifact: `artifact of ${tree}`, tree } : null);
 const turn = (tree, more = {}) => ({
