@@ -1,3 +1,5 @@
+import { closeBarrier } from '@countersign/activities/arena/close-barrier';
+import { openBarrier } from '@countersign/activities/arena/open-barrier';
 import { nextCommit } from '@countersign/activities/effects/next-commit';
 import { planEffect } from '@countersign/activities/effects/plan-effect';
 import { takeStep } from '@countersign/activities/effects/take-step';
@@ -7,17 +9,30 @@ import { freeze } from '@countersign/activities/goals/freeze';
 import { raiseBudget } from '@countersign/activities/goals/raise-budget';
 import { checkStop } from '@countersign/activities/goals/stop-goal';
 import { checkPause } from '@countersign/activities/pause/paused';
+import { signContract } from '@countersign/activities/selection/sign-contract';
 import type { Dependencies } from '@countersign/activities/service/dependencies';
+import { assignRole } from '@countersign/activities/team/assign-role';
 import { queueTurn, takeTurn } from '@countersign/activities/turns/take-turn';
 import { verify } from '@countersign/activities/verifier/verify';
+import type { ArenaActivities } from '@countersign/workflows/arena/activities';
+import type { SelectActivities } from '@countersign/workflows/arena/selection';
 import type { EffectActivities } from '@countersign/workflows/effect/activities';
 import type { GateActivities } from '@countersign/workflows/gate/activities';
 import type { GoalActivities } from '@countersign/workflows/goal/activities';
 import type { RunActivities } from '@countersign/workflows/run/activities';
+import type { TeamActivities } from '@countersign/workflows/team/activities';
+import type { TurnActivities } from '@countersign/workflows/turn/activities';
 import { Context } from '@temporalio/activity';
 import { asActivity } from './as-activity';
 
-export type Activities = RunActivities & GateActivities & EffectActivities & GoalActivities;
+export type Activities = RunActivities &
+  GateActivities &
+  EffectActivities &
+  GoalActivities &
+  TurnActivities &
+  ArenaActivities &
+  SelectActivities &
+  TeamActivities;
 
 // Whoever submits a Goal is waiting to hear that its repository cannot be reached.
 const freezeAttemptsWhenUnavailable = 2;
@@ -44,5 +59,9 @@ export function createActivities(dependencies: Dependencies): Activities {
     takeTurn: asActivity(dependencies, (input, signal) => takeTurn(dependencies, input, signal)),
     verify: asActivity(dependencies, (input, signal) => verify(dependencies, input, signal)),
     raiseBudget: asActivity(dependencies, (input) => raiseBudget(db, input)),
+    openBarrier: asActivity(dependencies, (input) => openBarrier(db, input)),
+    closeBarrier: asActivity(dependencies, (input) => closeBarrier(db, input)),
+    signContract: asActivity(dependencies, (input) => signContract(db, input)),
+    assignRole: asActivity(dependencies, (input) => assignRole(db, input)),
   };
 }
