@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { capsule, takeTurn } from '@countersign/test/harness/agent-turn';
+import { capsule, proposal, takeTurn } from '@countersign/test/harness/agent-turn';
 import { type Bench, makeBench } from '@countersign/test/harness/sandbox-bench';
 import { expect, test } from 'vitest';
 
@@ -108,6 +108,63 @@ test.each([
   const bench = makeBench();
   const { end } = await takeTurn(bench, speaker(bench, onPrompt));
   expect(end).toEqual({ kind: 'fault', message: expect.stringMatching(message) });
+});
+
+/** Says each of `replies` in turn, and keeps the prompts that it was given. */
+async function converseIn(phase, fields, ...replies) {
+  const bench = makeBench();
+  const agent = speaker(
+    bench,
+    `(globalThis.prompts ??= []).push(params.prompt[0].text);
+     require('node:fs').writeFileSync('prompts', JSON.stringify(prompts));
+     say(${JSON.stringify(replies)}[prompts.length - 1]); stop('end_turn')`,
+  );
+  const { end } = await takeTurn(bench, agent, { phase, capsule: { ...capsule, ...fields } });
+  return { end, prompts: JSON.parse(readFileSync(join(bench.checkout, 'prompts'), 'utf8')) };
+}
+
+test.each([
+  ['propose', { role: 'proposer' }, '{"approach": "Add"}', 'proposal', 'Do not make the change'],
+  [
+    'challenge',
+    { role: 'challenger', proposals: [proposal] },
+    '{"challenges": []}',
+    'challenges',
+    'approach: Use a plus',
+  ],
+  [
+    'bid',
+    { role: 'bidder', proposals: [proposal] },
+    '{"claims": [{"role": "tester"}]}',
+    'claims',
+    'Claim a role only if',
+  ],
+  ['execute', { role: 'tester', scope: 'Edge cases' }, 'Try -1.', 'done', 'tester: Edge cases'],
+  [
+    'review',
+    { role: 'reviewer', change: proposal.trial },
+    '{"verdict": "PASS"}',
+    'review',
+    '+a + b',
+  ],
+])('it is told its part in %s, and answers in shape', async (phase, fields, said, kind, told) => {
+  const { end, prompts } = await converseIn(phase, fields, `So:\n${said}\nThat is all.`);
+  expect(end).toMatchObject({ answer: { kind } });
+  expect(prompts).toEqual([expect.stringContaining(told)]);
+  expect(prompts[0]).not.toContain('leave your changes');
+});
+
+test('a malformed answer is asked for again in the same session, once in all', async () => {
+  const mended = await converseIn('review', {}, '{"verdict": "fine"}', '{"verdict": "fail"}');
+  expect(mended.end).toMatchObject({ answer: { verdict: 'fail' } });
+  expect(mended.prompts[1]).toContain('`verdict` must be "pass" or "fail"');
+
+  const twice = await converseIn('review', {}, 'Fine.', '', '{"verdict": "pass"}');
+  expect(twice.end).toMatchObject({ kind: 'malformed', askedAgain: true });
+
+  const retried = await converseIn('review', { badAnswer: 'It had no verdict' }, 'Fine.');
+  expect(retried.end.kind).toBe('malformed');
+  expect(retried.prompts).toEqual([expect.stringContaining('It had no verdict')]);
 });
 
 test('a program that takes no MCP server is not left to work without its capabilities', async () => {

@@ -11,6 +11,8 @@ import { endOf, startOf } from './excerpt';
 import { describeExit, fault, floodFault } from './faults';
 import { borrowLogin, refreshedSecrets } from './login';
 import { renderPrompt } from './prompt';
+import { createSecondChance } from './prompts/ask-again';
+import type { Told } from './prompts/part';
 import { readAnswer } from './read-answer';
 
 const greetingMs = 120_000;
@@ -18,7 +20,7 @@ const reasonCharacters = 1000;
 
 type Outcome = { stopReason: StopReason } | { error: unknown } | { silent: true };
 
-/** A coding agent that speaks the Agent Client Protocol: one prompt, in a new session. */
+/** A coding agent that speaks the Agent Client Protocol, in a new session. */
 export async function runAcpAgent(request: AgentRequest, ownerHome: string): Promise<AgentResult> {
   const { sandbox, signal } = request;
   const loan = borrowLogin(request.agent, ownerHome);
@@ -28,6 +30,9 @@ export async function runAcpAgent(request: AgentRequest, ownerHome: string): Pro
   const output = createKeptOutput();
   const transcript = createTranscript(output, paceActivity(request.onActivity));
   const { stream, stop } = startAcpProcess(sandbox, { ...launch, signal }, output);
+  const chance = createSecondChance(request.capsule);
+  const followUp = (reason: StopReason): string | null =>
+    request.kernel.answer() ? null : chance.offer(judgeStop(reason, transcript, '', request));
   let program: string | null = null;
   let silence: NodeJS.Timeout | undefined;
   const outcome = await new Promise<Outcome>((resolve) => {
@@ -36,10 +41,11 @@ export async function runAcpAgent(request: AgentRequest, ownerHome: string): Pro
       clearTimeout(silence);
       program = name && startOf(name, 200);
     };
-    const prompt = renderPrompt(request.capsule);
+    const prompt = renderPrompt(request);
     const granted = request.capsule.grant.capabilities.length > 0;
     const kernel = granted ? { url: request.mcpUrl, token: request.token } : null;
-    converse({ stream, cwd: sandbox.paths.checkout, prompt, kernel, transcript, onGreeting }).then(
+    const cwd = sandbox.paths.checkout;
+    converse({ stream, cwd, prompt, kernel, transcript, onGreeting, followUp }).then(
       (stopReason) => resolve({ stopReason }),
       (error: unknown) => resolve({ error }),
     );
@@ -48,14 +54,21 @@ export async function runAcpAgent(request: AgentRequest, ownerHome: string): Pro
   const ending = await stop();
   for (const secret of refreshedSecrets(loan, request.home)) request.onSecret(secret);
 
-  const end = signal.aborted ? { kind: 'aborted' as const } : judge(outcome, ending, transcript);
+  const end = signal.aborted
+    ? { kind: 'aborted' as const }
+    : chance.settle(judge(outcome, ending, transcript, request));
   return { end, output: output.text(), program };
 }
 
-function judge(outcome: Outcome, ending: Ending, transcript: Transcript): AgentResult['end'] {
+function judge(
+  outcome: Outcome,
+  ending: Ending,
+  transcript: Transcript,
+  told: Told,
+): AgentResult['end'] {
   const { flooded, exitCode, stderr } = ending;
   if (flooded) return floodFault;
-  if ('stopReason' in outcome) return judgeStop(outcome.stopReason, transcript, stderr);
+  if ('stopReason' in outcome) return judgeStop(outcome.stopReason, transcript, stderr, told);
   if ('silent' in outcome) {
     return fault(
       "did not answer ACP's greeting in two minutes. If it does not speak ACP, use `adapter: command`",
@@ -78,15 +91,21 @@ function judge(outcome: Outcome, ending: Ending, transcript: Transcript): AgentR
 }
 
 /** `end_turn` says only that it stopped. Whether the work is done is for the checks to say. */
-function judgeStop(reason: StopReason, transcript: Transcript, stderr: string): AgentResult['end'] {
+function judgeStop(
+  reason: StopReason,
+  transcript: Transcript,
+  stderr: string,
+  told: Told,
+): AgentResult['end'] {
   const said = transcript.lastMessage();
   const lastWords = endOf(said, reasonCharacters);
   switch (reason) {
     case 'end_turn':
       if (transcript.isEmpty()) return fault('ended its turn with no word and no action', stderr);
-      return readAnswer(said, { phase: 'execute', capsule: {} }, 'model');
+      return readAnswer(said, told, 'model');
     case 'max_tokens':
     case 'max_turn_requests': {
+      if (told.phase !== 'execute') return readAnswer(said, told, 'model');
       const summary = `The agent stopped at a limit of its own (${reason}). ${lastWords}`.trim();
       return { kind: 'answered', answer: { kind: 'done', summary, citations: [] } };
     }

@@ -10,12 +10,14 @@ export interface Conversation {
   transcript: Transcript;
   /** The program has answered the greeting, with its name and version if it gave them. */
   onGreeting(program: string | null): void;
+  /** Another prompt for the same session, or `null` to end it. */
+  followUp(stopReason: acp.StopReason): string | null;
 }
 
 /** The program cannot be given the kernel. */
 export class NoMcpError extends Error {}
 
-/** One prompt in a new session. Rejects if the program answers with an error, or goes away. */
+/** A prompt in a new session, and any follow-up. Rejects if the program answers with an error, or goes away. */
 export function converse(conversation: Conversation): Promise<acp.StopReason> {
   const { stream, cwd, prompt, kernel, transcript } = conversation;
   return acp
@@ -44,8 +46,14 @@ export function converse(conversation: Conversation): Promise<acp.StopReason> {
         // The flood limit bounds this loop.
         for (;;) {
           const message = await session.nextUpdate();
-          if (message.kind === 'stop') return message.stopReason;
-          transcript.add(message.update);
+          if (message.kind !== 'stop') {
+            transcript.add(message.update);
+            continue;
+          }
+          const next = conversation.followUp(message.stopReason);
+          if (next === null) return message.stopReason;
+          transcript.nextPrompt();
+          session.prompt(next).catch(() => {});
         }
       });
     });

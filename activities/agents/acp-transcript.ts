@@ -11,6 +11,8 @@ export interface Transcript {
   /** What it said after its last tool call or, if nothing, before it. */
   lastMessage(): string;
   isEmpty(): boolean;
+  /** What it has said so far is no part of its next answer. */
+  nextPrompt(): void;
 }
 
 const Input = z.looseObject({ command: z.string().optional().catch(undefined) });
@@ -23,6 +25,7 @@ export function createTranscript(output: KeptOutput, onLine: (line: string) => v
   let message = '';
   let earlierMessage = '';
   let usedTools = false;
+  let wasAskedAgain = false;
 
   function endMessage(): void {
     if (!message.trim()) return;
@@ -65,7 +68,12 @@ export function createTranscript(output: KeptOutput, onLine: (line: string) => v
       }
     },
     lastMessage: () => (message.trim() ? message : earlierMessage),
-    isEmpty: () => !usedTools && !message.trim(),
+    isEmpty: () => !usedTools && !message.trim() && !wasAskedAgain,
+    nextPrompt() {
+      endMessage();
+      earlierMessage = '';
+      wasAskedAgain = true;
+    },
   };
 }
 

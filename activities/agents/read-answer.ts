@@ -5,7 +5,7 @@ import type { AgentResult } from './adapter';
 import { answerOf } from './answers/answer-of';
 import { findAnswer, type Speaker } from './answers/find-answer';
 import { repeatedKey } from './answers/json-objects';
-import { shapes, withShape } from './answers/shapes';
+import { shapeIn, shapes } from './answers/shapes';
 import { endOf, startOf } from './excerpt';
 
 const plainSummaryCharacters = 4000;
@@ -18,7 +18,7 @@ export function readAnswer(
 ): AgentResult['end'] {
   const malformed = (problem: string): AgentResult['end'] => ({
     kind: 'malformed',
-    message: withShape(problem, phase),
+    message: `${problem} ${shapeIn(phase)}`,
   });
   const text = withListNamed(said, phase);
   const found = findAnswer(text, phase, speaker);

@@ -1,6 +1,7 @@
 import type { AgentRequest, AgentResult } from '@countersign/activities/agents/adapter';
 import { createAgents } from '@countersign/activities/agents/create-agents';
 import type { Kernel } from '@countersign/activities/kernel/kernel';
+import { ProposeAnswer } from '@countersign/workflows/protocol/answers';
 import type { Capsule } from '@countersign/workflows/protocol/capsule';
 import { Agent } from '@countersign/workflows/protocol/definitions';
 import type { Bench } from './sandbox-bench';
@@ -28,6 +29,14 @@ export const capsule: Capsule = {
   comments: [],
   commits: [],
   cut: [],
+};
+
+/** As a Capsule shows one. */
+export const proposal = {
+  ...ProposeAnswer.parse({ approach: 'Use a plus', risks: ['Overflow'] }),
+  id: 'A',
+  trial: { diff: '-a - b\n+a + b', checks: [{ name: 'tests', verdict: 'passed' }] },
+  challenges: [{ kind: 'counterexample', about: 'the plus', claim: 'Strings are joined' }],
 };
 
 /** For the adapters that only pass on the kernel's address. */

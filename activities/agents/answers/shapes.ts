@@ -34,10 +34,10 @@ export const shapes: Record<Phase, { field: string; shape: string }> = {
   },
 };
 
-/** A diagnostic, for the agent and for the people who wonder why it was absent. */
-export function withShape(problem: string, phase: Phase): string {
+/** The end of a diagnostic, for the agent and for the people who wonder why it was absent. */
+export function shapeIn(phase: Phase): string {
   return (
-    `${problem} In the ${phase} phase the answer is one JSON object: ${shapes[phase].shape}, ` +
+    `In the ${phase} phase the answer is one JSON object: ${shapes[phase].shape}, ` +
     'or {"question": TEXT}, or {"cannotProceed": TEXT}.'
   );
 }

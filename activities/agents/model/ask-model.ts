@@ -9,7 +9,6 @@ import {
 } from 'ai';
 import type { KernelTool, ToolCall } from '../../kernel/kernel';
 import type { ConnectedModel } from './connect-model';
-import { instructions } from './lean-prompt';
 
 export interface ModelReply {
   /** What it said, without its reasoning. */
@@ -22,6 +21,7 @@ export interface ModelReply {
 
 interface Question {
   model: ConnectedModel;
+  instructions: string;
   tools: KernelTool[];
   messages: ModelMessage[];
   signal: AbortSignal;
@@ -34,7 +34,8 @@ const anthropicOutputTokens = 16_384;
 globalThis.AI_SDK_LOG_WARNINGS = false;
 
 /** One metered call. The SDK runs no tool, and never tries again. */
-export async function askModel({ model, tools, messages, signal }: Question): Promise<ModelReply> {
+export async function askModel(question: Question): Promise<ModelReply> {
+  const { model, instructions, tools, messages, signal } = question;
   const calls: ModelReply['calls'] = [];
   const result = streamText({
     model: wrapLanguageModel({ model, middleware: collecting(calls) }),

@@ -2,6 +2,7 @@ import type { Capsule } from '@countersign/workflows/protocol/capsule';
 import type { CommitResult } from '@countersign/workflows/protocol/effect';
 import { diagnosticOf, excerpt } from '@countersign/workflows/rules/checks';
 import { plural } from '@countersign/workflows/rules/wording';
+import { leanWork } from './lean-work';
 
 const most = { attachments: 10, changedPaths: 12, progress: 2, failures: 3, commitsInFull: 3 };
 const characters = { summary: 240, diagnostics: 1200, detail: 160, outputs: 600 };
@@ -12,8 +13,10 @@ const characters = { summary: 240, diagnostics: 1200, detail: 160, outputs: 600 
  */
 export function leanCapsule(whole: Capsule): Capsule {
   const failures = whole.failures.slice(0, most.failures);
+  const { work, cut } = leanWork(whole);
   const lean: Capsule = {
     ...whole,
+    ...work,
     attachments: whole.attachments
       .slice(0, most.attachments)
       .map(({ name, path }) => ({ name, path })),
@@ -30,7 +33,7 @@ export function leanCapsule(whole: Capsule): Capsule {
       index < all.length - most.commitsInFull ? bareCommit(commit) : shortCommit(commit),
     ),
   };
-  return { ...lean, cut: [...whole.cut, ...dropped(whole, lean)] };
+  return { ...lean, cut: [...whole.cut, ...dropped(whole, lean), ...cut] };
 }
 
 /** The first line says how it failed, and the rest is output. */

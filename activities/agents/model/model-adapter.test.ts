@@ -1,4 +1,4 @@
-import { capsule } from '@countersign/test/harness/agent-turn';
+import { capsule, proposal } from '@countersign/test/harness/agent-turn';
 import { providerKey } from '@countersign/test/harness/gateway';
 import { countTokens, openModelBench } from '@countersign/test/harness/scripted-goal';
 import {
@@ -10,13 +10,14 @@ import {
   scriptOf,
 } from '@countersign/test/harness/scripted-renamer';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { answerTool } from '../../kernel/answer';
 import { putObject } from '../../ledger/blobs';
 import * as catalog from '../../packs/catalog';
 import { filesPack } from '../../packs/files/pack';
 import { connectModel } from './connect-model';
 import { createHistory } from './history';
 import { leanCapsule } from './lean-capsule';
-import { instructions, renderLeanTask } from './lean-prompt';
+import { instructionsFor, renderLeanTask } from './lean-prompt';
 import { runModelLoop } from './model-loop';
 
 let bench: Awaited<ReturnType<typeof openModelBench>>;
@@ -49,7 +50,9 @@ describe('the rename example', () => {
     const tokens = {
       repository: example.tokens,
       capsules: capsules.map(tokensOf),
-      prompts: capsules.map((it) => countTokens(instructions + renderLeanTask(it))),
+      prompts: capsules
+        .map((it) => ({ phase: 'execute', capsule: it }))
+        .map((told) => countTokens(instructionsFor(told) + renderLeanTask(told))),
       toolList: tokensOf(bodies[0].tools),
       toolResults: sum([...results.values()].map((text) => countTokens(text))),
       modelCalls: requests.length,
@@ -186,12 +189,22 @@ test('a budget that runs out ends the turn', async () => {
 });
 
 /** The loop alone, for replies that aimock cannot word. */
-async function runBare(fetch, { api = 'openai', signal = new AbortController().signal } = {}) {
+async function runBare(
+  fetch,
+  { api = 'openai', signal = new AbortController().signal, ...more } = {},
+) {
   const tools = [{ name: 'read', description: '', inputSchema: { type: 'object' } }];
   const callAll = vi.fn(async () => [{ ok: true, content: {} }]);
   const kernel = { tools, callAll, answer: () => null };
   const model = await connectModel({ api, url: 'http://gateway.invalid', fetch }, 'small', 'token');
-  const request = { agent: { model: 'small', provider: 'local' }, capsule, kernel, signal };
+  const request = {
+    agent: { model: 'small', provider: 'local' },
+    phase: 'execute',
+    capsule,
+    kernel,
+    signal,
+    ...more,
+  };
   return { end: await runModelLoop(request, model, { mostSteps: 4, onSaid() {} }), callAll };
 }
 
@@ -251,6 +264,87 @@ test.each([
   expect(end).not.toContain('private');
 });
 
+/** The loop in one phase with the real `answer` tool, and a model that gives `replies` in turn. */
+async function runIn(phase, ...replies) {
+  const session = {
+    dependencies: { secrets: { scrub: (text) => text.replaceAll('hunter2', '***') } },
+    request: { proposals: ['A'], onAnswer() {} },
+    journal: { note() {} },
+    answer: null,
+  };
+  const tool = answerTool(phase);
+  const run = ({ argumentsJson }) =>
+    tool.run(session, JSON.parse(argumentsJson)).then(
+      (content) => ({ ok: true, content }),
+      ({ diagnostics }) => ({ ok: false, content: { diagnostics } }),
+    );
+  const kernel = {
+    tools: [{ ...tool, name: 'commit' }, tool],
+    callAll: (calls) => Promise.all(calls.map(run)),
+    answer: () => session.answer,
+  };
+  const bodies = [];
+  const fetch = (_, { body }) => {
+    const reply = replies[bodies.push(JSON.parse(body)) - 1];
+    if (typeof reply === 'string') return saying(reply, 'stop')();
+    const called = { name: 'answer', arguments: JSON.stringify(reply) };
+    const delta = { tool_calls: [{ index: 0, id: 'c', type: 'function', function: called }] };
+    return streaming({ choices: [{ delta, finish_reason: 'tool_calls' }] })();
+  };
+  const told = { phase, capsule: { ...capsule, role: 'other', proposals: [proposal] } };
+  return { ...(await runBare(fetch, { ...told, kernel })), bodies };
+}
+
+test.each([
+  ['propose', { approach: 'Use hunter2' }, { kind: 'proposal', approach: 'Use ***' }],
+  [
+    'challenge',
+    { challenges: [{ proposal: 'a', claim: 'c' }] },
+    { challenges: [{ proposal: 'A' }] },
+  ],
+  ['bid', { claims: [] }, { kind: 'claims' }],
+  ['execute', { summary: 'Found' }, { kind: 'done' }],
+  ['review', { verdict: 'fail', findings: 'f' }, { verdict: 'fail', findings: ['f'] }],
+])('in %s the answer tool is flat, and no plan tool is offered', async (phase, given, read) => {
+  const { end, bodies } = await runIn(phase, given);
+  expect(end).toMatchObject({ answer: read });
+  const [{ tools }] = bodies;
+  expect(tools.map((tool) => tool.function.name)).toEqual(['answer']);
+  expect(tools[0].function.parameters.properties).toHaveProperty(Object.keys(given)[0]);
+  expect(JSON.stringify(tools)).not.toMatch(/anyOf|oneOf|\$ref|"null"/);
+});
+
+test.each([
+  ['Fine.', { verdict: 'pass' }, { answer: { verdict: 'pass' } }],
+  [{ verdict: 'fine' }, 'So: {"verdict": "pass"}.', { answer: { verdict: 'pass' } }],
+  ['Fine.', { verdict: 'fine' }, { kind: 'malformed', askedAgain: true }],
+  [{ summary: 'Fine' }, 'Fine.', { kind: 'malformed', askedAgain: true }],
+])('after the review %j it is asked once more, and gives %j', async (first, second, ending) => {
+  const { end, bodies } = await runIn('review', first, second, { verdict: 'fail' });
+  expect(end).toMatchObject(ending);
+  expect(bodies).toHaveLength(2);
+  expect(bodies[1].messages.at(-1).content).toContain('`verdict`');
+});
+
+test("other agents' work is fenced, and stays lean however much they wrote", () => {
+  const long = 'It fails on ``` and on an empty list. '.repeat(500);
+  const many = Array(20).fill(long);
+  const wordy = {
+    ...proposal,
+    approach: long,
+    risks: many,
+    trial: { ...proposal.trial, diff: long },
+    challenges: many.map((claim) => ({ kind: 'risk', about: 'all', claim })),
+  };
+  const handoffs = [{ role: 'tester', summary: long, citations: [] }];
+  const lean = leanCapsule({ ...capsule, proposals: [wordy], handoffs });
+  const task = renderLeanTask({ phase: 'execute', capsule: lean });
+
+  expect(countTokens(task)).toBeLessThan(5000);
+  expect(task).toMatch(/Meet each Challenge.*parts of the Proposals.*parts of the Handoffs/s);
+  expect(task.replace(/^````\n.*?\n````$/gms, '')).not.toContain('It fails');
+});
+
 test('a cancel ends it in the middle of a reply', async () => {
   const cancel = new AbortController();
   const silent = async (_, { signal }) => {
@@ -298,7 +392,7 @@ test('a Capsule with a long past stays lean, and says what it lacks', () => {
   });
 
   expect(tokensOf(lean)).toBeLessThanOrEqual(1500);
-  expect(renderLeanTask(lean)).toMatch(
+  expect(renderLeanTask({ phase: 'execute', capsule: lean })).toMatch(
     /exit code 1.*not ok 3 - sums[\s\S]*38 earlier turns\n- 37 more failures/,
   );
 });
