@@ -1,3 +1,4 @@
+import type { Duty } from '../protocol/duty';
 import type { Evidence } from '../protocol/evidence';
 import type { Decision, Escalation } from '../protocol/gate';
 import type { Base } from '../protocol/goal';
@@ -6,10 +7,28 @@ import type { Turn } from '../protocol/turn';
 import type { TimelineEntry } from '../protocol/views';
 import { describeDenial, describeRuling } from './gate-rules';
 import { eventsOf, landed, type Recorded, type Story } from './story';
+import {
+  bidLine,
+  closingLine,
+  contractLine,
+  type Line,
+  openingLine,
+  proposalLine,
+  reviewLine,
+  selectionLine,
+} from './timeline-arena';
 import { visibleLine } from './visible-text';
 import { formatDuration, listed, plural } from './wording';
 
-type Line = [text: string, tone: TimelineEntry['tone']];
+const deeds: Record<Duty['kind'], string> = {
+  write: 'finished',
+  assist: 'finished its part',
+  review: 'reviewed',
+  propose: 'proposed',
+  trial: 'made its trial',
+  challenge: 'challenged',
+  bid: 'bid',
+};
 
 /** A Goal's story in short lines, for the CLI's progress and the Goal page. */
 export function timelineOf(story: Story): TimelineEntry[] {
@@ -27,11 +46,24 @@ function lineOf(event: Recorded, story: Story): Line | null {
       return [`Submitted by ${event.content.by.name}`, 'plain'];
     case 'goal.frozen':
       return [`Frozen on ${baseOf(event.content.base)}`, 'plain'];
-    case 'contract.signed': {
-      const { writer, takeover } = event.content;
-      const rest = takeover.length > 0 ? `, then ${takeover.join(', then ')} if that fails` : '';
-      return [`Contract: ${writer} does the work${rest}`, 'plain'];
-    }
+    case 'barrier.opened':
+      return openingLine(event, story);
+    case 'barrier.closed':
+      return closingLine(event.content, story);
+    case 'proposal.published':
+      return proposalLine(event.content);
+    case 'challenge.published':
+      return [`Challenge to ${event.content.proposal}: ${event.content.claim}`, 'plain'];
+    case 'role.claimed':
+      return [`${event.content.agent} claims the role of ${event.content.role}`, 'plain'];
+    case 'bid.assembled':
+      return bidLine(event.content);
+    case 'contract.signed':
+      return contractLine(event.content);
+    case 'handoff.made':
+      return [`${event.content.agent} handed on its result as ${event.content.role}`, 'plain'];
+    case 'review.published':
+      return reviewLine(event.content);
     case 'kernel.recorded':
       return kernelLine(event.content);
     case 'turn.ended':
@@ -48,7 +80,7 @@ function lineOf(event: Recorded, story: Story): Line | null {
       ];
     }
     case 'evidence.recorded':
-      return evidenceLine(event.content);
+      return evidenceLine(event.content, story);
     case 'gate.opened':
       // A gate that a rule decided waited for nobody, so its Decision says it all.
       if (event.content.asks.length === 0) return null;
@@ -102,15 +134,15 @@ function baseOf({ commit, ref, dirtyPatch }: Base): string {
 
 function kernelLine({ turn, agent, counts, used }: KernelRecord): Line | null {
   const { searches, reads, commits, refusals } = counts;
-  const deeds = [
+  const calls = [
     searches > 0 && `searched ${plural(searches, 'time')}`,
     reads > 0 && `made ${plural(reads, 'read')}`,
     commits > 0 && `committed ${plural(commits, 'plan')}`,
     refusals > 0 && `had ${plural(refusals, 'call')} refused`,
   ].filter(Boolean);
-  if (deeds.length === 0) return null;
+  if (calls.length === 0) return null;
   const which = used.length > 0 ? ` (${listed(used)})` : '';
-  return [`Turn ${turn}: ${agent} ${deeds.join(', ')}${which}`, 'plain'];
+  return [`Turn ${turn}: ${agent} ${calls.join(', ')}${which}`, 'plain'];
 }
 
 function turnLine(turn: Turn): Line {
@@ -120,9 +152,9 @@ function turnLine(turn: Turn): Line {
     case 'completed':
       return turn.problem
         ? [`${who} finished, but its files were refused. ${turn.problem}`, 'bad']
-        : [`${who} finished in ${took}`, 'plain'];
+        : [`${who} ${deeds[turn.duty.kind]} in ${took}`, 'plain'];
     case 'needs_input':
-      return [`${who} has a question`, 'waiting'];
+      return [`${who} has a question`, 'round' in turn.duty ? 'plain' : 'waiting'];
     case 'cannot_proceed':
       return [`${who} cannot proceed`, 'bad'];
     case 'exhausted':
@@ -136,8 +168,15 @@ function turnLine(turn: Turn): Line {
   }
 }
 
-function evidenceLine({ kind, name, artifact, passed, detail }: Evidence): Line | null {
-  const when = artifact ? 'after the change' : 'before the change';
+function evidenceLine(
+  { kind, name, artifact, passed, detail }: Evidence,
+  story: Story,
+): Line | null {
+  const trial = eventsOf(story, 'proposal.published').find(
+    ({ content }) => content.trial === artifact,
+  );
+  const change = trial ? `the trial of ${trial.content.id}` : 'the change';
+  const when = artifact ? `after ${change}` : 'before the change';
   if (kind === 'scope') return passed ? null : [detail, 'bad'];
   if (kind !== 'check' && kind !== 'setup') return null;
   const subject = kind === 'setup' ? 'Setup' : `Check "${name}"`;
@@ -155,6 +194,10 @@ function decisionLine(decision: Decision): Line {
   const { kind, status, votes, rules, override } = decision;
   if (override) {
     return [`OVERRIDE: ${override.by.name} approved the ${kind} gate: ${override.reason}`, 'bad'];
+  }
+  if (kind === 'select' && status === 'approved') {
+    const voters = votes.map((vote) => vote.by.name).join(', ');
+    return selectionLine(decision, voters || 'A rule');
   }
   if (rules.length > 0) {
     return status === 'approved'
