@@ -17,16 +17,16 @@ async function repositoryOf(files) {
 }
 
 /** In `marked`, `«old|new»` is what must change. Everything else, names of files too, must stay. */
-async function expectRename(goal, marked) {
+async function expectRename(goal, marked, agent = 'syntax-renamer') {
   const side = (keep) =>
     Object.fromEntries(
       Object.entries(marked).map((pair) =>
-        pair.map((text) => text.replace(/«(.*?)\|(.*?)»/g, keep)),
+        pair.map((text) => text.replace(/«(.*?)\|(.*?)»/gs, keep)),
       ),
     );
   const repo = await repositoryOf(side('$1'));
 
-  expect(await agents.run('syntax-renamer', repo.path, goal)).toHaveProperty('summary');
+  expect(await agents.run(agent, repo.path, goal)).toHaveProperty('summary');
 
   await repo.commit('Rename');
   const paths = (await repo.git('ls-files')).split('\n');
@@ -88,6 +88,55 @@ test('renames an interface, and a default export', async () => {
   );
 });
 
+test('the alias keeper goes on exporting the old name, in each kind of module', () => {
+  const alias = (line) => `«|\n/** @deprecated Use RateCard. */\n${line}\n»`;
+  return expectRename(
+    { title: 'Rename PriceList to RateCard' },
+    {
+      'price-list.ts': `export class ${N} {}\n${alias('export { RateCard as PriceList };')}`,
+      'types.ts': `export type { ${N} } from './price-list';\n${alias("export type { RateCard as PriceList } from './price-list';")}`,
+      'old.cjs': `const { ${N} } = require('./price-list'); exports.${N} = ${N};\n${alias('module.exports.PriceList = module.exports.RateCard;')}`,
+      'use.ts': `import { ${N} } from './price-list'; new ${N}();`,
+    },
+    'alias-keeper',
+  );
+});
+
+test('in an arena, each objects only to what is in a diff, and a helper is heeded', async () => {
+  const repo = await repositoryOf({
+    'cart.js': "export class Cart { kind = 'Cart'; }\nexport const CartLine = 1;\n",
+    'README.md': 'Make a `Cart`.\n',
+  });
+  const ask = (agent, more) =>
+    agents.run(agent, repo.path, { title: 'Rename Cart to Basket' }, more);
+  const ids = ['text-replacer', 'syntax-renamer', 'alias-keeper'];
+  const proposals = [];
+  for (const id of ids) {
+    const proposal = await ask(id, { phase: 'propose', trial: true });
+    expect(proposal.approach).toContain('cart.js');
+    await repo.git('add', '--all');
+    const diff = await repo.git('diff', '--cached', '--no-renames');
+    proposals.push({ ...proposal, id, trial: { diff, checks: [] } });
+    await repo.git('reset', '--hard');
+  }
+
+  const { challenges } = await ask('alias-keeper', { phase: 'challenge', proposals });
+  expect(challenges.map(({ proposal, claim }) => `${proposal}: ${claim}`)).toEqual([
+    expect.stringMatching(/^text-replacer: Cart is no longer exported/),
+    expect.stringMatching(/^text-replacer: It also renames CartLine,/),
+    expect.stringMatching(/^text-replacer: It changes the string 'Cart'/),
+    expect.stringMatching(/^syntax-renamer: Cart is no longer exported/),
+    expect.stringMatching(/^alias-keeper: Cart is still exported/),
+  ]);
+
+  const { claims } = await ask('text-replacer', { phase: 'bid' });
+  const handoff = await ask('text-replacer', { role: claims[0].role });
+  expect(await repo.git('status', '--porcelain')).toBe('');
+  await ask('syntax-renamer', { handoffs: [handoff] });
+  expect(await repo.read('README.md')).toBe('Make a `Basket`.\n');
+  expect(await ask('text-replacer', { phase: 'bid' })).toEqual({ claims: [] });
+});
+
 test.each([
   ['text-replacer', 'Fix the crash', 'I only rename'],
   ['text-replacer', 'Rename Missing to Found', 'holds the text Missing'],
@@ -113,9 +162,9 @@ test("the text replacer's second turn changes nothing, and its work can be disca
   const changed = ['Cart.js', 'CartModel.js'];
 
   await agents.run('text-replacer', repo.path, goal);
-  await agents.run('text-replacer', repo.path, goal, changed);
+  await agents.run('text-replacer', repo.path, goal, { changedPaths: changed });
   expect(await repo.read('CartModel.js')).toBe("export class CartModel { kind = 'CartModel'; }");
 
-  await agents.run('syntax-renamer', repo.path, goal, changed);
+  await agents.run('syntax-renamer', repo.path, goal, { changedPaths: changed });
   expect(await repo.read('CartModel.js')).toBe("export class CartModel { kind = 'Cart'; }");
 });

@@ -1,37 +1,28 @@
 // A program, not a model: it parses the code, and renames only what stands for one declaration.
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
-import { planRename } from './syntax/plan';
-import { counted, git, takeTurn } from './turn';
+import { challenger } from './objections';
+import { carryOut } from './syntax/carry-out';
+import { type Plan, planRename } from './syntax/plan';
+import { type Refusal, type Task, takeTurn } from './turn';
+import { counted } from './words';
 
-await takeTurn((task) => {
-  const { from, to, changedPaths } = task;
-  discard(changedPaths);
-  const plan = planRename(task);
-  if ('cannotProceed' in plan) return plan;
-
-  for (const [path, text] of plan.texts) {
-    writeFileSync(path, text);
-    console.error(`Renamed in ${path}`);
-  }
-  if (plan.movedTo) renameSync(plan.home, plan.movedTo);
-
-  const sentences = [
-    changedPaths.length > 0 && 'Discarded the earlier attempt.',
-    `Renamed ${from}, declared in ${plan.home}, to ${to} in ${counted(plan.texts.size, 'file')}.`,
-    plan.movedTo && `Moved that file to ${plan.movedTo}.`,
-    'Strings and other names were left as they are.',
-  ];
-  return { summary: sentences.filter(Boolean).join(' ') };
+await takeTurn({
+  propose(task) {
+    const { from, to } = task;
+    const plan = planClean(task);
+    if ('cannotProceed' in plan) return plan;
+    const move = plan.movedTo ? ` Move that file to ${plan.movedTo}.` : '';
+    return {
+      approach:
+        `A clean rename: follow imports and scopes from the declaration in ${plan.home}, and make ` +
+        `${from} ${to} in ${counted(plan.texts.size, 'file')}.${move} Strings stay, and no alias is left.`,
+      assumptions: [`All the code that uses ${from} is in this repository.`],
+      risks: ['I do not see a use through a computed name.'],
+    };
+  },
+  challenge: challenger(['changedString', 'changedLookAlike', 'keptAlias', 'droppedExport']),
+  execute: (task) => carryOut(task, planClean, 'Strings and other names were left as they are.'),
 });
 
-/** Puts these paths back as they are at HEAD, which is the Goal's base. */
-function discard(paths: string[]): void {
-  if (paths.length === 0) return;
-  const inBase = new Set(git(['ls-tree', '-r', '-z', '--name-only', 'HEAD']).split('\0'));
-  for (const path of paths) if (!inBase.has(path)) rmSync(path, { force: true });
-  const restored = paths.filter((path) => inBase.has(path));
-  if (restored.length > 0) {
-    git(['checkout', 'HEAD', '--pathspec-from-file=-', '--pathspec-file-nul'], restored.join('\0'));
-  }
-  console.error(`Discarded earlier work in ${counted(paths.length, 'file')}`);
+function planClean(task: Task): Plan | Refusal {
+  return planRename(task, 'moves');
 }

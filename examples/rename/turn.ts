@@ -1,13 +1,30 @@
-import { execFileSync } from 'node:child_process';
-import { lstatSync, readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { z } from 'zod';
 
-// What both agents share: the Capsule comes on standard input, and the answer is printed last.
+// What the agents share: the Capsule comes on standard input, and the answer is printed last.
+
+const Rival = z.object({
+  id: z.string(),
+  assumptions: z.array(z.string()),
+  trial: z
+    .object({
+      diff: z.string(),
+      checks: z.array(z.object({ name: z.string(), verdict: z.string() })),
+    })
+    .nullable(),
+});
+/** Another agent's Proposal. */
+export type Rival = z.infer<typeof Rival>;
 
 const Request = z.object({
+  phase: z.string(),
   capsule: z.object({
     goal: z.object({ title: z.string(), brief: z.string() }),
+    role: z.string(),
+    trial: z.boolean().default(false),
+    proposals: z.array(Rival).default([]),
+    handoffs: z.array(z.object({ citations: z.array(z.string()) })).default([]),
+    comments: z.array(z.unknown()).default([]),
     changedPaths: z.array(z.string()),
   }),
 });
@@ -17,14 +34,35 @@ export interface Names {
   to: string;
 }
 
-export interface Task extends Names {
-  /** The Goal's title and brief. */
-  wording: string;
-  /** Earlier work that is in the checkout. */
-  changedPaths: string[];
+export type Task = Names &
+  z.infer<typeof Request>['capsule'] & {
+    /** The Goal's title and brief. */
+    wording: string;
+  };
+
+export type Refusal = { cannotProceed: string };
+export type Done = { summary: string; citations?: string[] };
+
+export interface Proposal {
+  approach: string;
+  assumptions: string[];
+  risks: string[];
 }
 
-export type Answer = { summary: string } | { cannotProceed: string };
+export interface Challenge {
+  proposal: string;
+  kind: 'assumption' | 'missing_evidence' | 'counterexample' | 'alternative' | 'risk';
+  about: string;
+  claim: string;
+}
+
+/** What an agent does in each phase. */
+interface Phases {
+  propose(task: Task): Proposal | Refusal;
+  challenge(task: Task): { challenges: Challenge[] };
+  bid?(task: Task): { claims: { role: string; scope: string }[] };
+  execute(task: Task): Done | Refusal;
+}
 
 const name = '[`\'"]?([\\p{ID_Start}_$][\\p{ID_Continue}$]*)[`\'"]?';
 const kind = '(?:\\s+(?:class|function|type|interface|enum|constant|variable|component))?';
@@ -33,40 +71,25 @@ const renaming = new RegExp(
   'iu',
 );
 
-export async function takeTurn(work: (task: Task) => Answer): Promise<void> {
-  const { goal, changedPaths } = Request.parse(JSON.parse(await text(process.stdin))).capsule;
-  const wording = `${goal.title}\n${goal.brief}`;
+export async function takeTurn(phases: Phases): Promise<void> {
+  const { phase, capsule } = Request.parse(JSON.parse(await text(process.stdin)));
+  const wording = `${capsule.goal.title}\n${capsule.goal.brief}`;
   const [, from, to] = renaming.exec(wording) ?? [];
   const answer =
     from && to && from !== to
-      ? work({ from, to, wording, changedPaths })
+      ? answerTo(phase, phases, { ...capsule, from, to, wording })
       : { cannotProceed: 'I only rename. Put "Rename OldName to NewName" in the title or brief.' };
   console.log(JSON.stringify(answer));
 }
 
-export function git(args: string[], input = ''): string {
-  return execFileSync('git', ['--literal-pathspecs', ...args], {
-    input,
-    encoding: 'utf8',
-    maxBuffer: 256 * 1024 * 1024,
-  });
-}
-
-/** The text of the checkout's files whose paths match, less dependencies and what is ignored. */
-export function readFiles(pattern: RegExp): Map<string, string> {
-  const listed = git(['ls-files', '-z', '--cached', '--others', '--exclude-standard']).split('\0');
-  const paths = listed
-    .filter((path) => pattern.test(path) && !path.split('/').includes('node_modules'))
-    .filter((path) => lstatSync(path, { throwIfNoEntry: false })?.isFile());
-  return new Map(paths.map((path) => [path, readFileSync(path, 'utf8')]));
-}
-
-export const sourceFiles = /\.(?:[cm]?[jt]s|[jt]sx)$/;
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-export function escapeForPattern(identifier: string): string {
-  return identifier.replaceAll('$', '\\$');
+function answerTo(phase: string, phases: Phases, task: Task): object {
+  if (phase === 'execute') return phases.execute(task);
+  if (phase === 'challenge') return phases.challenge(task);
+  if (phase === 'bid') return phases.bid?.(task) ?? { claims: [] };
+  if (phase !== 'propose') return { cannotProceed: `I take no part in the ${phase} phase.` };
+  const proposal = phases.propose(task);
+  if ('cannotProceed' in proposal) return proposal;
+  if (task.trial) phases.execute(task);
+  if (task.comments.length > 0) proposal.risks.push('I am a program, and cannot act on comments.');
+  return { ...proposal, estimate: { usd: 0 } };
 }

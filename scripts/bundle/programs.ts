@@ -37,7 +37,9 @@ const bundles: BuildOptions[] = [
   { entryPoints: { 'prisma/engine': 'prisma/engine/main.ts' }, external },
   // Nothing is external: in the sandbox there is no node_modules.
   {
-    entryPoints: ['examples/rename/text-replacer.ts', 'examples/rename/syntax-renamer.ts'],
+    entryPoints: ['text-replacer', 'syntax-renamer', 'alias-keeper'].map(
+      (name) => `examples/rename/${name}.ts`,
+    ),
     outbase: '.',
     outExtension: { '.js': '.mjs' },
   },

@@ -7,12 +7,12 @@ import { execa } from 'execa';
 
 export type ExampleAgents = Awaited<ReturnType<typeof bundleExampleAgents>>;
 
-/** The example's two agents, built from their sources and run as the programs that they are. */
+/** The example's agents, built from their sources and run as the programs that they are. */
 export async function bundleExampleAgents() {
   const outdir = await mkdtemp(join(tmpdir(), 'countersign-agents-'));
   await build({
     absWorkingDir: fileURLToPath(new URL('../../examples/rename', import.meta.url)),
-    entryPoints: ['text-replacer.ts', 'syntax-renamer.ts'],
+    entryPoints: ['text-replacer.ts', 'syntax-renamer.ts', 'alias-keeper.ts'],
     outdir,
     outExtension: { '.js': '.mjs' },
     bundle: true,
@@ -27,14 +27,14 @@ export async function bundleExampleAgents() {
     agent: string,
     cwd: string,
     goal: { title: string; brief?: string },
-    changedPaths: string[] = [],
+    { phase = 'execute', ...more }: Record<string, unknown> = {},
   ) {
-    const capsule = { goal: { brief: '', ...goal }, changedPaths };
+    const capsule = { goal: { brief: '', ...goal }, role: 'writer', changedPaths: [], ...more };
     const { stdout } = await execa(process.execPath, [join(outdir, `${agent}.mjs`)], {
       cwd,
       env: { PATH: process.env.PATH },
       extendEnv: false,
-      input: JSON.stringify({ phase: 'execute', capsule }),
+      input: JSON.stringify({ phase, capsule }),
     });
     return JSON.parse(stdout);
   }

@@ -2,7 +2,7 @@ import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { DefinitionChange, GoalView } from '@countersign/workflows/protocol/views';
 import type { Command } from 'commander';
 import { connectOrStart } from '../api/start-service';
-import { dollars, nonEmpty, repeated } from '../arguments';
+import { dollars, names, nonEmpty, repeated } from '../arguments';
 import { onlyGoal, readDocuments } from '../files/read-documents';
 import { followGoal } from '../follow/follow-goal';
 import { note } from '../output';
@@ -25,6 +25,7 @@ interface Options extends GoalFlags {
 const examples = `
 Examples:
   countersign run "Fix the failing test" --check "npm test"
+  countersign run "Speed up the import" --arena claude,codex --trial --reviewer gemini
   countersign run goal.yaml
 
 Exits 0 for adopted and unchanged, 1 for other outcomes, and 3 at a gate that is left open.`;
@@ -41,6 +42,20 @@ export function register(program: Command): void {
     .option('--check <command>', 'a command that must pass (repeatable)', repeated)
     .option('--agent <name>', 'who does the work')
     .option('--fallback <name>', 'who takes over if the checks keep failing (repeatable)', repeated)
+    .option('--arena <names>', 'several agents propose, and you choose: a,b,c', names)
+    .option(
+      '--trial',
+      'in an arena, each proposer also makes its change, and the checks run on each',
+    )
+    .option('--wait <duration>', "how long each of an arena's barriers stays open (default: 20m)")
+    .option('--arena-reason <text>', 'why an arena needs more than four agents')
+    .option('--reviewer <name>', 'an agent outside the team that reviews the change, or auto')
+    .option('--risk <level>', 'low, medium or high; high needs a reviewer')
+    .option(
+      '--prefer <text>',
+      'what the reviewer and you judge; it never blocks (repeatable)',
+      repeated,
+    )
     .option('--brief <text>', 'details for the agent')
     .option('--setup <command>', 'runs before the agent and before the checks; "" for none')
     .option(

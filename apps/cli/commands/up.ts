@@ -23,7 +23,7 @@ export function register(program: Command): void {
       `the console's port; 0 picks a free one (default: the last one used, or ${defaultPort})`,
       parsePort,
     )
-    .option('--example', 'submit the example Goal, if no Goal has been submitted yet')
+    .option('--example', 'submit the example Goal and arena, if no Goal has been submitted yet')
     .option('--no-link', 'print no sign-in link, as when the output goes to a log')
     .action(async (options: Options, command: Command) => {
       const home = findHome();

@@ -1,8 +1,10 @@
+import { fileURLToPath } from 'node:url';
 import { bundleExampleAgents } from '@countersign/test/harness/example-agents';
 import { openWorkbench } from '@countersign/test/harness/workbench';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
-import { exampleGoal } from './example-goal';
+import { onlyGoal, readDocuments } from '../files/read-documents';
+import { exampleAgents, exampleArena, exampleGoal } from './example-goal';
 import { generateRepository } from './generate-repository';
 
 async function failingChecks(goal, cwd) {
@@ -34,7 +36,7 @@ test('the text replacer truly fails the tests, and the syntax renamer passes', a
   const artifact = await first.snapshot();
   const second = await bench.checkOut({ ...revision, artifact });
   const inherited = artifact.files.map(({ path }) => path);
-  await agents.run('syntax-renamer', second.folder, goal, inherited);
+  await agents.run('syntax-renamer', second.folder, goal, { changedPaths: inherited });
 
   expect(await failingChecks(goal, second.folder)).toEqual([]);
   expect((await second.snapshot()).files.map(({ path }) => path)).toEqual(users);
@@ -44,4 +46,14 @@ test('the text replacer truly fails the tests, and the syntax renamer passes', a
   expect(
     await second.sh('node scripts/list-exports.js; node bin/find-user.js ada@example.com'),
   ).toBe('AccountService\nSuperUserManager\nUserManagerError\ncreateApp\nAda (active)');
+});
+
+test('the Goal file for people is the arena that `up --example` opens', async () => {
+  const file = fileURLToPath(new URL('../../../examples/rename/arena.yaml', import.meta.url));
+  const documents = await readDocuments([file]);
+
+  expect(onlyGoal(file, documents).value).toEqual(exampleArena('~/.countersign/example'));
+  expect(documents.definitions.map(({ value }) => value)).toEqual(
+    exampleAgents('.').map((agent) => ({ ...agent, command: expect.any(Array) })),
+  );
 });

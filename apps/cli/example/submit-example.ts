@@ -3,29 +3,39 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Home } from '@countersign/activities/service/home';
 import type { Api } from '../api/client';
 import { distFile } from '../service/dist';
-import { exampleAgents, exampleGoal } from './example-goal';
+import { exampleAgents, exampleArena, exampleGoal } from './example-goal';
 import { generateRepository } from './generate-repository';
 
 const pollMs = 250;
 const longestWaitMs = 120_000;
 
-/** Submits the example once, and waits for its gate. No `gateUrl`: it has closed, or is slow. */
-export async function submitExample(
-  api: Api,
-  home: Home,
-): Promise<{ goalId: string; gateUrl: string | null }> {
+export interface Example {
+  goalId: string;
+  /** `null` if the Goal has closed, or is slow. */
+  gateUrl: string | null;
+  arena: { goalId: string; url: string };
+}
+
+/** Submits the examples once. The arena goes second, so that it does not slow the first gate. */
+export async function submitExample(api: Api, home: Home): Promise<Example> {
   const repository = join(home.root, 'example');
   await generateRepository(repository);
   const definitions = exampleAgents(distFile('examples/rename'));
   await api.definition.apply.mutate({ definitions, dryRun: false });
-  const { id } = await api.goal.submit.mutate({ goal: exampleGoal(repository), key: 'example' });
+  const first = await api.goal.submit.mutate({ goal: exampleGoal(repository), key: 'example' });
+  const gateUrl = await waitForGate(api, first.id);
+  const goal = exampleArena(repository);
+  const { id, url } = await api.goal.submit.mutate({ goal, key: 'example-arena' });
+  return { goalId: first.id, gateUrl, arena: { goalId: id, url } };
+}
 
+async function waitForGate(api: Api, id: string): Promise<string | null> {
   const giveUpAtMs = Date.now() + longestWaitMs;
   while (Date.now() < giveUpAtMs) {
     const { gates, status } = await api.goal.show.query({ id });
-    if (gates[0]) return { goalId: id, gateUrl: gates[0].url };
+    if (gates[0]) return gates[0].url;
     if (status === 'closed') break;
     await sleep(pollMs);
   }
-  return { goalId: id, gateUrl: null };
+  return null;
 }

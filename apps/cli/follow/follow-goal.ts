@@ -13,7 +13,7 @@ import { askForBallot, hasTerminal } from './prompts';
 import { type GateWithDiff, readGate } from './read-gate';
 import { showProgress } from './show-progress';
 import { createStory, type Story } from './story';
-import { isAtRest, waitForGoal } from './wait-for-goal';
+import { atRestForScript, isAtRest, waitForGoal } from './wait-for-goal';
 
 /** Where following stopped: at the Goal's end, at a gate that stays open, or at Ctrl-C. */
 interface Stop {
@@ -61,7 +61,8 @@ async function followUntilStop(known: GoalView, story: Story): Promise<Stop> {
   let attended: string | null = null;
   // Each round is one gate, and a Goal's budget bounds how many it can open.
   for (;;) {
-    goal = await untilInterrupt((signal) => showProgress(goal, story, { until: isAtRest, signal }));
+    const until = hasTerminal() ? isAtRest : atRestForScript();
+    goal = await untilInterrupt((signal) => showProgress(goal, story, { until, signal }));
     // Plans run in the order of their commits, so the oldest gate holds up the others.
     const [gate] = goal.gates.toSorted((a, b) => a.openedAt.localeCompare(b.openedAt));
     if (!gate) return { goal };

@@ -1,13 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { confirm, select, text } from '@clack/prompts';
-import type { GateOption, Verb } from '@countersign/workflows/protocol/gate';
+import type { GateKind, GateOption, Verb } from '@countersign/workflows/protocol/gate';
 import { limits } from '@countersign/workflows/protocol/limits';
+import type { GateView } from '@countersign/workflows/protocol/views';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
+import { connect } from '../api/client';
 import { colorsFor } from '../render/colors';
 import { renderDiff, startOfDiff } from '../render/diff';
 import { ballotsOf } from '../render/gate';
 import { page } from '../render/pager';
 import type { GateWithDiff } from './read-gate';
+import { readTrial, trialsAt } from './read-trial';
 
 export interface Ballot {
   verb: Verb;
@@ -72,14 +75,28 @@ const commentQuestions: Record<Verb, string> = {
   answer: 'Your answer',
 };
 
-export function askForComment(verb: Verb, outer?: AbortSignal): Promise<string | null> {
+const selectQuestions: Partial<Record<Verb, string>> = {
+  approve: 'Why this one?',
+  reject: 'Why none of them?',
+  revise: 'What should the next Proposals do differently?',
+};
+
+/** Asks if the vote needs a comment. A selection is always asked for its reason, which is kept. */
+export async function askForComment(
+  kind: GateKind,
+  { verb, needsComment }: GateView['choices'][number],
+  outer?: AbortSignal,
+): Promise<string | null> {
+  if (!needsComment && kind !== 'select') return '';
+  const question = (kind === 'select' && selectQuestions[verb]) || commentQuestions[verb];
+  const message = needsComment ? question : `${question} (Enter gives no reason, Esc goes back)`;
   const validate = (comment = ''): string | undefined => {
-    if (comment.trim() === '') return 'Write something, or press Esc to go back';
+    if (needsComment && comment.trim() === '') return 'Write something, or press Esc to go back';
     if (comment.length <= limits.commentCharacters) return undefined;
     return `Keep it to ${limits.commentCharacters} characters`;
   };
   return ask<string>(
-    (signal) => text({ message: commentQuestions[verb], validate, output, signal }),
+    (signal) => text({ message, validate, defaultValue: '', output, signal }),
     outer,
   );
 }
@@ -91,9 +108,11 @@ export async function askForBallot(
 ): Promise<Ballot | null> {
   const isCut = diff !== null && startOfDiff(diff).linesLeft > 0;
   const ballots = ballotsOf(gate);
+  const trials = trialsAt(gate);
   const options = [
     ...ballots.map(({ label }, index) => ({ value: String(index), label: visibleLine(label) })),
     ...(isCut ? [{ value: 'diff', label: 'Read the whole diff' }] : []),
+    ...trials.map((id) => ({ value: `trial ${id}`, label: `Read the diff of ${visibleLine(id)}` })),
     { value: 'later', label: 'Decide later' },
   ];
   await dropTypeahead();
@@ -104,14 +123,16 @@ export async function askForBallot(
         select({ message: 'Your decision', options, initialValue: 'later', output, signal }),
       outer,
     );
-    if (picked === 'diff') {
-      await page(renderDiff(diff ?? '', colorsFor(output)), output);
+    const trial = trials.find((id) => picked === `trial ${id}`);
+    if (trial || picked === 'diff') {
+      const shown = trial ? (await readTrial(await connect(), gate, trial)).diff : diff;
+      await page(renderDiff(shown ?? '', colorsFor(output)), output);
       continue;
     }
     const ballot = ballots.find((_, index) => String(index) === picked);
     if (!ballot) break;
-    const { verb, choice, needsComment } = ballot;
-    const comment = needsComment ? await askForComment(verb, outer) : '';
+    const { verb, choice } = ballot;
+    const comment = await askForComment(gate.kind, ballot, outer);
     if (comment !== null) return { verb, choice, comment };
   }
   return null;

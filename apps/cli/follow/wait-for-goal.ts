@@ -14,6 +14,7 @@ export interface Waiting {
 }
 
 const longestOutageMs = 5 * 60_000;
+const turnEndMs = 10_000;
 const longestTimerMs = 2 ** 31 - 1;
 
 export function isClosed(goal: GoalView): boolean {
@@ -23,6 +24,19 @@ export function isClosed(goal: GoalView): boolean {
 /** It has ended, or a person is needed. An agent may still be at work beside an open gate. */
 export function isAtRest(goal: GoalView): boolean {
   return isClosed(goal) || goal.gates.length > 0;
+}
+
+/**
+ * For a script. An agent's commit opens its gate a moment before the turn ends, so this gives the
+ * turn a little time to end, and only then takes an open gate beside a running agent as rest.
+ */
+export function atRestForScript(): (goal: GoalView) => boolean {
+  let gateSeenAtMs: number | null = null;
+  return (goal) => {
+    gateSeenAtMs = goal.gates.length > 0 ? (gateSeenAtMs ?? Date.now()) : null;
+    if (gateSeenAtMs === null) return isClosed(goal);
+    return goal.status !== 'running' || Date.now() - gateSeenAtMs >= turnEndMs;
+  };
 }
 
 /** The Goal as last seen. It rides out a restart of the service, even at another address. */

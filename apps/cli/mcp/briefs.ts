@@ -9,12 +9,18 @@ import type {
   ReceiptView,
 } from '@countersign/workflows/protocol/views';
 import { excerpt } from '@countersign/workflows/rules/checks';
+import {
+  briefOfArena,
+  briefOfHandoffs,
+  briefOfJudgement,
+  briefOfRounds,
+  briefOfTeam,
+} from './arena-briefs';
+import { cut, some } from './cut';
 
 // The API's views, cut down for a model. Only ids, states, amounts and links lie outside `untrusted`.
 
-const textCharacters = 2000;
 const diffCharacters = 20_000;
-const mostItems = 50;
 
 export function briefOfGoalSummary(goal: GoalSummary): object {
   const { title, reason } = goal;
@@ -30,9 +36,20 @@ export function briefOfGoal(goal: GoalView): object {
     untrusted: {
       title: goal.title,
       reason: cut(goal.reason),
-      turns: some(goal.turns, ({ number, agent, status, summary, problem }) => {
-        return { number, agent, status, summary: cut(summary), problem: cut(problem) };
+      turns: some(goal.turns, ({ number, agent, duty, status, summary, problem }) => {
+        return {
+          number,
+          agent,
+          duty: duty.kind,
+          status,
+          summary: cut(summary),
+          problem: cut(problem),
+        };
       }),
+      arena: briefOfArena(goal.arena),
+      team: briefOfTeam(goal),
+      handoffs: briefOfHandoffs(goal),
+      ...briefOfJudgement(goal.reviews, goal.dissent),
       ...workOf(goal),
     },
   };
@@ -58,6 +75,8 @@ export function briefOfGate(gate: GateView, diff: string | null): object {
         input: cut(JSON.stringify(step.input)),
         preview: cut(step.preview ?? null),
       })),
+      arena: briefOfArena(gate.arena),
+      ...briefOfJudgement(gate.review ? [gate.review] : [], gate.dissent),
       ...workOf(gate),
       diff: diff && excerpt(diff, diffCharacters),
     },
@@ -75,6 +94,9 @@ export function briefOfReceipt({ digest, signature }: ReceiptView): object {
       title: goal.title,
       reason: cut(reason),
       decisions: some(receipt.decisions, (decision) => decision),
+      ...briefOfRounds(receipt),
+      handoffs: briefOfHandoffs(receipt),
+      ...briefOfJudgement(receipt.reviews, receipt.dissent),
       ...workOf(receipt),
     },
   };
@@ -111,13 +133,4 @@ function workOf(work: {
       return { capability: step.capability, status, detail: cut(detail) };
     }),
   };
-}
-
-function some<Item>(items: Item[], brief: (item: Item) => object): (object | string)[] {
-  const more = items.length - mostItems;
-  return [...items.slice(0, mostItems).map(brief), ...(more > 0 ? [`and ${more} more`] : [])];
-}
-
-function cut(text: string | null): string | null {
-  return text && excerpt(text, textCharacters);
 }

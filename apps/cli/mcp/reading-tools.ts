@@ -4,6 +4,7 @@ import { Paging } from '@countersign/workflows/protocol/views';
 import type { McpServer } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { readGate } from '../follow/read-gate';
+import { readTrial } from '../follow/read-trial';
 import { briefOfGate, briefOfGateSummary, briefOfReceipt } from './briefs';
 import { respond } from './respond';
 
@@ -27,13 +28,20 @@ export function addReadingTools(server: McpServer): void {
     'show_gate',
     {
       description: 'What a gate asks, with its evidence and diff. A person decides it at its url.',
-      inputSchema: z.strictObject({ id: z.string() }),
+      inputSchema: z.strictObject({
+        id: z.string(),
+        option: z
+          .string()
+          .optional()
+          .describe("At a select gate: show the diff of this option's trial"),
+      }),
       annotations,
     },
-    ({ id }) =>
+    ({ id, option }) =>
       respond(async (api) => {
         const { gate, diff } = await readGate(api, id);
-        return briefOfGate(gate, diff);
+        const trial = option === undefined ? null : await readTrial(api, gate, option);
+        return briefOfGate(gate, trial?.diff ?? diff);
       }),
   );
   server.registerTool(

@@ -1,9 +1,11 @@
-import type { CheckVerdict } from '@countersign/workflows/protocol/evidence';
 import type { GateSummary, GateView } from '@countersign/workflows/protocol/views';
 import { commitOf, doubtIn } from '@countersign/workflows/rules/step-wording';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { formatLimit, plural } from '@countersign/workflows/rules/wording';
+import { trialsAt } from '../follow/read-trial';
 import { renderApprovals } from './approvals';
+import { renderComparison } from './arena';
+import { renderChecks } from './checks';
 import type { Colors } from './colors';
 import { renderChanges } from './definitions';
 import { describeFiles, renderDiff, renderFiles, startOfDiff } from './diff';
@@ -21,11 +23,14 @@ import {
   section,
   table,
 } from './layout';
+import { renderProposal } from './proposal';
+import { renderDissent, renderReview } from './review';
 import { renderConsequences, renderSteps } from './steps';
+import { renderBids } from './team';
 
 /** The diff comes first and the consequence last, so that what is signed for is next to the prompt. */
 export function renderGate(gate: GateView, diff: string | null, colors: Colors): string {
-  const { artifact } = gate;
+  const { artifact, request, review } = gate;
   const reverts = 'plan' in gate.request && gate.request.plan.steps.some((step) => step.undo);
   const summary = !reverts && artifact?.summary.trim();
   const owner = exact(gate.goal ?? `the project ${gate.project}`);
@@ -37,7 +42,8 @@ export function renderGate(gate: GateView, diff: string | null, colors: Colors):
     ),
     section('Brief', gate.brief.trim() && quote(gate.brief, colors, 12), colors),
     section('Constraints', bullets(gate.constraints), colors),
-    section('Preferences', bullets(gate.prefer), colors),
+    !review?.preferences.length && section('Preferences', bullets(gate.prefer), colors),
+    renderArena(gate, colors),
     diff && shownDiff(gate, diff, colors),
     artifact &&
       section(
@@ -51,11 +57,15 @@ export function renderGate(gate: GateView, diff: string | null, colors: Colors):
         summary && quote(summary, colors),
         colors,
       ),
-    section('Checks, rerun by Countersign', renderChecks(gate, colors), colors),
+    request.kind === 'adopt' &&
+      section('Checks, rerun by Countersign', renderChecks(request.checks, colors), colors),
+    renderReview(review, colors),
+    renderDissent(gate.dissent, colors),
     section('Citations', renderCitations(gate.evidence, colors), colors),
     renderSteps(gate.request, colors),
     gateFacts(gate, colors),
     section('Rules', renderApprovals(gate, colors), colors),
+    gate.arena && renderComparison(gate.arena, colors),
     lines(...gate.warnings.map((warning) => colors.yellow(`! ${visibleLine(warning, 1000)}`))),
     renderAsk(gate, colors),
     section('Votes', renderVotes(gate, colors), colors),
@@ -80,20 +90,12 @@ function shownDiff(gate: GateView, diff: string, colors: Colors): string {
   );
 }
 
-function renderChecks({ request }: GateView, colors: Colors): Part {
-  if (request.kind !== 'adopt' || request.checks.length === 0) return null;
-  const words: Record<CheckVerdict, string> = {
-    passed: colors.green('passed'),
-    failed: colors.red('failed'),
-    not_run: colors.yellow('not run'),
-  };
-  const rows = request.checks.map(({ name, run, before, after }) => [
-    words[before],
-    words[after],
-    name === run ? exact(run) : `${visibleLine(name)} ${colors.dim(`(${exact(run)})`)}`,
-  ]);
-  return indent(
-    table([['before', 'after', ''].map((title) => title && colors.dim(title)), ...rows]),
+/** A `select` gate's Proposals and options in full. */
+function renderArena({ arena }: GateView, colors: Colors): Part {
+  if (!arena) return null;
+  return paragraphs(
+    ...arena.proposals.map((proposal) => renderProposal(proposal, arena.challenges, colors)),
+    renderBids(arena, colors),
   );
 }
 
@@ -119,7 +121,8 @@ function gateFacts(gate: GateView, colors: Colors): string {
   );
 }
 
-function renderAsk({ request, status, goal, headline }: GateView, colors: Colors): Part {
+function renderAsk(gate: GateView, colors: Colors): Part {
+  const { request, status, goal, headline } = gate;
   const title = status === 'open' ? 'If you approve' : 'What was asked';
   switch (request.kind) {
     case 'adopt':
@@ -153,6 +156,11 @@ function renderAsk({ request, status, goal, headline }: GateView, colors: Colors
         quote(request.question, colors, 200),
         colors,
       );
+    case 'select': {
+      const trials = trialsAt(gate).map(exact).join('|');
+      const read = `  To read a trial: countersign gate diff ${exact(gate.id)} --option ${trials}`;
+      return section(title, lines(indent(exact(headline)), trials && colors.dim(read)), colors);
+    }
     case 'submit':
       return section(title, indent(exact(headline)), colors);
     case 'change':

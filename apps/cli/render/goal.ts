@@ -8,11 +8,15 @@ import {
   formatUsd,
   plural,
 } from '@countersign/workflows/rules/wording';
+import { describeOpenBarrier, renderComparison } from './arena';
+import { arenaFacts } from './arena-facts';
 import { renderPauses } from './budget';
 import type { Colors } from './colors';
 import { describeFiles, renderFiles } from './diff';
 import { renderCitations, renderCommits, renderEffects } from './effects';
 import { exact, facts, fromNow, indent, lines, paragraphs, quote, section, table } from './layout';
+import { renderDissent, renderReview } from './review';
+import { renderContract, renderHandoffs } from './team';
 
 export function renderGoal(goal: GoalView, colors: Colors): string {
   const { artifact } = goal;
@@ -23,17 +27,38 @@ export function renderGoal(goal: GoalView, colors: Colors): string {
       indent(lines(...goal.timeline.map((entry) => renderEntry(entry, colors)))),
       colors,
     ),
+    renderArena(goal, colors),
+    renderHandoffs(goal.handoffs, colors),
     artifact &&
       section(
         `Changes: ${describeFiles(artifact.files)}`,
         renderFiles(artifact.files, colors),
         colors,
       ),
+    renderReview(
+      goal.reviews.findLast((review) => review.artifact === artifact?.digest),
+      colors,
+    ),
+    renderDissent(goal.dissent, colors),
     section('Citations', renderCitations(goal.evidence, colors), colors),
     section('Commits', renderCommits(goal, colors), colors),
     section('Effects', renderEffects(otherEffects(goal), colors), colors),
     section('Receipts', goal.receipts.length > 1 && renderReceipts(goal, colors), colors),
     renderStanding(goal, colors),
+  );
+}
+
+function renderArena({ arena, contract, closedGates }: GoalView, colors: Colors): string {
+  if (!arena) return '';
+  const decided = closedGates.findLast(({ kind }) => kind === 'select');
+  return paragraphs(
+    lines(
+      renderComparison(arena, colors),
+      decided &&
+        arena.selected &&
+        colors.dim(`  In full: countersign gate show ${exact(decided.id)}`),
+    ),
+    contract && section('Contract', renderContract(contract, colors), colors),
   );
 }
 
@@ -47,12 +72,17 @@ function renderReceipts({ receipts }: GoalView, colors: Colors): string {
 }
 
 function goalFacts(goal: GoalView, colors: Colors): string {
+  const reviewer = goal.contract?.reviewer ?? goal.submission.reviewer;
+  const workers = goal.agents.filter(({ name }) => name !== reviewer);
   return facts(
     {
       Goal: exact(goal.id),
       Status: describeStatus(goal, colors),
       Submitted: `${fromNow(goal.submittedAt)} by ${visibleLine(goal.requester.email)}`,
-      Agents: goal.agents.map(({ name }) => visibleLine(name)).join(', then '),
+      Agents:
+        !goal.submission.arena && workers.map(({ name }) => visibleLine(name)).join(', then '),
+      ...arenaFacts({ ...goal.submission, reviewer }),
+      Barrier: goal.status !== 'closed' && goal.arena && describeOpenBarrier(goal.arena),
       Base: goal.base && describeBase(goal.base),
       Deadline: goal.status !== 'closed' && goal.deadlineAt && fromNow(goal.deadlineAt),
       Cost: describeSpend(goal),

@@ -33,13 +33,19 @@ export function quote(text: string, colors: Colors, mostLines = 30): string {
   );
 }
 
-/** The same for text that is signed for, so it is whole and keeps its spacing. */
+/** Our own heading, with untrusted prose below it. */
+export function remark(title: string, texts: string[], colors: Colors): string {
+  const said = texts.filter((text) => text.trim() !== '').map((text) => quote(text, colors, 12));
+  return lines(`  ${title}`, indent(lines(...said)));
+}
+
+/** As `quote`, for text that is signed for, so it is whole and keeps its spacing. */
 export function verbatim(text: string, colors: Colors): string {
   return barred(text.replace(/\n$/, ''), colors).join('\n');
 }
 
 function barred(text: string, colors: Colors): string[] {
-  const width = Math.max(20, (process.stdout.columns || process.stderr.columns || 1000) - 8);
+  const width = Math.max(20, (process.stdout.columns || process.stderr.columns || 1000) - 10);
   // Wrapped here, since a line that the terminal wrapped would go on without its bar.
   const wrap = new RegExp(`.{1,${width}}(?: |$)|.{${width}}|^$`, 'gmu');
   return (visibleText(text).match(wrap) ?? []).map((line) =>

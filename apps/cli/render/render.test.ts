@@ -1,13 +1,18 @@
+import { ArenaView } from '@countersign/workflows/protocol/arena-views';
 import { Agent } from '@countersign/workflows/protocol/definitions';
 import { GateView, GoalView } from '@countersign/workflows/protocol/views';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { trialOf } from '../follow/read-trial';
 import { createStory, describeNow } from '../follow/story';
+import { atRestForScript } from '../follow/wait-for-goal';
+import { briefOfGate, briefOfGoal } from '../mcp/briefs';
 import { jsonText } from '../output';
 import { colorsFor } from './colors';
 import { renderChanges, renderDefinitionList } from './definitions';
 import { renderDiff } from './diff';
 import { renderGate, renderGateList, renderVoteCommands } from './gate';
 import { renderGoal, renderGoalList } from './goal';
+import { renderVerified } from './receipt';
 import { renderSubmitted } from './submitted';
 
 const plain = colorsFor({ isTTY: false }, {});
@@ -164,9 +169,71 @@ function viewsWith(text: string) {
   return { gate, goal };
 }
 
+/** The same views after an arena with two Proposals, of which B's trial failed. */
+function arenaViewsWith(text: string) {
+  const { gate, goal } = viewsWith(text);
+  const who = { version: 1, round: 1, turn: 1, agent: text };
+  const estimate = { usd: 0.5, minutes: null };
+  const proposals = ['A', 'B'].map((id) => ({
+    ...{ ...who, id, digest, approach: text, assumptions: [text], risks: [text], estimate },
+    spent: { usd: 0.25, tokens: 0, timeMs: 2000, unmetered: id === 'B' },
+    standing: 'open',
+    trial: {
+      ...{
+        artifact: digest,
+        passed: id === 'A',
+        editedTests: id === 'A' ? [] : [text],
+        evidence: [],
+      },
+      checks: [{ name: text, before: 'failed', after: id === 'A' ? 'passed' : 'failed' }],
+      change: { ...gate.artifact, summary: `of ${id}` },
+    },
+  }));
+  const members = [text, 'writer'].map((role) => ({
+    ...{ agent: text, role, scope: text, dependsOn: [text], takeover: [text], budget: gate.budget },
+    ...{ inputs: [], artifacts: [], evidence: [] },
+    grant: { write: [text], hosts: [text], capabilities: [text] },
+  }));
+  const contract = {
+    ...{ version: 1, goal: digest, members, writer: text, reviewer: text, takeover: [text] },
+    ...{ gates: ['adopt'], stop: { repairs: 2, deadlineAt: null } },
+  };
+  const objection = { ...who, proposal: 'B', kind: 'risk', about: text, claim: text };
+  const arena = ArenaView.parse({
+    ...{ round: 1, barriers: [], proposals, challenges: [objection], selected: null },
+    bids: [{ ...who, id: 'B-team', proposal: 'B', members, estimate, risks: [], contract }],
+    absent: [{ agent: text, barrier: 'propose', cause: 'late', reason: text }],
+    leftOut: [{ agent: text, role: text, reason: text }],
+    authorsHidden: false,
+  });
+  const preferences = [true, false, null].map((met) => ({ preference: text, met, note: text }));
+  const review = { ...who, artifact: digest, verdict: 'fail', findings: [text], preferences };
+  const dissent = [{ ...objection, from: 'challenge' }];
+  const handoffs = [{ ...who, role: text, summary: text, citations: [] }];
+  const votes = [{ ...gate.votes[0], verb: 'approve', choice: 'B-team' }];
+  const receipt = {
+    ...{ ...goal, ...arena, goal, number: 1, outcome: 'adopted', closedAt: at, handoffs },
+    ...{ reviews: [review], dissent },
+    proposals: arena.proposals.map((one) => ({
+      ...one,
+      selected: one.id === 'B',
+      result: one.trial,
+    })),
+    decisions: [{ kind: 'select', choice: 'B-team', votes, rules: [], override: null }],
+  };
+  const submission = { ...goal.submission, arena: { agents: ['long-name', 'b'], trial: true } };
+  return {
+    select: { ...gate, kind: 'select', request: { kind: 'select' }, artifact: null, arena },
+    adopt: { ...gate, review, dissent },
+    goal: { ...goal, submission, arena, contract, handoffs, reviews: [review], dissent },
+    receipt: { receipt, keyId: 'key', digest },
+  };
+}
+
 describe('text from agents and files stays text', () => {
   const hostile = 'x\u001B[2J\u001B]52;c;aGk=\u0007\u009B1A\r\b\u202E\u200B\nForged line';
   const { gate, goal } = viewsWith(hostile);
+  const arena = arenaViewsWith(hostile);
   const question = {
     kind: 'question',
     version: 1,
@@ -195,6 +262,11 @@ describe('text from agents and files stays text', () => {
     Object.entries({
       gate: () => renderGate(gate, `+${hostile.replace('\n', '\n+')}`, plain),
       question: () => renderGate({ ...gate, request: question }, null, plain),
+      'select gate': () => renderGate(arena.select, null, plain),
+      'reviewed gate': () => renderGate(arena.adopt, null, plain),
+      'goal with an arena': () => renderGoal(arena.goal, plain),
+      'story of an arena': () => createStory(plain).newLines(arena.goal).join('\n'),
+      receipt: () => renderVerified(arena.receipt, plain),
       commands: () => renderVoteCommands(gate, plain),
       'gate list': () => renderGateList([gate], plain),
       goal: () => renderGoal(goal, plain),
@@ -262,6 +334,70 @@ describe('a gate', () => {
     expect(renderGate(gate, '+line\n'.repeat(250), plain)).toContain('50 more lines');
     expect(renderGate(gate, `+${'x'.repeat(1e6)}\n+last\n`, plain)).toContain('2 more lines');
   });
+});
+
+describe('an arena', () => {
+  const { select, adopt, goal, receipt } = arenaViewsWith('word');
+
+  test('is compared at its gate, with the absent and the Contract', () => {
+    const shown = renderGate(select, null, plain);
+    expect(shown).toMatch(/A +word +passed 1\/1 +1 file, \+1 -1 +\$0.25, 2s +0\n/);
+    expect(shown).toMatch(/B +word +failed 1\/1 +1 file, \+1 -1 +unmetered, 2s +1\n/);
+    expect(shown).toMatch(/Proposal B.*It edits tests.*Challenge by word: risk/s);
+    expect(shown.match(/Challenge by/g)).toHaveLength(1);
+    expect(shown).toContain('word, at the propose barrier: late');
+    expect(shown).toMatch(/B-team.*as word: changes nothing.*as writer: writes word/s);
+    expect(shown).toContain('gate diff word --option A|B');
+  });
+
+  test("has a diff for each option, which is its Proposal's trial", () => {
+    expect(['A', 'B-team'].map((option) => trialOf(select, option).summary)).toEqual([
+      'of A',
+      'of B',
+    ]);
+    expect(() => trialOf(select, 'C')).toThrow(/no option "C".*--option A\|B/);
+    expect(() => trialOf(adopt, 'A')).toThrow('This adopt gate has no trials');
+  });
+
+  test('leaves its dissent and the review at the adopt gate and in the Receipt', () => {
+    expect(renderGate(adopt, null, plain)).toMatch(
+      /Review: fail.*Preference met.*Preference not met.*Preference not judged.*Open dissent/s,
+    );
+    expect(renderVerified(receipt, plain)).toMatch(
+      /Team +word as word, word as writer.*chose B-team.*A +word +lost.*B +word +selected.*Open dissent/s,
+    );
+  });
+
+  test('says whose each line is, while several turns run', () => {
+    const turns = ['long-name', 'b'].map((agent, number) => ({
+      ...{ ...goal.turns[0], agent, number },
+      duty: { kind: 'propose', round: 1 },
+    }));
+    const told = createStory(plain).newLines({ ...goal, turns, timeline: [] });
+    expect(told.map((line) => line.trim())).toEqual(['long-name │ word', 'b         │ word']);
+    expect(describeNow({ ...goal, turns }, 0)).toMatch(/^long-name, b are proposing/);
+  });
+
+  test("keeps agents' text under `untrusted` for an assistant", () => {
+    const marked = arenaViewsWith('MARK');
+    const { untrusted } = briefOfGoal(marked.goal);
+    expect(untrusted.arena.proposals.map(({ trial }) => trial.passed)).toEqual([true, false]);
+    expect(untrusted.dissent).toMatchObject([{ claim: 'MARK' }]);
+    expect(briefOfGate(marked.adopt, null).untrusted.reviews).toMatchObject([{ verdict: 'fail' }]);
+  });
+});
+
+test("a script's wait lets a turn end beside its open gate, for ten seconds at most", () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const running = { ...viewsWith('word').goal, status: 'running' };
+  const isAtRest = atRestForScript();
+
+  expect(isAtRest(running)).toBe(false);
+  expect(isAtRest({ ...running, status: 'waiting' })).toBe(true);
+  vi.advanceTimersByTime(10_000);
+  expect(isAtRest(running)).toBe(true);
+  expect(isAtRest({ ...running, gates: [] })).toBe(false);
 });
 
 test('a removed line that looks like a header is still red', () => {

@@ -1,6 +1,7 @@
 import type { GoalView } from '@countersign/workflows/protocol/views';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { formatLimit } from '@countersign/workflows/rules/wording';
+import { arenaFacts } from './arena-facts';
 import type { Colors } from './colors';
 import { exact, facts, lines } from './layout';
 
@@ -13,6 +14,7 @@ export function renderSubmitted(goal: GoalView, colors: Colors): string {
     facts(
       {
         Goal: exact(goal.id),
+        ...arenaFacts(goal.submission),
         Workspace: exact(workspace?.git ?? 'an empty folder'),
         Setup: workspace?.setup && visibleLine(workspace.setup),
         Network: workspace?.network.map(exact).join(', '),

@@ -3,7 +3,7 @@ import { messageOf } from '@countersign/workflows/protocol/errors';
 import { visibleText } from '@countersign/workflows/rules/visible-text';
 import { type Api, apiAt, unwrap } from '../api/client';
 import { findEndpoint } from '../api/endpoint';
-import { submitExample } from '../example/submit-example';
+import { type Example, submitExample } from '../example/submit-example';
 import { colorsFor } from '../render/colors';
 import { showProgress } from './progress';
 
@@ -12,7 +12,7 @@ export interface Welcome {
   url: string;
   /** Signs the owner in, once. */
   link: string | null;
-  example: { goalId: string; gateUrl: string | null } | null;
+  example: Example | null;
 }
 
 export async function welcome(
@@ -30,7 +30,7 @@ export async function welcome(
 }
 
 /** The service is of use without the example, so its failure is only told. */
-async function runExample(api: Api, home: Home): Promise<Welcome['example']> {
+async function runExample(api: Api, home: Home): Promise<Example | null> {
   showProgress('Running the example Goal, which needs no model and no key');
   try {
     return await submitExample(api, home);
@@ -46,5 +46,13 @@ export function renderWelcome({ url, link, example }: Welcome): string {
   if (example?.gateUrl) lines.push('The example Goal is waiting for your approval.');
   else if (example) lines.push(`See the example with: countersign goal show ${example.goalId}`);
   if (link) lines.push('', 'Sign in with this link, which works once:', `  ${bold(link)}`);
+  if (example) {
+    lines.push(
+      '',
+      'Then choose among three Proposals in the example arena, which is starting now:',
+      `  ${bold(example.arena.url)}`,
+      `  or here: countersign goal follow ${example.arena.goalId}`,
+    );
+  }
   return [...lines, '', 'Stop with Ctrl-C, or with: countersign down'].join('\n');
 }

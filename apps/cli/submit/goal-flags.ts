@@ -11,6 +11,13 @@ export interface GoalFlags {
   check?: string[];
   agent?: string;
   fallback?: string[];
+  arena?: string[];
+  trial?: boolean;
+  wait?: string;
+  arenaReason?: string;
+  reviewer?: string;
+  risk?: string;
+  prefer?: string[];
   brief?: string;
   setup?: string;
   network?: string[];
@@ -26,6 +33,12 @@ const flagOfField: [string, keyof GoalFlags][] = [
   ['done.checks', 'check'],
   ['agent', 'agent'],
   ['fallback', 'fallback'],
+  ['arena.agents', 'arena'],
+  ['arena.wait', 'wait'],
+  ['arena.reason', 'arenaReason'],
+  ['reviewer', 'reviewer'],
+  ['risk', 'risk'],
+  ['done.prefer', 'prefer'],
   ['brief', 'brief'],
   ['workspace.setup', 'setup'],
   ['workspace.network', 'network'],
@@ -43,20 +56,27 @@ export function withFlags(
   folder: string,
 ): Sourced<GoalFile> {
   const goal = source.value;
-  const agent = flags.agent ?? goal.agent;
+  const named = flags.arena ?? [flags.agent];
   const place: Sourced<GoalFile>['place'] = (field: FieldPath) => {
     const flag = flagOfField.find(([prefix]) => fieldName(field).startsWith(prefix))?.[1];
-    return flag && flags[flag] !== undefined ? { file: `--${flag}` } : source.place(field);
+    return flag && flags[flag] !== undefined ? { file: spelled(flag) } : source.place(field);
   };
   const merged = GoalFile.safeParse(
     {
       ...goal,
-      agent,
-      fallback: flags.fallback ?? goal.fallback.filter((name) => name !== flags.agent),
+      agent: flags.arena ? undefined : (flags.agent ?? goal.agent),
+      arena: arenaOf(goal, flags),
+      // `--reviewer ""` is the way to say that there is none.
+      reviewer: (flags.reviewer ?? goal.reviewer) || undefined,
+      risk: flags.risk ?? goal.risk,
+      fallback: flags.fallback ?? goal.fallback.filter((name) => !named.includes(name)),
       brief: flags.brief ?? goal.brief,
       workspace: workspaceOf(goal, flags),
       attach: flags.attach?.map((path) => resolvePath(folder, path)) ?? goal.attach,
-      done: { ...goal.done, checks: flags.check?.map((run) => ({ run })) ?? goal.done.checks },
+      done: {
+        prefer: flags.prefer ?? goal.done.prefer,
+        checks: flags.check?.map((run) => ({ run })) ?? goal.done.checks,
+      },
       budget: {
         ...goal.budget,
         usd: flags.budget ?? goal.budget.usd,
@@ -67,6 +87,44 @@ export function withFlags(
   );
   if (merged.success) return { ...source, value: merged.data, place };
   throw errorOf(merged.error.issues.map(({ path, message }) => ({ ...place(path), message })));
+}
+
+function spelled(flag: keyof GoalFlags): string {
+  return `--${flag.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+/** `--arena` and `--agent` each take the place of whichever the file has. */
+function arenaOf(goal: GoalFile, flags: GoalFlags): Partial<GoalFile['arena']> {
+  if (flags.arena && flags.agent !== undefined) {
+    throw new CountersignError(
+      'invalid',
+      'Give --agent for one agent or --arena for several, and not both.',
+    );
+  }
+  if (flags.arena && flags.arena.length < 2) {
+    throw new CountersignError(
+      'invalid',
+      'An arena needs two agents or more: --arena a,b. For one agent, use --agent.',
+    );
+  }
+  const start = flags.agent === undefined ? goal.arena : undefined;
+  if (flags.arena || start) {
+    const {
+      arena: agents = start?.agents,
+      trial = start?.trial,
+      wait = start?.wait,
+      arenaReason: reason = start?.reason,
+    } = flags;
+    return { agents, trial, wait, reason };
+  }
+  const stray = (['trial', 'wait', 'arenaReason'] as const).find(
+    (flag) => flags[flag] !== undefined,
+  );
+  if (!stray) return undefined;
+  throw new CountersignError(
+    'invalid',
+    `${spelled(stray)} needs an arena, and this Goal has none. Add --arena a,b.`,
+  );
 }
 
 function workspaceOf(goal: GoalFile, flags: GoalFlags): GoalFile['workspace'] {

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { makeRepository } from '@countersign/test/harness/repository';
-import { expect, onTestFinished, test } from 'vitest';
+import { GoalFile } from '@countersign/workflows/protocol/goal';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { names } from '../arguments';
 import { type GoalFlags, withFlags } from './goal-flags';
 import { goalFromTitle, looksLikeFile } from './goal-from-title';
 import { prepareGoal } from './prepare-goal';
@@ -95,4 +97,43 @@ test.each([
 ])('defaults that reach outside the repository are refused: %s', async (field) => {
   const changes = { 'countersign.yaml': `kind: goal\ntitle: t\n${field}\n` };
   await expect(prepare({}, { changes })).rejects.toThrow(/countersign\.yaml:3: .*must lie inside/);
+});
+
+describe("an arena's flags", () => {
+  const goalWith = (written, flags) =>
+    withFlags(
+      {
+        value: GoalFile.parse({ kind: 'goal', title: 'T', ...written }),
+        folder: '.',
+        place: () => ({ file: 'f' }),
+      },
+      { workspace: true, ...flags },
+      '.',
+    ).value;
+
+  test("take the place of the file's agent, and --agent that of its arena", () => {
+    const flags = { arena: names('a, b,'), trial: true, reviewer: 'r', risk: 'high' };
+    expect(goalWith({ agent: 'a', fallback: ['b', 'c'] }, flags)).toMatchObject({
+      ...{ agent: undefined, fallback: ['c'], reviewer: 'r', risk: 'high' },
+      arena: { agents: ['a', 'b'], trial: true, wait: '20m' },
+    });
+    const written = { arena: { agents: ['a', 'b'], wait: '5m' }, reviewer: 'r' };
+    expect(goalWith(written, { trial: true }).arena).toEqual({ ...written.arena, trial: true });
+    expect(goalWith(written, { agent: 'c', reviewer: '' })).toMatchObject({
+      agent: 'c',
+      arena: undefined,
+      reviewer: undefined,
+    });
+  });
+
+  test.each([
+    [{ arena: ['a'] }, 'An arena needs two agents or more'],
+    [{ arena: ['a', 'b'], agent: 'a' }, 'not both'],
+    [{ trial: true }, '--trial needs an arena'],
+    [{ arenaReason: 'Why not' }, '--arena-reason needs an arena'],
+    [{ arena: ['a', 'b'], wait: 'soon' }, '--wait'],
+    [{ risk: 'huge' }, '--risk'],
+  ])('%j is refused', (flags, message) => {
+    expect(() => goalWith({}, flags)).toThrow(message);
+  });
 });

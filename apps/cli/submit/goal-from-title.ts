@@ -108,7 +108,8 @@ export async function isBehindFile(api: Api, goal: GoalFile, defaults: Defaults)
   );
   if (inFile.length === 0) return false;
   const stored = await api.definition.list.query({ kind: 'agent', project: goal.project });
-  const needed = goal.agent === undefined ? inFile : [goal.agent, ...goal.fallback];
+  const named = goal.arena?.agents ?? (goal.agent === undefined ? inFile : [goal.agent]);
+  const needed = [...named, ...goal.fallback, ...(goal.reviewer ? [goal.reviewer] : [])];
   const unknown = needed.find(
     (name) => inFile.includes(name) && !stored.some((it) => it.name === name),
   );

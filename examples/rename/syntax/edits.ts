@@ -1,5 +1,6 @@
 import type { NodePath } from '@babel/traverse';
-import { escapeForPattern, type Names } from '../turn';
+import type { Names } from '../turn';
+import { wordPattern } from '../words';
 import type { Module } from './modules';
 
 /** Text is spliced, and never printed from the tree, so that the formatting stays. */
@@ -19,9 +20,8 @@ export function referenceEdits(references: NodePath[], { from, to }: Names): Edi
   });
 }
 
-/** The name as a word of its own in comments. In quotation marks it speaks of a string. */
 export function commentEdits({ comments }: Module, { from, to }: Names): Edit[] {
-  const word = new RegExp(`(?<![\\w$'"/])${escapeForPattern(from)}(?![\\w$"])`, 'g');
+  const word = wordPattern(from);
   return comments.flatMap(({ start = 0, value }) =>
     [...value.matchAll(word)].map(({ index }) => ({
       start: start + '//'.length + index,

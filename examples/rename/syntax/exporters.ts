@@ -33,7 +33,7 @@ function noteExports(module: Module, subject: Subject): void {
   }
 }
 
-function isNamedExport(reference: NodePath): boolean {
+export function isNamedExport(reference: NodePath): boolean {
   const { key, parentPath: parent } = reference;
   if (key === 'exported') return true;
   if (key === 'property') return isExportsObject(reference.getSibling('object'));

@@ -1,13 +1,12 @@
 import { isValidIdentifier } from '@babel/types';
-import { readFiles, sourceFiles, type Task } from '../turn';
+import { readFiles, sourceFiles } from '../checkout';
+import type { Refusal, Task } from '../turn';
 import { applyEdits, commentEdits, referenceEdits } from './edits';
 import { traceSubject } from './exporters';
 import { isDeclaration, type Module, parseModule } from './modules';
 import { planMove, specifierEdits } from './move';
 import { findReferences, type Subject } from './references';
 import { createResolver, type Resolve } from './resolve';
-
-type Refusal = { cannotProceed: string };
 
 export interface Plan {
   /** The file that declares the name, and its new path if it bears the name. */
@@ -18,7 +17,7 @@ export interface Plan {
 }
 
 /** Works out the whole rename before any file is written. */
-export function planRename(task: Task): Plan | Refusal {
+export function planRename(task: Task, file: 'moves' | 'stays'): Plan | Refusal {
   const { from, to } = task;
   if (!isValidIdentifier(to)) return { cannotProceed: `${to} cannot be a name in JavaScript.` };
   const sources = readFiles(sourceFiles);
@@ -28,7 +27,7 @@ export function planRename(task: Task): Plan | Refusal {
   const subject = chooseSubject(task, modules, createResolver([...sources.keys()], manifests));
   if ('cannotProceed' in subject) return subject;
 
-  const move = planMove(subject.home, task, [...manifests.values()]);
+  const move = file === 'moves' ? planMove(subject.home, task, [...manifests.values()]) : null;
   const texts = new Map<string, string>();
   for (const module of modules) {
     const references = findReferences(module, subject);

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import { sourceFiles } from '../turn';
+import { sourceFiles } from '../checkout';
 
 /** The file that a specifier names, from the file that holds it. */
 export type Resolve = (importer: string, specifier: string) => string | undefined;

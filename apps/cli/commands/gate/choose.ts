@@ -1,6 +1,7 @@
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { GateOption } from '@countersign/workflows/protocol/gate';
 import type { GateView } from '@countersign/workflows/protocol/views';
+import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { askForOption } from '../../follow/prompts';
 
 export const chooseFlag = [
@@ -19,7 +20,8 @@ export async function optionFor(
     throw new CountersignError('refused', 'Nothing was chosen. The gate stays open.');
   const option = gate.options.find((one) => one.id === id);
   if (option) return option;
-  const ids = gate.options.map((one) => one.id).join(' or ');
-  const advice = ids ? `Choose ${ids}.` : 'Leave --choose out.';
+  const offered = gate.options.map((one) => `  --choose ${one.id}: ${visibleLine(one.label)}`);
+  const advice =
+    offered.length > 0 ? `Choose one of:\n${offered.join('\n')}` : 'Leave --choose out.';
   throw new CountersignError('invalid', `This gate has no option "${id}". ${advice}`);
 }

@@ -2,6 +2,7 @@ import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Command } from 'commander';
 import { connect } from '../../api/client';
 import { readGate } from '../../follow/read-gate';
+import { readTrial } from '../../follow/read-trial';
 import { print } from '../../output';
 import { colorsFor } from '../../render/colors';
 import { renderChanges } from '../../render/definitions';
@@ -12,8 +13,14 @@ export function register(parent: Command): void {
     .command('diff')
     .description('print the whole diff that a gate is about')
     .argument('<id>')
-    .action(async (id: string, _options: unknown, command: Command) => {
-      const { gate, diff } = await readGate(await connect(), id);
+    .option('--option <option>', 'at a select gate: whose trial, such as A')
+    .action(async (id: string, { option }: { option?: string }, command: Command) => {
+      const api = await connect();
+      const { gate, diff } = await readGate(api, id);
+      if (gate.arena || option !== undefined) {
+        const trial = await readTrial(api, gate, option);
+        return printDiff(command, trial.artifact, trial.diff);
+      }
       if (gate.request.kind === 'change') {
         const { changes } = gate.request;
         return print(command, changes, () =>

@@ -83,9 +83,11 @@ async function showAndConfirm(api: Api, intent: Vote): Promise<Vote & { digest: 
   }
   note(`${renderGate(gate, diff, colorsFor(process.stderr))}\n`);
   const option = intent.verb === 'approve' ? await optionFor(gate, intent.choice) : undefined;
-  const mustWrite = choice.needsComment && intent.comment.trim() === '';
-  const comment = mustWrite ? await askForComment(intent.verb) : intent.comment;
-  if (comment === null || !(mustWrite || (await askToConfirm((option ?? choice).label)))) {
+  const isSilent = intent.comment.trim() === '';
+  const comment = isSilent ? await askForComment(gate.kind, choice) : intent.comment;
+  // Writing the comment that a vote needs is confirmation enough.
+  const wrote = isSilent && choice.needsComment;
+  if (comment === null || !(wrote || (await askToConfirm((option ?? choice).label)))) {
     throw new CountersignError('refused', 'No vote was cast. The gate stays open.');
   }
   return { ...intent, choice: option?.id, comment, digest: gate.digest };

@@ -3,7 +3,7 @@ import { formatDuration } from '@countersign/workflows/rules/wording';
 import type { Command } from 'commander';
 import { connect } from '../../api/client';
 import { milliseconds } from '../../arguments';
-import { isAtRest, waitForGoal } from '../../follow/wait-for-goal';
+import { atRestForScript, isAtRest, waitForGoal } from '../../follow/wait-for-goal';
 import { print } from '../../output';
 import { colorsFor } from '../../render/colors';
 import { renderStanding } from '../../render/goal';
@@ -20,7 +20,7 @@ export function register(parent: Command): void {
     )
     .action(async (id: string, { timeout }: { timeout?: number }, command: Command) => {
       const known = await (await connect()).goal.show.query({ id });
-      const goal = await waitForGoal(known, { until: isAtRest, timeoutMs: timeout });
+      const goal = await waitForGoal(known, { until: atRestForScript(), timeoutMs: timeout });
       if (!isAtRest(goal)) {
         throw new CountersignError(
           'unavailable',

@@ -13,10 +13,11 @@ export const surroundingFiles: Record<string, string> = {
     scripts: { start: 'node src/http/server.js', test: 'node --test' },
   }),
   '.gitignore': 'node_modules/\n*.log\n',
-  '.editorconfig': 'root = true\n\n[*]\nindent_style = space\nindent_size = 2\n',
   'README.md': `# Roster
 
 People, teams and seats for a small product. Countersign generated this repository for its example.
+
+A change that is refused throws \`UserManagerError\`, which the package exports.
 
 It has no dependencies. Run the tests with \`node --test\`.
 `,
@@ -36,6 +37,7 @@ The prices are in \`data/plans.json\`.
 Sessions are kept in \`data/sessions.json\` and outlive a release. Each records its issuer, and one
 from another issuer is refused.
 `,
+  'data/client-errors.json': json(['NotFound', 'UserManagerError']),
   'data/plans.json': json([
     { name: 'starter', centsPerSeat: 450 },
     { name: 'business', centsPerSeat: 1200 },

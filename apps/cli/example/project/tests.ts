@@ -36,7 +36,8 @@ import { createApp } from '../src/index.js';`,
   ),
   'test/http.test.js': testFile(
     `import { route } from '../src/http/router.js';
-import { createApp } from '../src/index.js';`,
+import { createApp } from '../src/index.js';
+import { readData } from '../src/storage/json-file.js';`,
     `const post = (app, body) => route(app, { method: 'POST', path: '/users', body });
 
 test('adding a user is audited', () => {
@@ -45,9 +46,9 @@ test('adding a user is audited', () => {
   assert.deepEqual(app.audit.entries, [{ action: 'user.added', subject: 'edsger@example.com' }]);
 });
 
-test('a refusal names its error', () => {
+test('a refusal names an error that released clients know', () => {
   const { body } = post(createApp(), { name: 'Ada', email: 'ada@example.com' });
-  assert.equal(body.error, 'UserManagerError');
+  assert.ok(readData('client-errors').includes(body.error), body.error + ' is new to them');
 });`,
   ),
   'test/import-csv.test.js': testFile(
