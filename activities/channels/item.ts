@@ -1,6 +1,6 @@
 import type { Transaction } from '@countersign/prisma/client';
 import type { Carried } from '@countersign/workflows/protocol/notice';
-import { formatCost, listed } from '@countersign/workflows/rules/wording';
+import { formatCost, listed, plural } from '@countersign/workflows/rules/wording';
 import { readSpend } from '../budgets/spend';
 import { describeGate, type GateDescription } from '../gates/deciders';
 import { gateUrl, receiptUrl } from '../service/links';
@@ -17,6 +17,8 @@ export interface Item {
   /** Only while its gate is open. */
   ballot?: { gate: string; digest: string; choices: GateDescription['choices'] };
 }
+
+const mostOptions = 8;
 
 const serviceLabels = {
   'budget.warning': 'Budget warning',
@@ -61,33 +63,64 @@ function gateItem(gate: GateDescription, type: Carried['type'], base: string): I
   return {
     label: labelOf(gate, type),
     title: gate.title,
-    lead: gate.kind === 'question' ? `The agent asks: ${gate.headline}` : gate.headline,
+    lead: leadOf(gate),
     facts: [
       ...(isOpen ? gate.warnings : []).map((warning): [string, string] => ['Warning', warning]),
-      ...(isOpen ? plan.facts : []),
+      ...(isOpen ? [...plan.facts, ...optionFacts(gate)] : []),
       ['Checks passed', names(passed)],
       ['Checks not passed', names(others)],
+      ['Review', reviewAt(gate)],
       ['Cost', gate.cost],
       ['Asked by', `${gate.requester.name} (${gate.requester.email}), in ${gate.project}`],
       ['Votes', gate.votes.map(({ by, verb }) => `${by.name} ${voted[verb]}`).join(', ')],
-      ['Chosen', gate.options.find((option) => option.id === gate.choice)?.label ?? ''],
+      ['Chosen', chosenAt(gate)],
       ['Overridden by', override ? `${override.by.name}: ${override.reason}` : ''],
       ['Reason', gate.reason ?? ''],
       ['Expires', isOpen ? `${gate.expiresAt.slice(0, 16).replace('T', ' ')} UTC` : ''],
       ['Digest', digest.slice(0, 'sha256:'.length + 12)],
     ],
-    linkText: isOpen ? 'Review and decide' : 'See the gate',
+    linkText: isOpen
+      ? `${gate.kind === 'select' ? 'Compare' : 'Review'} and decide`
+      : 'See the gate',
     url: gateUrl(base, id),
     ballot: isOpen ? { gate: id, digest, choices } : undefined,
   };
 }
 
+function leadOf({ kind, status, headline }: GateDescription): string {
+  if (kind === 'select' && status !== 'open') return '';
+  return kind === 'question' ? `The agent asks: ${headline}` : headline;
+}
+
+function optionFacts({ kind, options }: GateDescription): Item['facts'] {
+  if (kind !== 'select') return [];
+  const facts = options
+    .slice(0, mostOptions)
+    .map(({ id, agent, label }): [string, string] => [`Option ${id}`, `${agent}: ${label}`]);
+  const more = options.length - facts.length;
+  return more > 0 ? [...facts, ["On the gate's page", plural(more, 'more option')]] : facts;
+}
+
+/** Any other verdict is among the warnings. */
+function reviewAt({ request }: GateDescription): string {
+  const review = request.kind === 'adopt' ? request.review : undefined;
+  return review?.verdict === 'pass' ? `${review.reviewer} passed it` : '';
+}
+
+function chosenAt({ kind, options, choice }: GateDescription): string {
+  const option = options.find(({ id }) => id === choice);
+  if (!option) return '';
+  return kind === 'select' ? `${option.id}, by ${option.agent}: ${option.label}` : option.label;
+}
+
 function labelOf({ status, stranded, kind }: GateDescription, type: Carried['type']): string {
   if (status === 'revised') return 'Changes asked for';
+  if (status === 'approved' && kind === 'select') return 'Selected';
   if (status !== 'open') return capitalized(status);
   if (stranded) return 'Too few people can approve';
   if (type === 'gate.reminded') return 'Still waiting';
   if (type === 'gate.escalated') return 'Escalated';
+  if (kind === 'select') return 'Selection needed';
   if (kind === 'unknown') return 'Outcome unknown';
   return kind === 'question' ? 'Answer needed' : 'Decision needed';
 }

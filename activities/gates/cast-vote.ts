@@ -24,7 +24,7 @@ const VOTED = 'You have voted on this gate already.';
 
 /** One transaction, which needs no worker. The same vote sent twice counts once. */
 export async function castVote({ db, actor }: Caller, ballot: Ballot): Promise<void> {
-  const { id: gateId, verb, choice } = ballot;
+  const { id: gateId, verb } = ballot;
   const comment = ballot.comment.trim();
   const userId = actor.person.id;
   const after = await withGate(db, gateId, async (tx, row, goal) => {
@@ -33,6 +33,7 @@ export async function castVote({ db, actor }: Caller, ballot: Ballot): Promise<v
     requireRight(actor, 'vote', row.project);
     const seen = await readStanding(tx, row);
     refuseBadBallot({ ...ballot, comment }, seen.gate);
+    const choice = verb === 'approve' ? requireChoice(seen.gate, ballot.choice) : undefined;
     const closed = whyClosed(row, goal);
     const standing = closed ? seen : await strikeVoidVotes(tx, seen);
     const earlier = standing.votes.find((vote) => vote.by.id === userId);
@@ -95,13 +96,17 @@ export function requireDigest({ id, digest }: Gate, named: string): void {
   );
 }
 
-/** An approval names one of the gate's options, if it has any. */
-export function requireChoice({ id, options }: Gate, choice: string | undefined): void {
+/** An approval names one of the gate's options, unless it has none or only one. Answers which. */
+export function requireChoice(
+  { id, options }: Gate,
+  choice: string | undefined,
+): string | undefined {
   if (options.length === 0) {
-    if (choice === undefined) return;
+    if (choice === undefined) return undefined;
     throw new CountersignError('invalid', `The gate ${id} has no options. Leave the choice out.`);
   }
-  if (options.some((option) => option.id === choice)) return;
+  if (choice === undefined && options.length === 1) return options[0]?.id;
+  if (options.some((option) => option.id === choice)) return choice;
   const problem = choice === undefined ? 'needs a choice' : `has no option "${choice}"`;
   const offered = options.map((option) => `${option.id} (${option.label})`).join(' or ');
   throw new CountersignError('invalid', `The gate ${id} ${problem}. Choose ${offered}.`);
@@ -114,8 +119,7 @@ function refuseBadBallot({ verb, digest, choice, comment }: Ballot, gate: Gate):
     const message = `This ${kind} gate takes ${verbsOf[kind].join(' or ')}, and not ${verb}.`;
     throw new CountersignError('refused', message);
   }
-  if (verb === 'approve') requireChoice(gate, choice);
-  else if (choice !== undefined) {
+  if (verb !== 'approve' && choice !== undefined) {
     throw new CountersignError(
       'invalid',
       `Only an approval takes a choice. To ${verb}, leave it out.`,

@@ -1,5 +1,6 @@
 import type { GateRow, Transaction } from '@countersign/prisma/client';
 import { Decision } from '@countersign/workflows/protocol/gate';
+import { leftBehind } from '@countersign/workflows/rules/gate-decision';
 import { announce } from '../channels/announce';
 import { getObject } from '../ledger/blobs';
 import { enqueue, enqueueChange } from '../outbox/outbox';
@@ -29,6 +30,7 @@ export async function closeGate(
     reason: null,
     override: null,
     ...closing,
+    ...leftBehind(gate.request, { ...closing, votes }),
   };
   const decision = await recordAtGate(tx, row, id, { type: 'gate.decided', content }, actor);
   const data = { status: closing.status, closedAt: new Date(), decision };

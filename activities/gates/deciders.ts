@@ -7,6 +7,7 @@ import { whyNot } from '@countersign/workflows/rules/rights';
 import { formatCost, formatUsd } from '@countersign/workflows/rules/wording';
 import { findGoal } from '../goals/lock-goal';
 import { listActors } from '../people/actor';
+import { asShown } from '../selection/hidden-authors';
 import { readDecision } from './close-gate';
 import { findGate } from './find-gate';
 import { contextOf } from './goal-context';
@@ -62,7 +63,7 @@ export async function describeGate(db: Transaction, gateId: string): Promise<Gat
   const row = await findGate(db, gateId);
   const { id, project, title, goalId, digest } = row;
   const standing = await readStanding(db, row);
-  const { request } = standing.gate;
+  const { request, options } = await asShown(db, row, standing.gate);
   const goal = goalId ? await findGoal(db, goalId) : null;
   const { warnings, spent, budget } = await contextOf(db, standing, goal);
   const decision = await readDecision(db, row);
@@ -77,7 +78,7 @@ export async function describeGate(db: Transaction, gateId: string): Promise<Gat
     request,
     headline: headlineOf(request),
     choices: choicesOf(request),
-    options: standing.gate.options,
+    options,
     choice: decision?.choice ?? null,
     warnings,
     checks: request.kind === 'adopt' ? request.checks : [],

@@ -1,10 +1,12 @@
 import type { GoalRow, Transaction } from '@countersign/prisma/client';
 import { Ending, GoalStatus } from '@countersign/workflows/protocol/goal';
 import type { GateView } from '@countersign/workflows/protocol/views';
+import { reviewOf } from '@countersign/workflows/rules/dissent';
 import { describeDenial } from '@countersign/workflows/rules/gate-rules';
 import { ASKED_ANYWAY, STRANDED, warningsOf } from '@countersign/workflows/rules/gate-wording';
 import {
   artifactIn,
+  decisionOn,
   effectsIn,
   eventsOf,
   evidenceAbout,
@@ -14,6 +16,7 @@ import {
 import { withUsd } from '@countersign/workflows/rules/wording';
 import { budgetOf, readSpend } from '../budgets/spend';
 import { readStory } from '../ledger/chain';
+import { arenaAsShown, asShown, standInsFor } from '../selection/hidden-authors';
 import type { Standing } from './standing';
 
 type Context = Pick<
@@ -30,6 +33,9 @@ type Context = Pick<
   | 'evidence'
   | 'budget'
   | 'spent'
+  | 'arena'
+  | 'review'
+  | 'dissent'
   | 'effects'
   | 'goalStatus'
   | 'receipt'
@@ -38,9 +44,10 @@ type Context = Pick<
 /** What a gate shows of its Goal, which is nothing if it has none. */
 export async function contextOf(
   db: Transaction,
-  { row, gate: { request, verdict, asks } }: Standing,
+  { row, gate }: Standing,
   goal: GoalRow | null,
 ): Promise<Context> {
+  const { request, verdict, asks } = await asShown(db, row, gate);
   const warnings = row.status === 'open' && row.stranded ? [STRANDED] : [];
   if (verdict?.effect === 'ask' && verdict.note) warnings.push(verdict.note);
   if (verdict?.effect === 'allow' && asks.length > 0) warnings.push(ASKED_ANYWAY);
@@ -57,6 +64,9 @@ export async function contextOf(
       ...lists,
       ...absent,
       brief: '',
+      arena: null,
+      review: null,
+      dissent: [],
       starts: null,
       goalStatus: null,
       warnings,
@@ -74,6 +84,7 @@ export async function contextOf(
   const commands = [submission.workspace?.setup || [], checks].flat();
   const spent = await readSpend(db, goal);
   const newer = eventsOf(story, 'gate.opened').find(({ content }) => content.supersedes === row.id);
+  const standIns = request.kind === 'select' ? await standInsFor(db, goal, story) : null;
   const receipt = await db.receipt.findFirst({
     where: { goalId: goal.id, run: row.run },
     omit: { envelope: true },
@@ -91,6 +102,10 @@ export async function contextOf(
     evidence: evidenceAbout(story, artifact),
     budget: withUsd(budgetOf(goal)),
     spent: withUsd(spent),
+    arena:
+      request.kind === 'select' ? await arenaAsShown(db, story, standIns, request.round) : null,
+    review: reviewOf(story, artifact),
+    dissent: (request.kind === 'adopt' ? request : decisionOn(story, row.id))?.dissent ?? [],
     effects: effectsIn(story).filter((effect) => effect.gate === planGate),
     goalStatus: GoalStatus.parse(goal.status),
     receipt: receipt && { number: receipt.number, ...Ending.parse(receipt) },

@@ -8,6 +8,7 @@ import { type Actor, projectsWith } from '@countersign/workflows/rules/rights';
 import { visiblePart } from '../definitions/definition-rights';
 import { getObjects } from '../ledger/blobs';
 import { type Caller, personOf, type Reader } from '../people/actor';
+import { asShown } from '../selection/hidden-authors';
 import { gateUrl } from '../service/links';
 import { readStanding, stillNeeded } from './standing';
 
@@ -77,6 +78,7 @@ export async function findGateSummaries(
     },
   });
   const gates = await getObjects(db, rows, (row) => row.content, Gate);
+  for (const pair of gates) pair[1] = await asShown(db, ...pair);
   return gates.map(([row, gate]) => ({
     id: row.id,
     kind: gate.request.kind,

@@ -22,6 +22,7 @@ import { readStory } from '../ledger/chain';
 import { digestOf } from '../ledger/digest';
 import { factsOfGoal } from '../policy/facts';
 import { judge } from '../policy/judge';
+import { assembleRound } from '../selection/assemble-round';
 import { readSettings } from '../settings/read-settings';
 import { refreshStatus } from './close-gate';
 import { withGate } from './find-gate';
@@ -34,7 +35,8 @@ export function openGate(db: Database, input: { goalId: string; matter: Matter }
     const story = await readStory(tx, goal.id);
     const request = await requestFor(tx, goal, story, input.matter);
     if ('plan' in request) await enterStage(tx, goal.id, 'adopt');
-    return ask(tx, goal, story, request);
+    // A select gate's request has just added its bids to the story.
+    return ask(tx, goal, request.kind === 'select' ? await readStory(tx, goal.id) : story, request);
   });
 }
 
@@ -81,7 +83,8 @@ export async function ask(
   const { facts, verdict } = await judgeRequest(tx, goal, story, request);
   const { selfApproval } = await readSettings(tx);
   const mustAsk = verdict.effect === 'allow' && needsPerson(request, story);
-  const earlier = opened.findLast((gate) => gate.request.kind === 'adopt');
+  const earlier = opened.findLast((gate) => gate.request.kind === request.kind);
+  const comesInRounds = request.kind === 'adopt' || request.kind === 'select';
   const row = await storeGate(tx, {
     place: { goalId, run, project, title },
     request,
@@ -90,7 +93,7 @@ export async function ask(
     verdict,
     instead: mustAsk ? { ...defaultAsk, selfApproval } : null,
     options: optionsOf(story, request),
-    supersedes: request.kind === 'adopt' && earlier ? earlier.id : null,
+    supersedes: comesInRounds && earlier ? earlier.id : null,
     deadlineInMs: deadlineInMs(goal),
   });
   await refreshStatus(tx, goalId);
@@ -117,6 +120,8 @@ async function requestFor(
   switch (matter.kind) {
     case 'submit':
       return { kind: 'submit', ...about };
+    case 'select':
+      return assembleRound(tx, goal, story, matter.round);
     case 'adopt':
       return adoptRequest(story, await getObject(tx, matter.plan, Plan));
     case 'action':

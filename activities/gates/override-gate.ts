@@ -20,7 +20,6 @@ export async function overrideGate(
   { db, actor }: Caller,
   input: { id: string; digest: string; choice?: string; reason: string },
 ): Promise<void> {
-  const { choice } = input;
   const reason = input.reason.trim();
   const after = await withGate(db, input.id, async (tx, row, goal) => {
     const { id, project, digest, goalId } = row;
@@ -32,7 +31,7 @@ export async function overrideGate(
     requireDigest(seen.gate, input.digest);
     const obstacle = await whyNoOverride(tx, actor, seen, goal);
     if (obstacle) throw obstacle;
-    requireChoice(seen.gate, choice);
+    const choice = requireChoice(seen.gate, input.choice);
     const denial = await currentDenial(tx, row, seen.gate);
     if (denial) {
       const message = `An override cannot beat a deny. ${describeDenial(denial)}`;

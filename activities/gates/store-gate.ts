@@ -62,6 +62,6 @@ export async function storeGate(tx: Transaction, draft: Draft): Promise<GateRow>
   }
   const { rules } = verdict;
   return verdict.effect === 'allow'
-    ? closeGate(tx, row, { status: 'approved', rules })
+    ? closeGate(tx, row, { status: 'approved', rules, ...verdict.chosen })
     : closeGate(tx, row, { status: 'rejected', rules, reason: verdict.reason });
 }

@@ -1,10 +1,14 @@
 import type { Transaction, TurnRow } from '@countersign/prisma/client';
+import { Duty } from '@countersign/workflows/protocol/duty';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { Ending } from '@countersign/workflows/protocol/goal';
 import type { Digest } from '@countersign/workflows/protocol/primitives';
 import type { GoalView, TurnView } from '@countersign/workflows/protocol/views';
+import { type StandIns, storyWithStandIns } from '@countersign/workflows/rules/blind';
 import { whatAgentSaid } from '@countersign/workflows/rules/capsule';
 import { commitsIn, resultOf } from '@countersign/workflows/rules/commits';
+import { contractIn } from '@countersign/workflows/rules/contract';
+import { openDissent } from '@countersign/workflows/rules/dissent';
 import { whyNot } from '@countersign/workflows/rules/rights';
 import {
   artifactIn,
@@ -25,6 +29,7 @@ import { readStory } from '../ledger/chain';
 import { pausedView } from '../pause/list-pauses';
 import { readPauses } from '../pause/paused';
 import { type Caller, inSnapshot, requireRight } from '../people/actor';
+import { arenaAsShown, standInsFor } from '../selection/hidden-authors';
 import { receiptUrl } from '../service/links';
 import { readSettings } from '../settings/read-settings';
 import { leaseIsLive } from '../turns/lease';
@@ -39,7 +44,10 @@ export function showGoal(caller: Caller, goalId: string): Promise<GoalView> {
     const goal = await findGoal(db, goalId);
     requireRight(actor, 'read', goal.project);
     const where = { goalId };
-    const story = await readStory(db, goalId);
+    const recorded = await readStory(db, goalId);
+    const standIns = await standInsFor(db, goal, recorded);
+    const story = storyWithStandIns(recorded, standIns);
+    const arena = await arenaAsShown(db, recorded, standIns);
     const gates = await findGateSummaries(reader, { where, orderBy: { openedAt: 'asc' } });
     const turns = await db.turn.findMany({ where, orderBy: { number: 'asc' } });
     const receipts = await db.receipt.findMany({
@@ -72,9 +80,14 @@ export function showGoal(caller: Caller, goalId: string): Promise<GoalView> {
       budget: withUsd(budgetOf(goal)),
       gates: gates.filter((gate) => gate.status === 'open'),
       closedGates: gates.filter((gate) => gate.status !== 'open'),
-      proposals: [],
-      challenges: [],
-      turns: turns.map((turn) => turnView(turn, story, waiting)),
+      proposals: arena?.proposals ?? [],
+      challenges: arena?.challenges ?? [],
+      arena,
+      contract: contractIn(story) ?? null,
+      handoffs: eventsOf(story, 'handoff.made').map(({ content }) => content),
+      reviews: eventsOf(story, 'review.published').map(({ content }) => content),
+      dissent: openDissent(story),
+      turns: turns.map((turn) => unattributed(turnView(turn, story, waiting), standIns)),
       artifact: artifactIn(story, work),
       evidence: evidenceAbout(story, work),
       effects: effectsIn(story),
@@ -116,6 +129,7 @@ function turnView(row: TurnRow, story: Story, waiting: TurnView['waiting']): Tur
   const turn = ended?.content;
   return {
     number: row.number,
+    duty: Duty.parse(row.duty),
     agent: row.agent,
     // A turn whose worker has gone silent is not running: it waits for another.
     status: turn?.status ?? (leaseIsLive(row) ? 'running' : 'queued'),
@@ -130,4 +144,10 @@ function turnView(row: TurnRow, story: Story, waiting: TurnView['waiting']): Tur
     activityCount: row.activityCount,
     output: turn?.output ?? null,
   };
+}
+
+/** What a program prints, and how it is confined, would tell which one it is. */
+function unattributed(turn: TurnView, standIns: StandIns | null): TurnView {
+  const agent = standIns?.get(turn.agent);
+  return agent ? { ...turn, agent, sandbox: null, activity: [], output: null } : turn;
 }

@@ -1,12 +1,15 @@
 import type { GoalRow, Transaction } from '@countersign/prisma/client';
 import type { Budget } from '@countersign/workflows/protocol/budget';
+import { isMetered } from '@countersign/workflows/protocol/definitions';
 import type { Step } from '@countersign/workflows/protocol/effect';
 import type { GateRequest } from '@countersign/workflows/protocol/gate';
 import type { Goal } from '@countersign/workflows/protocol/goal';
-import type { Facts } from '@countersign/workflows/protocol/policy';
+import { Facts } from '@countersign/workflows/protocol/policy';
 import type { Person } from '@countersign/workflows/protocol/primitives';
 import type { DefinitionChange } from '@countersign/workflows/protocol/views';
+import { reviewOf } from '@countersign/workflows/rules/dissent';
 import { agentBehind } from '@countersign/workflows/rules/gate-request';
+import { arenaFacts } from '@countersign/workflows/rules/selection-choice';
 import {
   artifactIn,
   frozenIn,
@@ -38,6 +41,10 @@ export async function factsOfGoal(
   switch (request.kind) {
     case 'submit':
       return factsOfSubmission(frozen);
+    case 'select': {
+      const arena = arenaFacts(story, request);
+      return { version: 1, gate: 'select', variables: { goal, arena, spent } };
+    }
     case 'adopt': {
       const plan = await planFacts(tx, frozen, request.plan.steps);
       const variables = { ...shared, ...workFacts(story, request), plan };
@@ -60,6 +67,12 @@ export async function factsOfGoal(
     default:
       throw new Error('This request is not about a Goal');
   }
+}
+
+/** What is known of a `select` gate that has yet to open. */
+export function factsBeforeSelection(row: GoalRow, goal: Goal): Facts {
+  const variables = { goal: goalFacts(goal, budgetOf(row)) };
+  return Facts.parse({ version: 1, gate: 'select', variables });
 }
 
 export function factsOfSubmission(goal: Goal): Facts {
@@ -122,15 +135,16 @@ function agentFacts({ roster }: Goal, name: string | undefined): Adoption['agent
     profile: agent.profile ?? '',
     provider: agent.provider ?? '',
     model: agent.model ?? '',
-    sandboxed: agent.sandbox !== 'none',
-    metered: agent.login !== 'own',
+    sandboxed: agent.sandbox !== 'none' && agent.adapter !== 'a2a',
+    metered: isMetered(agent),
   };
 }
 
 function workFacts(
   story: Story,
-  { plan, checks, editedTests }: Extract<GateRequest, { kind: 'adopt' }>,
-): Pick<Adoption, 'checks' | 'change'> {
+  { plan, checks, editedTests, review, dissent = [] }: Extract<GateRequest, { kind: 'adopt' }>,
+): Pick<Adoption, 'checks' | 'review' | 'change'> {
+  const preferences = reviewOf(story, plan.artifact)?.preferences ?? [];
   const files = artifactIn(story, plan.artifact)?.files ?? [];
   const pathsThatWere = (how: string): string[] =>
     files.filter(({ change }) => change === how).map(({ path }) => path);
@@ -141,6 +155,12 @@ function workFacts(
       passedBefore: checks.length > 0 && checks.every(({ before }) => before === 'passed'),
       editedTests,
       rewritten: verificationOf(story, plan.artifact)?.rewritten ?? [],
+    },
+    review: {
+      reviewer: review?.reviewer ?? '',
+      verdict: review?.verdict ?? 'none',
+      unmet: preferences.filter(({ met }) => met === false).map(({ preference }) => preference),
+      dissent: dissent.length,
     },
     change: {
       paths: files.map(({ path }) => path),
@@ -162,7 +182,9 @@ async function planFacts(tx: Transaction, goal: Goal, steps: Step[]): Promise<Ad
     targets: steps.map(({ target }) => target),
     reversible: steps.every(({ reversible, readOnly }) => reversible || readOnly),
     undo: steps.some(({ undo }) => undo),
-    destructive: used.some((descriptor) => descriptor?.destructive ?? true),
+    destructive: used.some(
+      (descriptor, at) => descriptor?.destructive ?? steps[at]?.destructive ?? true,
+    ),
     external: used.some((descriptor) => descriptor?.external ?? true),
     steps: steps.map(({ capability, target, readOnly = false, input }) => ({
       capability,

@@ -38,6 +38,10 @@ export function celValuesOf(values: object, schema: JsonSchema | undefined): obj
     Object.entries(values).map(([name, value]) => {
       const field = schemaAt(schema, [name]);
       if (field?.type === 'object') return [name, celValuesOf(value, field)];
+      const element = schemaAt(field, [0]);
+      if (element?.type === 'object') {
+        return [name, value.map((each: object) => celValuesOf(each, element))];
+      }
       return [name, field?.type === 'integer' ? BigInt(value) : value];
     }),
   );

@@ -4,6 +4,7 @@ import { Contract } from '@countersign/workflows/protocol/contract';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { selectionOf } from '@countersign/workflows/rules/selection';
 import { approvedGate, eventsOf, type Story } from '@countersign/workflows/rules/story';
+import { holdMembersTo } from '../budgets/allotments';
 import { enterStage, withGoal } from '../goals/lock-goal';
 import { requireRunning } from '../goals/stop-goal';
 import { getObject } from '../ledger/blobs';
@@ -20,6 +21,7 @@ export function signContract(
     if (eventsOf(story, 'contract.signed').length === 0) {
       requireRunning(goal);
       await record(tx, goalId, 0, { type: 'contract.signed', content: contract });
+      await holdMembersTo(tx, goal, contract);
       await enterStage(tx, goalId, 'execute');
     }
     return selectionOf(story, contract);

@@ -48,7 +48,7 @@ export const GateSummary = z.object({
   digest: Digest,
   status: GateStatus,
   url: z.string(),
-  /** If it has any, an approval must name one as its `choice`. */
+  /** If it has several, an approval must name one as its `choice`. */
   options: z.array(GateOption),
   /** What approving does, or the question, in one sentence. */
   headline: z.string(),
@@ -90,7 +90,7 @@ export const GateView = GateSummary.extend({
   waitingFor: z.array(Person),
   /** Too few people are left to approve it. */
   stranded: z.boolean(),
-  /** The rules that allowed or denied it, and why it was denied or could not be carried out. */
+  /** The rules that allowed or denied it, and the Decision's reason. */
   rules: z.array(RuleName),
   reason: z.string().nullable(),
   override: Override.nullable(),

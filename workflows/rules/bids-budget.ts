@@ -36,13 +36,6 @@ export function leavesWriterEnough(members: Budget[], left: Budget): boolean {
   });
 }
 
-export function budgetOfWriter(members: Budget[], left: Budget, perAgent: Limits): Budget {
-  return capped(
-    mapped(left, (limit, field) => limit - total(members, field)),
-    perAgent,
-  );
-}
-
 function total(budgets: Budget[], field: Field): number {
   return budgets.reduce((sum, budget) => sum + (budget[field] ?? 0), 0);
 }

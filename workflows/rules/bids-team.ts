@@ -1,9 +1,10 @@
 import type { RoleClaim } from '../protocol/arena';
 import type { Budget } from '../protocol/budget';
 import { leavesWriterEnough } from './bids-budget';
+import { WRITER } from './contract';
 import { listed } from './wording';
 
-export const WRITER = 'writer';
+const TOO_DEAR = 'Its budget would leave the writer less than half of what is left.';
 
 /** A claim with its roles in lower case, and the budget that it would get. */
 export interface Candidate {
@@ -32,12 +33,11 @@ function canWork(team: Candidate[], left: Budget): boolean {
     member.dependsOn.every((needed) => earlier.some(({ role }) => role === needed));
   return (
     team.every((member, position) => follows(member, team.slice(0, position))) &&
-    leavesWriterEnough(budgetsOf(team), left)
+    leavesWriterEnough(
+      team.map(({ budget }) => budget),
+      left,
+    )
   );
-}
-
-export function budgetsOf(team: Candidate[]): Budget[] {
-  return team.map(({ budget }) => budget);
 }
 
 /** For a candidate that `teamOf` passed over. */
@@ -59,5 +59,3 @@ export function whyNotInTeam(
   if (team.some((member) => member.agent === agent)) return 'Its agent has another role.';
   return team.length === 2 ? 'A team has at most three members.' : TOO_DEAR;
 }
-
-const TOO_DEAR = 'Its budget would leave the writer less than half of what is left.';

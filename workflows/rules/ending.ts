@@ -1,9 +1,10 @@
-import type { Effect } from '../protocol/effect';
+import { type Effect, SEND } from '../protocol/effect';
 import type { Decision } from '../protocol/gate';
 import type { Ending } from '../protocol/goal';
 import { excerpt } from './checks';
 import { type Commit, commitsIn, isCommit, wasReverted } from './commits';
 import { describeEffect, describeRefusal, progressOf } from './progress';
+import { isSend } from './sends';
 import {
   decisionOn,
   effectsIn,
@@ -16,7 +17,7 @@ import {
 } from './story';
 import { listed, plural } from './wording';
 
-const MOST_EFFECTS_TOLD = 5;
+const MOST_STEPS_TOLD = 2;
 
 /**
  * How the latest run ended. What happened in the world, or a rejection, outranks a stop that came
@@ -38,8 +39,12 @@ export function endingOf(story: Story, stop: string | null, proposed: Ending | n
   if (!onlyActed && ending.outcome !== 'adopted') {
     return { outcome: 'partial', reason: `${ending.reason} Before that: ${told}` };
   }
+  // With no adoption after it, the last plan was the agent's last word on what the Goal needs.
+  const last = ending.outcome === 'adopted' ? undefined : commits.at(-1);
   const unfinished = commits.find(
-    ({ id, progress }) => progress.state !== 'done' && left.some(({ gate }) => gate === id),
+    (commit) =>
+      commit.progress.state !== 'done' &&
+      (commit === last || left.some(({ gate }) => gate === commit.id)),
   );
   const reason = [!onlyActed && ending.reason, told, whyUnfinished(unfinished ?? commits.at(-1))];
   return { outcome: unfinished ? 'partial' : 'adopted', reason: reason.filter(Boolean).join(' ') };
@@ -47,7 +52,9 @@ export function endingOf(story: Story, stop: string | null, proposed: Ending | n
 
 /** What came of the adoption or the revert; `null` if none was tried. */
 function afterOwnPlan(story: Story, run: Story): Ending | null {
-  const gate = gatesIn(run).findLast((each) => 'plan' in each.request && !isCommit(each));
+  const gate = gatesIn(run).findLast(
+    (each) => 'plan' in each.request && !isCommit(each) && !isSend(each),
+  );
   if (!gate || !('plan' in gate.request)) return null;
   const { kind, plan } = gate.request;
   const progress = progressOf(run, gate.id, plan);
@@ -69,7 +76,7 @@ function afterOwnPlan(story: Story, run: Story): Ending | null {
 
 function afterRevert(story: Story, reason: string): Ending {
   const doubtful = effectsIn(story).filter(
-    ({ status, step }) => status === 'unknown' && !step.undo,
+    ({ status, step }) => status === 'unknown' && !step.undo && step.capability !== SEND,
   );
   const left = [...standingEffects(story), ...doubtful].map(({ step }) => step.action);
   if (left.length === 0) return { outcome: 'reverted', reason };
@@ -78,7 +85,9 @@ function afterRevert(story: Story, reason: string): Ending {
 
 function withNothingAdopted(run: Story, stop: string | null, proposed: Ending | null): Ending {
   // An agent is told how the gates of its own plans closed, and they do not end the Goal.
-  const gate = gatesIn(run).findLast((each) => each.request.kind !== 'unknown' && !isCommit(each));
+  const gate = gatesIn(run).findLast(
+    (each) => each.request.kind !== 'unknown' && !isCommit(each) && !isSend(each),
+  );
   const decision = gate && decisionOn(run, gate.id);
   if (decision?.status === 'rejected') return afterGate(decision);
   if (stop === 'expired') return { outcome: 'expired', reason: 'The deadline passed.' };
@@ -124,7 +133,26 @@ function describeAction(effect: Effect): string {
 }
 
 function describeAll(effects: Effect[]): string {
-  const told = effects.slice(-MOST_EFFECTS_TOLD).map(describeAction);
-  const more = effects.length - told.length;
-  return [...(more > 0 ? [`${plural(more, 'earlier step')}, then:`] : []), ...told].join(' ');
+  const done = effects.filter(landed);
+  if (effects.length <= MOST_STEPS_TOLD || done.length === 0) {
+    return effects.map(describeAction).join(' ');
+  }
+  const doubtful = effects.filter((effect) => !landed(effect));
+  return [summaryOf(done), ...doubtful.map(describeEffect)].join(' ');
+}
+
+/** The Receipt lists each step. */
+function summaryOf(done: Effect[]): string {
+  const plans = new Set(done.map(({ gate }) => gate)).size;
+  const used = done.map(({ step }) => step.capability);
+  const counts = [...new Set(used)].map((capability) => {
+    const times = used.filter((each) => each === capability).length;
+    return times > 1 ? `${capability} ×${times}` : capability;
+  });
+  const unconfirmed = done.filter(({ status }) => status === 'acknowledged').length;
+  const doubt =
+    unconfirmed === 0
+      ? ''
+      : ` ${unconfirmed} ${unconfirmed === 1 ? 'was' : 'were'} only acknowledged, and not confirmed.`;
+  return `${plural(done.length, 'step')} of ${plural(plans, 'plan')} landed: ${listed(counts, 5)}.${doubt}`;
 }

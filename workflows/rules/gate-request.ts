@@ -1,6 +1,8 @@
 import type { Plan } from '../protocol/effect';
 import { CountersignError } from '../protocol/errors';
 import type { GateOption, GateRequest } from '../protocol/gate';
+import { openDissent, reviewOf } from './dissent';
+import { optionsToSelect } from './selection-request';
 import {
   artifactIn,
   effectsIn,
@@ -22,6 +24,9 @@ export function adoptRequest(story: Story, plan: Plan): GateRequest {
     ({ artifact, targetMoved }) => targetMoved && artifact === plan.artifact,
   );
   const lastMove = moves.at(-1);
+  const { reviewer } = frozenIn(story).content;
+  const verdict = reviewOf(story, plan.artifact)?.verdict ?? 'none';
+  const dissent = openDissent(story, plan.artifact);
   return {
     kind: 'adopt',
     version: 1,
@@ -35,12 +40,15 @@ export function adoptRequest(story: Story, plan: Plan): GateRequest {
     })),
     editedTests: after.editedTests,
     ...(lastMove && { replanned: { times: moves.length, reason: lastMove.detail } }),
+    ...(reviewer !== null && { review: { reviewer, verdict } }),
+    ...(dissent.length > 0 && { dissent }),
   };
 }
 
 export const LANDED = 'landed';
 
 export function optionsOf(story: Story, request: GateRequest): GateOption[] {
+  if (request.kind === 'select') return optionsToSelect(story, request);
   if (request.kind !== 'unknown') return [];
   const agent = agentBehind(story, request) ?? '';
   return [
@@ -56,6 +64,7 @@ export function agentBehind(story: Story, request: GateRequest): string | undefi
     return origin && agentBehind(story, origin.request);
   }
   if (request.kind === 'action' && request.commit) return request.commit.agent;
+  if (request.kind === 'action' && request.plan.send) return request.plan.send.agent;
   const author = 'plan' in request && artifactIn(story, request.plan.artifact)?.agent;
   const until = 'turn' in request ? request.turn : Number.POSITIVE_INFINITY;
   const turns = eventsOf(story, 'turn.ended').map(({ content }) => content);

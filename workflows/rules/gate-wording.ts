@@ -4,6 +4,7 @@ import type { GateView } from '../protocol/views';
 import { failureOf } from './checks';
 import { commitsIn, isPending } from './commits';
 import { MOST_RAISES_BY_RULE } from './gate-rules';
+import { selectHeadline, selectWarnings } from './selection-wording';
 import {
   artifactIn,
   eventsOf,
@@ -15,7 +16,7 @@ import {
   workAfter,
 } from './story';
 import { needsComment, verbsOf } from './tally';
-import { formatLimit, listed } from './wording';
+import { formatLimit, listed, plural } from './wording';
 
 // What a gate says to the person who must decide it. None of it is the agent's prose but a question.
 
@@ -44,6 +45,8 @@ export function headlineOf(request: GateRequest): string {
     case 'adopt':
     case 'action':
       return request.plan.steps.map((step) => step.consequence).join(' ');
+    case 'select':
+      return selectHeadline(request);
     case 'unknown':
       return `Did the step to ${request.step.action} happen? ${request.detail}`;
     case 'question':
@@ -71,12 +74,17 @@ export function choicesOf(request: GateRequest): GateView['choices'] {
 }
 
 function labelOf(request: GateRequest, verb: Verb): string {
+  if (request.kind === 'select') {
+    if (verb === 'approve') return 'Select and sign the Contract';
+    return verb === 'revise' ? 'Ask for new Proposals' : 'Reject all and end the Goal';
+  }
   if (verb === 'revise') return 'Ask for changes';
   if (verb === 'answer') return 'Send the answer';
   if (request.kind === 'unknown') {
     return verb === 'reject' ? 'Leave it unknown and stop the plan' : 'Say what happened';
   }
   if (verb === 'reject') {
+    if (request.kind === 'action' && request.plan.send) return 'Reject and send nothing';
     const endsGoal = request.kind !== 'action' && request.kind !== 'change';
     return endsGoal ? 'Reject and end the Goal' : 'Reject and change nothing';
   }
@@ -94,6 +102,7 @@ function labelOf(request: GateRequest, verb: Verb): string {
 
 /** Reasons to trust the green marks less than they look. */
 export function warningsOf(request: GateRequest, story: Story, spent: Spend): string[] {
+  if (request.kind === 'select') return selectWarnings(request);
   if (request.kind === 'budget') return budgetWarnings(request, story);
   if (request.kind === 'action') return actionWarnings(request, story);
   if (request.kind === 'unknown') return [MAY_LAND_LATE];
@@ -106,6 +115,7 @@ export function warningsOf(request: GateRequest, story: Story, spent: Spend): st
   const rewritten = verificationOf(story, plan.artifact)?.rewritten ?? [];
   const sinceVerified = story.slice(story.findLastIndex(({ type }) => type === 'tree.verified'));
   const warnings = [
+    ...reviewWarnings(request),
     replanned &&
       `The target moved after the last approval, so nothing was done and this is a new plan. ${replanned.reason}`,
     eventsOf(sinceVerified, 'fault.recorded').find(({ content }) =>
@@ -129,15 +139,34 @@ export function warningsOf(request: GateRequest, story: Story, spent: Spend): st
       'The checks ran with no sandbox.',
     artifactIn(story, plan.artifact)?.diffCut &&
       'The diff is too long to show whole. The list of files is complete.',
-    spent.unmetered && "An agent used its owner's subscription, so its cost is unmetered.",
+    spent.unmetered &&
+      "An agent is remote or used its owner's subscription, so its cost is unmetered.",
+  ];
+  return warnings.filter((warning) => typeof warning === 'string');
+}
+
+function reviewWarnings({
+  review,
+  dissent = [],
+}: Extract<GateRequest, { kind: 'adopt' }>): string[] {
+  const challenges = dissent.filter(({ from }) => from === 'challenge');
+  const warnings = [
+    review?.verdict === 'fail' && `The reviewer, ${review.reviewer}, failed this change.`,
+    review?.verdict === 'none' &&
+      `Unreviewed: the reviewer, ${review.reviewer}, gave no review of this change.`,
+    challenges.length > 0 &&
+      `Nothing has settled ${plural(challenges.length, 'Challenge')} to the selected Proposal.`,
   ];
   return warnings.filter((warning) => typeof warning === 'string');
 }
 
 function actionWarnings(
-  { commit }: Extract<GateRequest, { kind: 'action' }>,
+  { commit, plan }: Extract<GateRequest, { kind: 'action' }>,
   story: Story,
 ): string[] {
+  if (plan.send) {
+    return ["What is sent cannot be taken back, and the remote agent's cost is unmetered."];
+  }
   if (!commit) {
     const lasting = standingEffects(story).filter(({ step }) => !step.reversible);
     const actions = listed(lasting.map(({ step }) => step.action));

@@ -2,6 +2,9 @@ import type { Budget, Spend } from '../protocol/budget';
 import type { Ending } from '../protocol/goal';
 import type { Digest } from '../protocol/primitives';
 import { PREDICATE_TYPE, type Receipt, STATEMENT_TYPE, type Statement } from '../protocol/receipt';
+import { trialResultOf } from './barrier';
+import { openDissent } from './dissent';
+import { selectedIn } from './selection';
 import {
   artifactIn,
   effectsIn,
@@ -62,6 +65,10 @@ export function statementOf(story: Story, closing: Closing): Statement {
       files: artifact.files,
     },
     evidence: eventsOf(run, 'evidence.recorded').map(({ content }) => content),
+    ...arenaIn(run),
+    handoffs: eventsOf(run, 'handoff.made').map(({ content }) => content),
+    reviews: eventsOf(run, 'review.published').map(({ content }) => content),
+    dissent: openDissent(run),
     decisions: eventsOf(run, 'gate.decided').map(({ content }) => content),
     effects: effectsIn(run),
     faults: eventsOf(run, 'fault.recorded').map(({ content }) => content),
@@ -80,4 +87,18 @@ export function statementOf(story: Story, closing: Closing): Statement {
     subject.push({ name: 'artifact', digest });
   }
   return { _type: STATEMENT_TYPE, subject, predicateType: PREDICATE_TYPE, predicate };
+}
+
+function arenaIn(run: Story): Pick<Receipt, 'proposals' | 'challenges' | 'bids' | 'absent'> {
+  const selected = selectedIn(run)?.proposal.digest;
+  return {
+    proposals: eventsOf(run, 'proposal.published').map(({ content, link }) => ({
+      ...content,
+      selected: link.content === selected,
+      result: trialResultOf(run, content),
+    })),
+    challenges: eventsOf(run, 'challenge.published').map(({ content }) => content),
+    bids: eventsOf(run, 'bid.assembled').map(({ content }) => content),
+    absent: eventsOf(run, 'barrier.closed').flatMap(({ content }) => content.absent),
+  };
 }

@@ -4,6 +4,7 @@ import type { Contract } from '../protocol/contract';
 import type { SelectRequest } from '../protocol/gate';
 import type { Digest } from '../protocol/primitives';
 import { failureOf } from './checks';
+import { WRITER } from './contract';
 import { artifactIn, eventsOf, gatesIn, type Story, verificationOf } from './story';
 
 export function bidsIn(story: Story, round: number): TeamBid[] {
@@ -46,7 +47,7 @@ export function selectionOf(story: Story, contract: Contract): Selection {
   return {
     agents: [contract.writer, ...contract.takeover],
     members: contract.members
-      .filter(({ role }) => role !== 'writer')
+      .filter(({ role }) => role !== WRITER)
       .map(({ role, agent, takeover, dependsOn }) => ({
         role,
         agents: [agent, ...takeover],

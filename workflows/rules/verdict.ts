@@ -1,6 +1,8 @@
 import { durationMs } from '../protocol/duration';
 import type { Facts, Rule } from '../protocol/policy';
+import type { OptionFacts } from '../protocol/variables';
 import type { Ask, RuleName, Verdict } from '../protocol/verdict';
+import { chooseOption, whyNoChoice } from './selection-choice';
 
 /** A rule for this kind of gate, and what its condition came to. */
 export interface Tried {
@@ -23,6 +25,9 @@ export function verdictOf(tried: Tried[], facts: Facts, selfApproval: boolean): 
   if (asking.length > 0) return { effect: 'ask', asks: asking.map(askOf) };
 
   const allowing = matching.filter(({ rule }) => whyNotAllowed(rule, facts) === null);
+  if (allowing.length > 0 && facts.gate === 'select') {
+    return selectionBy(allowing, facts.variables.arena.options, selfApproval);
+  }
   if (allowing.length > 0 || facts.gate === 'submit' || facts.gate === 'change') {
     return { effect: 'allow', rules: allowing.map(nameOf) };
   }
@@ -34,6 +39,18 @@ export function verdictOf(tried: Tried[], facts: Facts, selfApproval: boolean): 
       note: `${subjectOf(passedOver)} does not count here: ${whyNotAllowed(passedOver.rule, facts)}.`,
     }),
   };
+}
+
+/** The order of rules makes no difference, so a person decides between two that disagree. */
+function selectionBy(allowing: Tried[], options: OptionFacts[], selfApproval: boolean): Verdict {
+  const picks = allowing.map(({ rule }) => chooseOption(options, rule.choose));
+  const [chosen] = picks;
+  if (chosen && picks.every((pick) => pick?.choice === chosen.choice)) {
+    return { effect: 'allow', rules: allowing.map(nameOf), chosen };
+  }
+  const names = allowing.map(({ rule }) => `"${rule.name}"`).join(' and ');
+  const note = `The rules ${names} choose differently, so none of them counts here.`;
+  return { effect: 'ask', asks: [builtInAsk(selfApproval)], note };
 }
 
 /** The rules that a verdict rests on. */
@@ -57,17 +74,23 @@ export function describeVerdict(verdict: Verdict): string {
 
 /** What a verdict has to add to its line. */
 export function remarkOn(verdict: Verdict): string | undefined {
-  if (verdict.effect === 'allow') return undefined;
+  if (verdict.effect === 'allow') return verdict.chosen?.reason;
   return verdict.effect === 'deny' ? verdict.reason : verdict.note;
 }
 
 function whyNotAllowed({ unverified }: Rule, facts: Facts): string | null {
   if (facts.gate === 'question') return 'only a person can answer a question';
   if (facts.gate === 'unknown') return 'only a person can say whether a step happened';
+  if (facts.gate === 'select') return whyNoChoice(facts.variables.arena);
   if (facts.gate !== 'adopt') return null;
-  const { checks, change } = facts.variables;
+  const { goal, checks, review, change } = facts.variables;
   // `change.paths.all(…)` is true of an empty list, whatever it asks.
   if (change.paths.length === 0) return 'the change names no path';
+  if (review.verdict === 'fail') return 'the reviewer failed the change';
+  if (review.verdict === 'none' && review.reviewer !== '') return 'the reviewer gave no review';
+  if (review.verdict === 'none' && goal.risk === 'high') {
+    return 'a change of high risk needs a review that passed';
+  }
   if (unverified) return null;
   if (checks.names.length === 0) return 'the Goal has no checks';
   if (!checks.passed) return 'a check did not pass';
@@ -94,7 +117,7 @@ function whyDenied(tried: Tried): string {
 }
 
 function askOf(tried: Tried): Ask {
-  const { quorum, approvers, selfApproval, remind, escalate, expire } = tried.rule;
+  const { quorum, approvers, selfApproval, remind, escalate, expire, blind } = tried.rule;
   return {
     ...nameOf(tried),
     quorum: quorum ?? 1,
@@ -105,6 +128,7 @@ function askOf(tried: Tried): Ask {
       ? { afterMs: durationMs(escalate.after), to: normalised(escalate.to) }
       : null,
     expireMs: expire ? durationMs(expire) : null,
+    ...(blind && { blind }),
   };
 }
 

@@ -58,6 +58,8 @@ async function gateData(db: Transaction, id: string, base: string): Promise<obje
   return {
     ...{ id, kind, goal: gate.goalId, title, headline, digest, status, reason, warnings, cost },
     checks: gate.checks.map(({ name, before, after }) => ({ name, before, after })),
+    options: gate.options,
+    choice: gate.choice,
     requester: named(gate.requester),
     votes: gate.votes.map(({ by, verb, comment, at }) => ({ by: named(by), verb, comment, at })),
     waitingFor: (await whoCanDecide(db, id)).map(named),
