@@ -1,5 +1,6 @@
 import type { Challenge } from '@countersign/workflows/protocol/arena';
 import type { ArenaView, ProposalView } from '@countersign/workflows/protocol/arena-views';
+import type { SelectRequest } from '@countersign/workflows/protocol/gate';
 import { formatDuration, plural } from '@countersign/workflows/rules/wording';
 import type { ReactNode } from 'react';
 import { Button } from '../ui/button';
@@ -54,9 +55,18 @@ interface CardProps extends Actions {
   proposal: ProposalView;
   challenges: Challenge[];
   chosen: boolean;
+  /** Whether any other agent looked at it. */
+  examined: boolean;
 }
 
-function Card({ proposal, challenges, chosen, onShowDiff, onChoose }: CardProps): ReactNode {
+function Card({
+  proposal,
+  challenges,
+  chosen,
+  examined,
+  onShowDiff,
+  onChoose,
+}: CardProps): ReactNode {
   const { id, agent, standing } = proposal;
   return (
     <article
@@ -81,7 +91,7 @@ function Card({ proposal, challenges, chosen, onShowDiff, onChoose }: CardProps)
       </div>
       <div className="space-y-2">
         <h4 className="font-medium">
-          {challenges.length > 0 ? plural(challenges.length, 'Challenge') : 'No Challenges'}
+          {examined ? plural(challenges.length, 'Challenge') : 'No other agent examined it'}
         </h4>
         <Objections objections={challenges} />
       </div>
@@ -95,12 +105,20 @@ function columnsFor(count: number): string {
   return count === 2 ? 'md:grid-cols-2' : 'md:grid-cols-2 lg:grid-cols-3';
 }
 
+interface Props extends Actions {
+  arena: ArenaView;
+  request: SelectRequest;
+  chosen: string | undefined;
+}
+
 /** Side by side, with the same part of each at the same height. */
 export function ProposalCards({
-  arena: { proposals, challenges },
+  arena: { proposals, challenges, bids },
+  request,
   chosen,
-  ...actions
-}: Actions & { arena: ArenaView; chosen: string | undefined }): ReactNode {
+  onChoose,
+  onShowDiff,
+}: Props): ReactNode {
   return (
     <div className={`grid grid-cols-1 gap-3 ${columnsFor(proposals.length)}`}>
       {proposals.map((proposal) => (
@@ -109,7 +127,9 @@ export function ProposalCards({
           proposal={proposal}
           challenges={challenges.filter((challenge) => challenge.proposal === proposal.id)}
           chosen={proposal.id === chosen}
-          {...actions}
+          examined={request.proposals.some(({ id, examined }) => id === proposal.id && examined)}
+          onChoose={bids.some((bid) => bid.proposal === proposal.id) ? onChoose : undefined}
+          onShowDiff={onShowDiff}
         />
       ))}
     </div>

@@ -1,4 +1,5 @@
 import type { ArenaView } from '@countersign/workflows/protocol/arena-views';
+import type { SelectRequest } from '@countersign/workflows/protocol/gate';
 import type { GateView } from '@countersign/workflows/protocol/views';
 import { type ReactNode, useState } from 'react';
 import { OverrideNotice } from '../evidence/ruling';
@@ -23,10 +24,11 @@ interface Props {
   gate: GateView;
   goalId: string;
   arena: ArenaView;
+  request: SelectRequest;
 }
 
 /** A `select` gate. Nothing is picked at first, so that the page favours no Proposal. */
-export function SelectPage({ gate, goalId, arena }: Props): ReactNode {
+export function SelectPage({ gate, goalId, arena, request }: Props): ReactNode {
   const [touched, setTouched] = useState<string | null>(null);
   const [diffShown, setDiffShown] = useState<string>();
   const { bids, proposals, selected } = arena;
@@ -69,6 +71,7 @@ export function SelectPage({ gate, goalId, arena }: Props): ReactNode {
       >
         <ProposalCards
           arena={arena}
+          request={request}
           chosen={won ? won.proposal : bid?.proposal}
           onShowDiff={setDiffShown}
           onChoose={canVote ? choose : undefined}

@@ -28,7 +28,7 @@ export function Selection({ bid, proposals, decision }: Props): ReactNode {
       </Fact>
       <Fact label="Why">
         <Ruling rules={rules} allowed />
-        {reason && <Paragraph>{reason}</Paragraph>}
+        {reasons.length === 0 && reason && <Paragraph>{reason}</Paragraph>}
         {reasons.map(({ by, comment }) => (
           <Paragraph key={by.id}>
             {comment ? `${by.name}: “${comment}”` : `${by.name} gave no reason.`}

@@ -1,5 +1,4 @@
 import type { GateView } from '@countersign/workflows/protocol/views';
-import { commitOf } from '@countersign/workflows/rules/step-wording';
 import type { ReactNode } from 'react';
 import { ButtonLink } from '../ui/button';
 import { Notice } from '../ui/notice';
@@ -27,7 +26,7 @@ function ownOutcome(gate: GateView): (State & { text: string }) | null {
       ? { tone: 'plain', label: 'Decided', text: `${chosen.label}.` }
       : { ...state, text: 'Nobody said whether it happened, so its outcome stays unknown.' };
   }
-  if (request.kind !== 'action' || !commitOf(request)) return null;
+  if (request.kind !== 'action' || !(request.commit ?? request.plan.send)) return null;
   if (status !== 'approved')
     return { ...state, text: `None of its steps was run. ${reason ?? ''}` };
   const stuck = effects.find((effect) => ['failed', 'unknown'].includes(effect.status));

@@ -36,7 +36,7 @@ const staysInView =
   'lg:sticky lg:top-4 lg:-m-1 lg:max-h-[calc(100dvh-1rem)] lg:overflow-y-auto lg:p-1';
 
 function diffTitle({ request }: GateView): string {
-  if (!('plan' in request)) return 'The work so far';
+  if (!('plan' in request) || request.plan.send) return 'The work so far';
   return request.plan.steps.every((step) => step.undo) ? 'The change to be undone' : 'The change';
 }
 
@@ -113,11 +113,11 @@ export function GatePage({ id }: { id: string }): ReactNode {
   const goal = useQueryClient().getQueryData(show.queryKey({ id }))?.goal;
   const { data: gate, error, refetch } = useQuery(show.queryOptions({ id }, { meta: { goal } }));
   if (!gate) return <PendingPage what="the gate" error={error} retry={refetch} />;
-  if (gate.arena && gate.goal) {
+  if (gate.request.kind === 'select' && gate.arena && gate.goal) {
     return (
       <Page title={gate.title}>
         <Header gate={gate} />
-        <SelectPage gate={gate} goalId={gate.goal} arena={gate.arena} />
+        <SelectPage gate={gate} goalId={gate.goal} arena={gate.arena} request={gate.request} />
       </Page>
     );
   }

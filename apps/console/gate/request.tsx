@@ -79,15 +79,17 @@ function Cost({ spent, budget }: Pick<GateView, 'spent' | 'budget'>): ReactNode 
 
 function Asker({ request }: Pick<GateView, 'request'>): ReactNode {
   const commit = commitOf(request);
-  if (!commit) return null;
+  const send = request.kind === 'action' ? request.plan.send : undefined;
+  const party = commit ?? send;
+  if (!party) return null;
   return (
     <p className="flex gap-1.5 bg-sunken px-3 py-2 text-muted text-sm sm:px-4">
       <Bot className="mt-0.75 size-3.5 shrink-0" />
       <span>
-        The agent <span className="font-medium text-ink">{commit.agent}</span> asks for this, in
-        turn {commit.turn}.{' '}
+        The agent <span className="font-medium text-ink">{party.agent}</span>{' '}
+        {send ? 'runs elsewhere, and needs this for' : 'asks for this, in'} turn {party.turn}.{' '}
         <a href="#steps" className="link">
-          Read its inputs
+          {send ? 'Read what is sent' : 'Read its inputs'}
         </a>
       </span>
     </p>

@@ -6,7 +6,11 @@ import { reviewStates } from '../ui/states';
 import { toneText } from '../ui/tone';
 
 /** The review and the dissent in a line each, for the first screen. */
-export function SecondOpinions({ gate: { review, dissent } }: { gate: GateView }): ReactNode {
+export function SecondOpinions({
+  gate: { request, review, dissent },
+}: {
+  gate: GateView;
+}): ReactNode {
   const preferences = review?.preferences ?? [];
   const met = preferences.filter((preference) => preference.met).length;
   return (
@@ -28,7 +32,12 @@ export function SecondOpinions({ gate: { review, dissent } }: { gate: GateView }
           )}
         </Fact>
       )}
-      {dissent.length > 0 && (
+      {request.kind === 'adopt' && request.review?.verdict === 'none' && (
+        <Fact label="Review">
+          <span className="font-medium text-waiting">{request.review.reviewer} gave none</span>
+        </Fact>
+      )}
+      {request.kind !== 'select' && dissent.length > 0 && (
         <Fact label="Dissent">
           <a href="#dissent" className="font-medium text-waiting underline underline-offset-2">
             {plural(dissent.length, 'open objection')}

@@ -1,4 +1,5 @@
 import type { BarrierKind } from '@countersign/workflows/protocol/arena';
+import { SEND } from '@countersign/workflows/protocol/effect';
 import type { GateKind } from '@countersign/workflows/protocol/gate';
 import { Stage } from '@countersign/workflows/protocol/goal';
 import type { GoalView } from '@countersign/workflows/protocol/views';
@@ -76,7 +77,9 @@ function recorded(goal: GoalView, stage: Stage): State | null {
       return decided(goal, stage);
     case 'effect': {
       if (goal.reverted) return { tone: 'plain', label: 'Reverted' };
-      const effects = goal.effects.filter(({ step }) => !step.undo && !step.readOnly);
+      const effects = goal.effects.filter(
+        ({ step }) => !step.undo && !step.readOnly && step.capability !== SEND,
+      );
       const telling = effects.find((effect) => !landed(effect)) ?? effects.at(-1);
       if (!telling) return null;
       const state = effectState(telling);

@@ -48,6 +48,20 @@ function ChecksNote({ request }: Pick<GateSummary, 'request'>): ReactNode {
   );
 }
 
+function ObjectionsNote({ request }: Pick<GateSummary, 'request'>): ReactNode {
+  if (request.kind === 'select') {
+    const challenges = request.proposals.flatMap((proposal) => proposal.challenges);
+    return ` · ${plural(request.proposals.length, 'Proposal')}, ${plural(challenges.length, 'Challenge')}`;
+  }
+  if (request.kind !== 'adopt') return null;
+  return (
+    <>
+      {request.review?.verdict === 'fail' && <span className="text-bad"> · Failed its review</span>}
+      {request.dissent && <span className="text-waiting"> · Open dissent</span>}
+    </>
+  );
+}
+
 export function GateRow({ gate }: { gate: GateSummary }): ReactNode {
   const Icon = icons[gate.kind];
   const { request } = gate;
@@ -74,6 +88,7 @@ export function GateRow({ gate }: { gate: GateSummary }): ReactNode {
           {gateKindLabels[gate.kind]} · {visibleLine(gate.requester.name)} ·{' '}
           <Ago at={gate.openedAt} />
           <ChecksNote request={request} />
+          <ObjectionsNote request={request} />
           {gate.snoozedUntil && gate.status === 'open' && (
             <>
               {' '}
