@@ -1,13 +1,6 @@
 import type { z } from 'zod';
 import { didYouMean } from './did-you-mean';
-import {
-  fieldsOf,
-  type JsonSchema,
-  type Kind,
-  laterAdapters,
-  laterFields,
-  schemaAt,
-} from './kinds';
+import { fieldsOf, type JsonSchema, type Kind, schemaAt } from './kinds';
 import type { Complaint, FieldPath } from './problem';
 
 const typeNames: Record<string, string> = {
@@ -76,9 +69,6 @@ function wordWrongChoice(
   if (input === undefined) return `This field is required. ${use}`;
   if (field === 'version')
     return 'This Countersign reads only version 1. Write `version: 1`, with no quotes, or upgrade';
-  if (field === 'adapter' && laterAdapters.includes(String(input))) {
-    return `This version does not support the adapter "${input}". ${use}`;
-  }
   return `That is not one of the choices. ${didYouMean(String(input), choices)}${use}`;
 }
 
@@ -88,7 +78,7 @@ export function explainIssue(issue: z.core.$ZodIssue, kind: Kind, root: JsonSche
   if (issue.code === 'unrecognized_keys') {
     return issue.keys.map((key) => ({
       field: [...issue.path, key],
-      message: unknownField(key, issue.path, kind, root),
+      message: unknownField(key, issue.path, root),
     }));
   }
   const listFields = issue.code === 'invalid_type' && fields.length > 0;
@@ -98,10 +88,7 @@ export function explainIssue(issue: z.core.$ZodIssue, kind: Kind, root: JsonSche
   return [{ field: issue.path, message }];
 }
 
-function unknownField(key: string, path: FieldPath, kind: Kind, root: JsonSchema): string {
-  if (path.length === 0 && laterFields[kind]?.includes(key)) {
-    return `This version does not support "${key}". Remove it`;
-  }
+function unknownField(key: string, path: FieldPath, root: JsonSchema): string {
   const fields = fieldsOf(schemaAt(root, path));
   const parent = fieldsOf(root).find((name) => fieldsOf(schemaAt(root, [name])).includes(key));
   if (parent) return `Unknown field here. It belongs under "${parent}"`;

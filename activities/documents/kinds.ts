@@ -35,10 +35,6 @@ export type Kind = z.infer<typeof Kind>;
 
 // Names from Countersign's design that this version lacks. They deserve better than "unknown".
 const laterKinds = ['playbook', 'watch'];
-export const laterFields: Partial<Record<Kind, string[]>> = {
-  goal: ['arena', 'reviewer'],
-};
-export const laterAdapters = ['a2a'];
 
 export function unknownKind(word: string, known: readonly string[] = Kind.options): string {
   const choices = `The kinds are ${known.join(', ')}`;

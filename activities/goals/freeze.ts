@@ -1,4 +1,5 @@
 import type { Database } from '@countersign/prisma/client';
+import { durationMs } from '@countersign/workflows/protocol/duration';
 import type { Goal } from '@countersign/workflows/protocol/goal';
 import { contractFor } from '@countersign/workflows/rules/contract';
 import type { Terms } from '@countersign/workflows/rules/delivery';
@@ -13,7 +14,7 @@ import { enterStage, findGoal, withGoal } from './lock-goal';
 import { preflight } from './preflight';
 import { requireRunning } from './stop-goal';
 
-/** Fixes the Goal, its base, its roster and the catalog by digest, and signs its Contract. */
+/** Fixes the Goal, its base, its roster and the catalog by digest, and signs its Contract, unless an arena will. */
 export async function freeze(dependencies: Dependencies, goalId: string): Promise<Terms> {
   const { db, workspaces } = dependencies;
   const story = await readStory(db, goalId, ['goal.submitted', 'goal.frozen']);
@@ -23,6 +24,7 @@ export async function freeze(dependencies: Dependencies, goalId: string): Promis
   const row = await findGoal(db, goalId);
   requireRunning(row);
   const { by: requester, submission } = submittedIn(story).content;
+  const roster = await chooseRoster(db, submission);
   const goal: Goal = {
     version: 1,
     id: goalId,
@@ -30,8 +32,8 @@ export async function freeze(dependencies: Dependencies, goalId: string): Promis
     submittedAt: row.submittedAt.toISOString(),
     deadlineAt: row.deadlineAt?.toISOString() ?? null,
     submission,
-    roster: await chooseRoster(db, submission),
-    reviewer: null,
+    roster,
+    reviewer: submission.reviewer ? (roster.at(-1)?.agent.name ?? null) : null,
     budget: budgetOf(row),
     catalog: (await currentCatalog(db, submission.project)).digest,
     base: await workspaces.freeze(goalId, { ...submission.workspace, dirty: submission.dirty }),
@@ -41,6 +43,7 @@ export async function freeze(dependencies: Dependencies, goalId: string): Promis
     await withGoal(db, goalId, async (tx, current) => {
       requireRunning(current);
       const digest = await record(tx, goalId, 0, { type: 'goal.frozen', content: goal });
+      if (submission.arena) return enterStage(tx, goalId, 'propose');
       await record(tx, goalId, 0, { type: 'contract.signed', content: contractFor(goal, digest) });
       await enterStage(tx, goalId, 'execute');
     });
@@ -51,9 +54,12 @@ export async function freeze(dependencies: Dependencies, goalId: string): Promis
   return termsOf(db, goal);
 }
 
-async function termsOf(db: Database, { id, roster, submission }: Goal): Promise<Terms> {
+async function termsOf(db: Database, { id, roster, reviewer, submission }: Goal): Promise<Terms> {
+  const { arena } = submission;
   return {
-    agents: roster.map(({ agent }) => agent.name),
+    agents: roster.map(({ agent }) => agent.name).filter((name) => name !== reviewer),
+    arena: arena ? { waitMs: durationMs(arena.wait), trial: arena.trial } : null,
+    reviewer,
     repairs: submission.repairs,
     mayCommit: submission.capabilities.length > 0,
     submitGate: await needsSubmitGate(db, id),

@@ -28,6 +28,7 @@ export async function preflight(dependencies: Dependencies, goal: Goal): Promise
 
 /** Throws unless this worker has what the agent needs: its secrets, its sandbox and its program. */
 export async function requireMeans(dependencies: Dependencies, member: RosterEntry): Promise<void> {
+  if (member.agent.adapter === 'a2a') return;
   await requireSecrets(dependencies.secrets, member);
   await confinesAgent(dependencies, member.agent);
   await dependencies.agents.preflight(member.agent, member.provider);

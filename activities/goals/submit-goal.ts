@@ -73,15 +73,10 @@ export async function runAgain(caller: Caller, goalId: string): Promise<string> 
 
 /** The part of the preflight that needs no worker, and so can answer at once. */
 async function refuseWhatCannotWork(db: Transaction, submission: Submission): Promise<void> {
-  const { project, risk, workspace, dirty, done, attach } = submission;
+  const { project, workspace, dirty, done, attach } = submission;
   if (Buffer.byteLength(JSON.stringify(submission)) > limits.definitionFileBytes) {
     const message = 'A Goal may be 1 MB at most. Move long text into a file under `attach`.';
     throw new CountersignError('too_large', message);
-  }
-  if (risk === 'high') {
-    const message =
-      '`risk: high` needs a reviewer, which this version does not have. Use low or medium.';
-    throw new CountersignError('refused', message);
   }
   if (!workspace?.git && (workspace?.ref || dirty)) {
     const message = 'A `ref` or --dirty needs a repository. Add `workspace.git`.';

@@ -51,5 +51,3 @@ function answerIn(given: Json, phase: Phase, { dependencies, request }: Session)
   }
   return read.answer;
 }
-
-export const answer = answerTool('execute');

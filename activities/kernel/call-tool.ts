@@ -1,6 +1,7 @@
 import type { JsonObject } from '@countersign/workflows/protocol/capability';
+import type { Phase } from '@countersign/workflows/protocol/definitions';
 import { kernelLimits } from '@countersign/workflows/protocol/kernel';
-import { answer } from './answer';
+import { answerTool } from './answer';
 import { commit } from './commit';
 import { describe, manifest, search } from './discover';
 import { asRefusal, requireTurn, turnEnded } from './guards';
@@ -12,18 +13,20 @@ import type { Session } from './session';
 import { parseStrictJson } from './strict-json';
 import type { Tool } from './tool';
 
-export const tools: Tool[] = [
-  manifest,
-  search,
-  describe,
-  read,
-  propose,
-  preview,
-  validate,
-  commit,
-  revert,
-  answer,
-];
+export function toolsFor(phase: Phase): Tool[] {
+  return [
+    manifest,
+    search,
+    describe,
+    read,
+    propose,
+    preview,
+    validate,
+    commit,
+    revert,
+    answerTool(phase),
+  ];
+}
 
 /** Rejects with a KernelRefusal, which it has recorded. */
 export async function callTool(session: Session, call: ToolCall): Promise<JsonObject> {
@@ -47,6 +50,7 @@ async function dispatch(
 ): Promise<JsonObject> {
   await requireTurn(session);
   if (session.answer) throw turnEnded('You have answered.');
+  const tools = toolsFor(session.request.phase);
   const tool = tools.find((each) => each.name === name);
   if (!tool) {
     const mend = session.catalog.descriptors.has(name)
@@ -54,7 +58,7 @@ async function dispatch(
       : `Use one of: ${tools.map((each) => each.name).join(', ')}.`;
     throw refusal('UNKNOWN_TOOL', 'tool', `There is no tool "${name.slice(0, 100)}".`, mend);
   }
-  if (tool !== answer && session.journal.isFull()) {
+  if (tool.name !== 'answer' && session.journal.isFull()) {
     const message = 'This turn has made as many calls as its record can hold.';
     throw refusal('RECORD_FULL', 'tool', message, 'Call answer, and say what is left to do.');
   }

@@ -30,7 +30,7 @@ export const manifest = defineTool({
       protocol: opened.protocol,
       catalog: opened.catalog,
       grant: { capabilities: request.granted, ...(opened.write && { write: opened.write }) },
-      budgetLeft: await budgetLeft(dependencies.db, request.goal.id),
+      budgetLeft: request.blind?.budgetLeft ?? (await budgetLeft(dependencies.db, request.goal.id)),
     };
     if (!fits) return { ...about, next: `${granted.length} capabilities are granted. Use search.` };
     journal.note({ kind: 'described', ids: granted.map(({ id }) => id) });

@@ -1,5 +1,6 @@
 import type { Shortfall } from '@countersign/workflows/protocol/budget';
 import type { JsonObject } from '@countersign/workflows/protocol/capability';
+import type { Phase } from '@countersign/workflows/protocol/definitions';
 import type { Goal } from '@countersign/workflows/protocol/goal';
 import type { Digest } from '@countersign/workflows/protocol/primitives';
 import type { Answer } from '@countersign/workflows/protocol/turn';
@@ -45,9 +46,19 @@ export interface KernelRequest {
   goal: Goal;
   lease: Lease;
   agent: string;
+  /** Which answer it takes. */
+  phase: Phase;
+  /** The ids of the Capsule's Proposals, which a Challenge must name. */
+  proposals?: string[];
   capsule: Digest;
   /** Patterns of the capabilities that this turn may use. */
   granted: string[];
+  /** Globs of the paths that they may write; `null` allows every path. */
+  write: string[] | null;
+  /** It may change nothing outside its checkout. */
+  readsOnly: boolean;
+  /** Behind a barrier, search learns nothing from the turn, and this budget stands for the real one. */
+  blind?: { budgetLeft: { usd: number; timeMs: number } };
   /** Where capabilities that work in the checkout run. */
   sandbox: Sandbox;
   signal: AbortSignal;

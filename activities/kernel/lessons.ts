@@ -17,6 +17,7 @@ export function noteHits(
 /** Teaches search the requests that led to these capabilities, now that they have worked. */
 export async function learnFrom(learner: Learner, used: string[]): Promise<void> {
   const { dependencies, foundBy } = learner;
+  if (learner.request.blind) return;
   const { project } = learner.request.goal.submission;
   for (const capability of used) {
     const request = foundBy.get(capability);
@@ -32,7 +33,14 @@ export async function learnFrom(learner: Learner, used: string[]): Promise<void>
 export async function learnFromLastTurn({ dependencies, request }: Learner): Promise<void> {
   const { db } = dependencies;
   const { goalId, turn } = request.lease;
-  const records = (await readKernelRecords(db, goalId)).filter((each) => each.turn === turn - 1);
+  if (request.readsOnly) return;
+  const last = await db.turn.findFirst({
+    where: { goalId, number: { lt: turn }, duty: { equals: { kind: 'write' } } },
+    orderBy: { number: 'desc' },
+    select: { number: true },
+  });
+  if (!last) return;
+  const records = (await readKernelRecords(db, goalId)).filter((each) => each.turn === last.number);
   if (records.length === 0) return;
   const commits = commitsIn(await readStory(db, goalId));
   const done = commits.filter(({ progress }) => progress.state === 'done').map(({ id }) => id);

@@ -1,6 +1,6 @@
 import type { Dependencies } from '../service/dependencies';
 import { callAll } from './call-all';
-import { callTool, tools } from './call-tool';
+import { callTool, toolsFor } from './call-tool';
 import { asRefusal, turnEnded } from './guards';
 import type { Kernel, KernelRequest, ToolCall, ToolResult } from './kernel';
 import { learnFromLastTurn } from './lessons';
@@ -19,6 +19,7 @@ export async function openKernel(
     signal: AbortSignal.any([given.signal, closing.signal]),
     onActivity: (line) => given.onActivity(secrets.scrub(line)),
   };
+  const tools = toolsFor(given.phase);
   const underWay = new Set<Promise<unknown>>();
   let opening: Promise<Session> | null = null;
   let session: Session | null = null;

@@ -46,8 +46,8 @@ export async function openSession(
   request: KernelRequest,
 ): Promise<Session> {
   const { db, catalogs } = dependencies;
-  const { goal, agent, capsule, granted, lease } = request;
-  const grant = { ...grantOf(goal), capabilities: granted };
+  const { goal, agent, capsule, granted, write, readsOnly, lease } = request;
+  const grant = { ...grantOf(goal), write, capabilities: granted };
   const policies = await readPolicies(db);
   const opened: EntryOf<'opened'> = {
     kind: 'opened',
@@ -58,7 +58,10 @@ export async function openSession(
     catalog: goal.catalog,
     grant: digestOf(grant),
     policy: digestOf(policies.filter(({ policy }) => governs(policy, goal.submission.project))),
-    situation: await situationOf(db, goal, { granted, suspended: [] }),
+    situation: {
+      ...(await situationOf(db, goal, { granted, suspended: [] })),
+      ...(readsOnly && { readsOnly }),
+    },
     write: grant.write,
   };
   return {

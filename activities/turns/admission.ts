@@ -25,7 +25,7 @@ export async function admit(
     await wakeNextInLine(tx);
     return { kind: 'exhausted', shortfall };
   }
-  if (paused || (await mustWaitForSlot(tx, goalId))) {
+  if (paused || (await mustWaitForSlot(tx, { goalId, number }))) {
     await tx.turn.updateMany({ where: { goalId, number, held: false }, data: { held: true } });
     return { kind: 'held' };
   }

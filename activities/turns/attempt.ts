@@ -1,12 +1,14 @@
 import { join } from 'node:path';
 import type { Artifact } from '@countersign/workflows/protocol/artifact';
 import type { Shortfall } from '@countersign/workflows/protocol/budget';
+import type { Grant } from '@countersign/workflows/protocol/contract';
 import { durationMs } from '@countersign/workflows/protocol/duration';
+import type { Duty } from '@countersign/workflows/protocol/duty';
 import type { Goal, RosterEntry } from '@countersign/workflows/protocol/goal';
 import type { Digest } from '@countersign/workflows/protocol/primitives';
 import type { SandboxKind } from '@countersign/workflows/protocol/turn';
 import { diagnosticOf } from '@countersign/workflows/rules/checks';
-import { grantOf } from '@countersign/workflows/rules/contract';
+import { keepsFiles, phaseOf } from '@countersign/workflows/rules/duty';
 import type { AgentResult } from '../agents/adapter';
 import { loginHosts } from '../agents/login';
 import type { Lease } from '../gateway/gateway';
@@ -19,12 +21,15 @@ import { GRACE_MS, type Interruption, type Shift } from '../work/shift';
 import { withTimeLimit } from '../work/time-limit';
 import { type Workplace, withWorkplace } from '../work/workplace';
 import type { Snapshot } from '../workspaces/workspaces';
+import { misfitOf } from './clean-answer';
 import { layAttachments, sealCapsule } from './seal-capsule';
 import { withKernel } from './with-kernel';
 
 export interface Assignment {
   goal: Goal;
   member: RosterEntry;
+  duty: Duty;
+  grant: Grant;
   lease: Lease;
   /** The work to start from. */
   artifact: (Artifact & { digest: Digest }) | null;
@@ -41,7 +46,7 @@ export interface Attempt {
   /** `null` if it was interrupted before the agent started. */
   run: AgentRun | null;
   interruption: Interruption | null;
-  /** `null` if the files are not worth keeping. */
+  /** `null` if the files are not worth keeping, or its Duty keeps none. */
   snapshot: Snapshot | null;
 }
 
@@ -51,7 +56,7 @@ export async function attempt(
   assignment: Assignment,
   shift: Shift,
 ): Promise<Attempt> {
-  const { goal, member, artifact, onActivity } = assignment;
+  const { goal, member, duty, artifact, onActivity } = assignment;
   const confined = await confinesAgent(dependencies, member.agent);
   // Only there does a checkout always have one path, which installed scripts may have recorded.
   const reuseInstalled = confined && process.platform === 'linux';
@@ -63,11 +68,11 @@ export async function attempt(
     const interruption = shift.interruption();
     const keep = interruption
       ? interruption.kind === 'exhausted' || interruption.kind === 'paused'
-      : run?.end.kind === 'answered';
+      : run?.end.kind === 'answered' || run?.end.kind === 'malformed';
     return {
       run,
       interruption,
-      snapshot: run && keep ? await workplace.checkout.snapshot() : null,
+      snapshot: run && keep && keepsFiles(goal, duty) ? await workplace.checkout.snapshot() : null,
     };
   });
 }
@@ -79,7 +84,7 @@ async function runAgent(
   shift: Shift,
 ): Promise<AgentRun> {
   const { db, agents, secrets } = dependencies;
-  const { goal, member, lease, artifact, onActivity } = assignment;
+  const { goal, member, duty, grant, lease, artifact, onActivity } = assignment;
   const { agent, provider } = member;
   const onExhausted = (shortfall: Shortfall): void =>
     shift.interrupt({ kind: 'exhausted', shortfall }, GRACE_MS);
@@ -88,7 +93,7 @@ async function runAgent(
   const request = {
     sandbox: { ...folders, attachments, confined, mounts: agent.mounts },
     session: {
-      hosts: [...grantOf(goal).hosts, ...loginHosts(agent)],
+      hosts: [...grant.hosts, ...loginHosts(agent)],
       ...(provider && {
         models: {
           lease,
@@ -105,6 +110,8 @@ async function runAgent(
   return withEnclosure(dependencies, request, async ({ sandbox, session, env }) => {
     if (!session) throw new Error('A turn has a session at the gateway');
     const occasion = {
+      agent,
+      duty,
       artifact: artifact?.digest ?? null,
       attachments: attached.map((file) => ({
         ...file,
@@ -112,13 +119,13 @@ async function runAgent(
       })),
       setupFailure: setup?.problem ? `${setup.problem}\n${diagnosticOf(setup.output, 3000)}` : null,
     };
-    const { capsule, digest } = await sealCapsule(db, lease, occasion, agent.adapter);
+    const { capsule, digest } = await sealCapsule(db, lease, occasion);
     const ownEnv = await resolveEnv(secrets, agent);
     const { token, fetch } = session;
     const run = (kernel: Kernel, signal: AbortSignal): Promise<AgentResult> =>
       agents.run({
         agent,
-        phase: 'execute',
+        phase: phaseOf(duty),
         capsule,
         sandbox,
         home: folders.home,
@@ -131,11 +138,13 @@ async function runAgent(
         onActivity,
         signal,
       });
-    const scope = { goal, agent, lease, capsule: digest, sandbox, onActivity, onExhausted };
+    const scope = { goal, agent, duty, lease, capsule, digest, sandbox, onActivity, onExhausted };
     const result = await withinTimeout(agent.timeout, shift.signal, (signal) =>
       withKernel(dependencies, { ...scope, signal }, run),
     );
-    return { ...result, capsule: digest, sandbox: sandbox.kind };
+    const message = result.end.kind === 'answered' && misfitOf(result.end.answer, capsule);
+    const end = message ? { kind: 'malformed' as const, message } : result.end;
+    return { ...result, end, capsule: digest, sandbox: sandbox.kind };
   });
 }
 

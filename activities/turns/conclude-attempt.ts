@@ -1,145 +1,119 @@
 import type { Transaction, TurnRow } from '@countersign/prisma/client';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
-import type { Answer, Turn } from '@countersign/workflows/protocol/turn';
+import type { Answer, Turn, TurnStatus } from '@countersign/workflows/protocol/turn';
 import { excerpt } from '@countersign/workflows/rules/checks';
-import { artifactTypeOf } from '@countersign/workflows/rules/contract';
 import { eventsOf } from '@countersign/workflows/rules/story';
 import { withGoal } from '../goals/lock-goal';
 import { mustStop } from '../goals/stop-goal';
 import { putBlob } from '../ledger/blobs';
-import { readStory, record } from '../ledger/chain';
+import { readStory } from '../ledger/chain';
 import type { Secrets } from '../secrets/secrets';
 import type { Dependencies } from '../service/dependencies';
 import type { Assignment, Attempt } from './attempt';
-import { endTurn, failAttempt, heldBy } from './lease';
-import { recordClaims, type Work } from './record-claims';
+import { cleanAnswer } from './clean-answer';
+import { cancelledTurn, endTurn, whyLate } from './end-turn';
+import { failAttempt, heldBy } from './lease';
+import { publishWork } from './publish-work';
+import { recordClaims } from './record-claims';
 
-// A fault is retried once. After that the turn has failed, and the next agent takes over.
-const mostAgentFaults = 2;
-const answerCharacters = 20_000;
-const mostCitations = 50;
-
-const statusOf = {
-  done: 'completed',
-  question: 'needs_input',
-  cannotProceed: 'cannot_proceed',
-} as const;
+// A crash is retried once, and so is a malformed answer. After that the turn has failed.
+const mostFaultsOfOneSort = 2;
 
 /** Records an attempt, if it still holds its lease: as the end of the turn, or as a fault. */
 export function concludeAttempt(
   { db, secrets }: Pick<Dependencies, 'db' | 'secrets'>,
   assignment: Assignment,
   row: TurnRow,
-  { run, interruption, snapshot }: Attempt,
+  attempt: Attempt,
 ): Promise<void> {
-  const { goal, lease } = assignment;
+  const { goal, member, duty, lease } = assignment;
+  const { run, interruption } = attempt;
   return withGoal(db, goal.id, async (tx, goalRow) => {
+    const ended = { goalId: goal.id, number: lease.turn, status: 'ended' };
+    // A barrier that closed has ended it, and so has a try at this whose success went unheard.
+    if ((await tx.turn.count({ where: ended })) > 0) return;
     const held = (await tx.turn.count({ where: heldBy(lease) })) > 0;
-    const stopped = mustStop(goalRow);
+    const late = await whyLate(tx, goal.id, duty);
+    const stopped = late !== null || mustStop(goalRow);
     if (!held || (interruption?.kind === 'lost' && !stopped)) {
       throw new CountersignError('unavailable', `Turn ${lease.turn} was interrupted.`);
     }
     const turn: Turn = {
-      version: 1,
-      number: lease.turn,
-      agent: row.agent,
-      phase: 'execute',
-      status: 'cancelled',
-      attempts: lease.attempt,
+      ...cancelledTurn(row, member.agent),
       capsule: run?.capsule ?? null,
       sandbox: run?.sandbox ?? null,
       program: run?.program ? excerpt(secrets.scrub(run.program), 200) : null,
-      metered: assignment.member.agent.login !== 'own',
-      startedAt: (row.startedAt ?? new Date()).toISOString(),
-      endedAt: new Date().toISOString(),
-      answer: null,
-      shortfall: null,
-      problem: snapshot?.kind === 'refused' ? secrets.scrub(snapshot.problem) : null,
-      artifact: assignment.artifact?.digest ?? null,
-      output: run?.output ? await putBlob(tx, secrets.scrub(run.output)) : null,
+      problem: late,
+      artifact: late ? null : (assignment.artifact?.digest ?? null),
+      // What a late agent printed holds the answer that is refused.
+      output: run?.output && !late ? await putBlob(tx, secrets.scrub(run.output)) : null,
     };
     if (stopped) return endTurn(tx, goal.id, turn);
-    if (interruption?.kind === 'exhausted') {
-      const { artifact } = await publish(tx, assignment, snapshot, null);
-      const { shortfall } = interruption;
-      return endTurn(tx, goal.id, { ...turn, status: 'exhausted', shortfall, artifact });
-    }
-    if (run?.end.kind === 'answered') {
-      const answer = cleaned(run.end.answer, secrets);
-      const work = await publish(tx, assignment, snapshot, answer);
-      if (answer.kind === 'done') {
-        // A summary of files that were refused says nothing of the earlier work.
-        const summary = snapshot?.kind === 'taken' ? answer.summary : '';
-        await recordClaims(tx, assignment, { ...answer, summary }, work);
-      }
-      const status = statusOf[answer.kind];
-      return endTurn(tx, goal.id, { ...turn, status, answer, artifact: work.artifact });
-    }
-    // After the answer: a pause refuses an agent nothing, so one that finished in time did finish.
-    if (interruption?.kind === 'paused') {
-      const { artifact } = await publish(tx, assignment, snapshot, null);
-      return endTurn(tx, goal.id, { ...turn, status: 'paused', artifact });
-    }
-    const problem = run?.end.kind === 'fault' ? run.end.message : 'It ended with no answer.';
-    return recordFault(tx, assignment, { ...turn, problem: excerpt(secrets.scrub(problem), 2000) });
+    return recordOutcome(tx, secrets, assignment, turn, attempt);
   });
+}
+
+async function recordOutcome(
+  tx: Transaction,
+  secrets: Secrets,
+  assignment: Assignment,
+  blank: Turn,
+  { run, interruption, snapshot }: Attempt,
+): Promise<void> {
+  const goalId = assignment.goal.id;
+  const exhausted = interruption?.kind === 'exhausted';
+  const answer =
+    run?.end.kind === 'answered' && !exhausted ? cleanAnswer(run.end.answer, secrets) : null;
+  const work = await publishWork(tx, assignment, snapshot, answer);
+  const refusal = snapshot?.kind === 'refused' ? secrets.scrub(snapshot.problem) : null;
+  const turn = { ...blank, problem: refusal, artifact: work.artifact };
+  if (exhausted) {
+    return endTurn(tx, goalId, { ...turn, status: 'exhausted', shortfall: interruption.shortfall });
+  }
+  if (answer?.kind === 'done') {
+    // A summary of files that were refused or thrown away says nothing of the earlier work.
+    const summary = snapshot?.kind === 'taken' ? answer.summary : '';
+    await recordClaims(tx, assignment, { ...answer, summary }, work);
+  }
+  if (answer) return endTurn(tx, goalId, { ...turn, status: statusOf(answer), answer });
+  // After the answer: a pause refuses an agent nothing, so one that finished in time did finish.
+  if (interruption?.kind === 'paused') return endTurn(tx, goalId, { ...turn, status: 'paused' });
+
+  const said = run && 'message' in run.end ? run.end.message : 'It ended with no answer.';
+  const message = excerpt(secrets.scrub(said), 2000);
+  const badAnswer = run?.end.kind === 'malformed' ? message : undefined;
+  const problem = badAnswer === undefined ? message : `Its answer was malformed. ${message}`;
+  const askedAgain = run?.end.kind === 'malformed' && run.end.askedAgain === true;
+  return recordFault(tx, assignment, { ...turn, problem }, { badAnswer, askedAgain });
+}
+
+function statusOf({ kind }: Answer): TurnStatus {
+  if (kind === 'question') return 'needs_input';
+  return kind === 'cannotProceed' ? 'cannot_proceed' : 'completed';
 }
 
 async function recordFault(
   tx: Transaction,
   { goal, lease }: Assignment,
   turn: Turn,
+  { badAnswer, askedAgain }: { badAnswer: string | undefined; askedAgain: boolean },
 ): Promise<void> {
   const message = `Turn ${turn.number}, attempt ${lease.attempt}, by ${turn.agent}: ${turn.problem}`;
-  await failAttempt(tx, lease, { blame: 'agent', message, output: turn.output });
-  const faults = eventsOf(
-    await readStory(tx, goal.id, ['fault.recorded']),
-    'fault.recorded',
-  ).filter(({ content }) => content.turn === turn.number && content.blame === 'agent');
-  if (faults.length >= mostAgentFaults) await endTurn(tx, goal.id, { ...turn, status: 'failed' });
-}
-
-/** Answers the work as it now stands: a new Artifact, the earlier one, or `null` for the base. */
-async function publish(
-  tx: Transaction,
-  { goal, member, lease, artifact: earlier }: Assignment,
-  snapshot: Attempt['snapshot'],
-  answer: Answer | null,
-): Promise<Work> {
-  const before = { artifact: earlier?.digest ?? null, tree: earlier?.tree ?? goal.base.tree };
-  if (snapshot?.kind !== 'taken') return before;
-  const { kind, ...change } = snapshot;
-  const { tree } = change;
-  const done = answer?.kind === 'done' ? answer : null;
-  if (tree === goal.base.tree) return { artifact: null, tree };
-  if (tree === earlier?.tree && !done) return before;
-
-  const artifact = await record(tx, goal.id, lease.turn, {
-    type: 'artifact.published',
-    content: {
-      version: 1,
-      type: artifactTypeOf(goal),
-      agent: member.agent.name,
-      turn: lease.turn,
-      summary: done?.summary ?? '',
-      baseTree: goal.base.tree,
-      ...change,
-    },
+  const malformed =
+    badAnswer === undefined ? undefined : { diagnostic: badAnswer, artifact: turn.artifact };
+  await failAttempt(tx, lease, {
+    blame: 'agent',
+    message,
+    output: turn.output,
+    ...(malformed && { malformed }),
   });
-  return { artifact, tree };
-}
-
-function cleaned(answer: Answer, secrets: Secrets): Answer {
-  const clean = (text: string, longest = answerCharacters): string =>
-    excerpt(secrets.scrub(text), longest);
-  switch (answer.kind) {
-    case 'done': {
-      const citations = answer.citations.slice(0, mostCitations).map((text) => clean(text, 500));
-      return { kind: 'done', summary: clean(answer.summary), citations };
-    }
-    case 'question':
-      return { kind: 'question', question: clean(answer.question) };
-    case 'cannotProceed':
-      return { kind: 'cannotProceed', reason: clean(answer.reason, 2000) };
+  const alike = eventsOf(await readStory(tx, goal.id, ['fault.recorded']), 'fault.recorded').filter(
+    ({ content }) =>
+      content.turn === turn.number &&
+      content.blame === 'agent' &&
+      !content.malformed === !malformed,
+  );
+  if (askedAgain || alike.length >= mostFaultsOfOneSort) {
+    await endTurn(tx, goal.id, { ...turn, status: 'failed' });
   }
 }

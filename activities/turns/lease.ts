@@ -1,18 +1,18 @@
 import type { Database, Transaction, TurnRow } from '@countersign/prisma/client';
+import { Duty } from '@countersign/workflows/protocol/duty';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
-import type { Fault, Turn } from '@countersign/workflows/protocol/turn';
+import type { Fault } from '@countersign/workflows/protocol/turn';
 import type { Exhausted, Held } from '@countersign/workflows/rules/delivery';
-import { frozenIn, workAfter } from '@countersign/workflows/rules/story';
 import { settleAbandoned } from '../budgets/reservations';
 import { chargeTurn } from '../budgets/work-charges';
 import type { Lease } from '../gateway/gateway';
 import { withGoal } from '../goals/lock-goal';
 import { requireRunning } from '../goals/stop-goal';
 import { sealKernelRecords } from '../kernel/seal-records';
-import { readStory, record } from '../ledger/chain';
+import { record } from '../ledger/chain';
 import { admit } from './admission';
+import { abandonTurn, whyLate } from './end-turn';
 import { LEASE_MS } from './lease-time';
-import { wakeNextInLine } from './queue';
 
 // A turn's row is its lease. Taking it raises `attempt`, which fences off every earlier holder.
 
@@ -35,19 +35,24 @@ export function heldBy({
   return { goalId, number: turn, attempt, status: 'running' };
 }
 
+/** Answers `null` if the turn has ended, as one does that is too late for its barrier. */
 export function takeLease(
   db: Database,
   goalId: string,
   number: number,
   unmetered: boolean,
-): Promise<TurnRow | Exhausted | Held> {
+): Promise<TurnRow | Exhausted | Held | null> {
   return withGoal(db, goalId, async (tx, goal) => {
     requireRunning(goal);
     const where = { goalId_number: { goalId, number } };
     const row = await tx.turn.findUnique({ where });
     // A budget took it out of line, and that answer was lost. The workflow puts it back and asks.
     if (!row) return { kind: 'held' };
-    if (row.status === 'ended') throw new Error(`Turn ${number} has ended`);
+    if (row.status === 'ended') return null;
+    if (await whyLate(tx, goalId, Duty.parse(row.duty))) {
+      await abandonTurn(tx, row);
+      return null;
+    }
     if (row.attempt >= mostAttempts) {
       const message = `Turn ${number} was interrupted ${row.attempt} times, so no more is spent on it. See the worker's log.`;
       throw new CountersignError('refused', message);
@@ -77,7 +82,7 @@ export function takeLease(
 export async function failAttempt(
   tx: Transaction,
   lease: Lease,
-  fault: Pick<Fault, 'blame' | 'message' | 'output'>,
+  fault: Pick<Fault, 'blame' | 'message' | 'output' | 'malformed'>,
 ): Promise<void> {
   const { goalId, turn, attempt } = lease;
   await sealKernelRecords(tx, goalId, turn);
@@ -87,39 +92,10 @@ export async function failAttempt(
   await tx.turn.updateMany({ where: heldBy(lease), data: { status: 'queued' } });
 }
 
-export async function endTurn(tx: Transaction, goalId: string, turn: Turn): Promise<void> {
-  const { number } = turn;
-  await sealKernelRecords(tx, goalId, number);
-  await record(tx, goalId, number, { type: 'turn.ended', content: turn });
-  await settleAbandoned(tx, { goalId, turn: number });
-  await tx.turn.update({ where: { goalId_number: { goalId, number } }, data: { status: 'ended' } });
-  await wakeNextInLine(tx);
-}
-
-/** Ends the turns that no worker saw to their end, since the Goal is closing. */
+/** Ends the turns that are still open, since the Goal or their barrier is closing. */
 export async function abandonTurns(tx: Transaction, goalId: string): Promise<void> {
-  for (const row of await tx.turn.findMany({ where: { goalId, status: { not: 'ended' } } })) {
-    const now = new Date().toISOString();
-    const story = await readStory(tx, goalId, ['goal.frozen', 'turn.ended']);
-    const member = frozenIn(story).content.roster.find(({ agent }) => agent.name === row.agent);
-    await endTurn(tx, goalId, {
-      version: 1,
-      number: row.number,
-      agent: row.agent,
-      phase: 'execute',
-      status: 'cancelled',
-      attempts: row.attempt,
-      capsule: null,
-      sandbox: null,
-      program: null,
-      metered: member?.agent.login !== 'own',
-      startedAt: row.startedAt?.toISOString() ?? now,
-      endedAt: now,
-      answer: null,
-      shortfall: null,
-      problem: null,
-      artifact: workAfter(story),
-      output: null,
-    });
+  const where = { goalId, status: { not: 'ended' } };
+  for (const row of await tx.turn.findMany({ where, orderBy: { number: 'asc' } })) {
+    await abandonTurn(tx, row);
   }
 }

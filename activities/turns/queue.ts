@@ -23,6 +23,8 @@ export interface TurnInLine {
   waiting: TurnWait | null;
 }
 
+type TurnId = Pick<TurnInLine, 'goalId' | 'number'>;
+
 const slotLapsesMs = 30_000;
 const longestLine = 5000;
 
@@ -37,24 +39,24 @@ export async function lockQueue(tx: Transaction): Promise<Concurrency | null> {
   return concurrency;
 }
 
-/** Oldest first. The turn of the Goal that is `asking` is in line even if its slot has lapsed. */
+/** Oldest first. The turn that is `asking` is in line even if its slot has lapsed. */
 export async function readLine(
   db: Transaction,
   limits: Concurrency,
-  asking?: string,
+  asking?: TurnId,
 ): Promise<TurnInLine[]> {
   const rows = await db.turn.findMany({
     where: { status: { in: ['queued', 'running'] } },
     omit: { activity: true },
     include: { goal: { select: { title: true, project: true, stop: true } } },
-    orderBy: [{ queuedAt: 'asc' }, { goalId: 'asc' }],
+    orderBy: [{ queuedAt: 'asc' }, { goalId: 'asc' }, { number: 'asc' }],
     take: longestLine,
   });
   const pauses = await readPauses(db);
   const turns = rows.map(({ goal, heartbeatAt, ...row }) => {
     const active = !row.held && Date.now() - (heartbeatAt?.getTime() ?? 0) < slotLapsesMs;
     const paused = pauses.some((pause) => covers(pause, { ...goal, agent: row.agent }));
-    const inLine = !active && !paused && !goal.stop && (row.held || row.goalId === asking);
+    const inLine = !active && !paused && !goal.stop && (row.held || isTurn(row, asking));
     return { ...row, ...goal, active, paused, inLine };
   });
   const line = turns.filter((turn) => turn.inLine);
@@ -68,11 +70,15 @@ export async function readLine(
   });
 }
 
-export async function mustWaitForSlot(tx: Transaction, goalId: string): Promise<boolean> {
+export async function mustWaitForSlot(tx: Transaction, asking: TurnId): Promise<boolean> {
   const limits = await lockQueue(tx);
   if (!limits) return false;
-  const turn = (await readLine(tx, limits, goalId)).find((each) => each.goalId === goalId);
+  const turn = (await readLine(tx, limits, asking)).find((each) => isTurn(each, asking));
   return turn === undefined || turn.waiting?.for === 'slot';
+}
+
+function isTurn(turn: TurnId, other: TurnId | undefined): boolean {
+  return turn.goalId === other?.goalId && turn.number === other.number;
 }
 
 /** Call it when a slot may have come free. Those that are woken ask for it themselves. */
@@ -87,7 +93,9 @@ export async function sweepQueue(db: Database): Promise<void> {
 }
 
 async function wakeThoseWithRoom(db: Transaction, limits: Concurrency): Promise<void> {
-  for (const { goalId, held, waiting } of await readLine(db, limits)) {
-    if (held && waiting?.for === 'worker') await enqueue(db, 'wake', { id: goalId, run: 0 });
+  const line = await readLine(db, limits);
+  const ready = line.filter(({ held, waiting }) => held && waiting?.for === 'worker');
+  for (const id of new Set(ready.map(({ goalId }) => goalId))) {
+    await enqueue(db, 'wake', { id, run: 0 });
   }
 }

@@ -1,20 +1,29 @@
 import { isUtf8 } from 'node:buffer';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Database } from '@countersign/prisma/client';
+import type { Database, Transaction } from '@countersign/prisma/client';
 import type { Capsule } from '@countersign/workflows/protocol/capsule';
 import type { Agent } from '@countersign/workflows/protocol/definitions';
 import type { Attachment } from '@countersign/workflows/protocol/goal';
 import type { Digest } from '@countersign/workflows/protocol/primitives';
 import { capsuleFor, type Occasion } from '@countersign/workflows/rules/capsule';
-import { frozenIn } from '@countersign/workflows/rules/story';
-import { usdOf } from '@countersign/workflows/rules/wording';
+import { grantFor } from '@countersign/workflows/rules/contract';
+import { isBehindBarrier } from '@countersign/workflows/rules/duty';
+import { artifactIn, frozenIn, malformedIn, type Story } from '@countersign/workflows/rules/story';
 import { leanCapsule } from '../agents/model/lean-capsule';
-import { budgetOf, readSpend } from '../budgets/spend';
+import { arenaBrief } from '../arena/brief';
+import { budgetLeft } from '../budgets/call-charges';
 import type { Lease } from '../gateway/gateway';
 import { withGoal } from '../goals/lock-goal';
 import { getBlob } from '../ledger/blobs';
 import { readStory, record } from '../ledger/chain';
+import { teamBrief } from '../team/brief';
+
+interface CapsuleRequest extends Pick<Occasion, 'turn' | 'duty' | 'attachments' | 'setupFailure'> {
+  agent: Agent;
+  /** The work that the turn starts from. */
+  artifact: Digest | null;
+}
 
 const inlineBytes = 16 * 1024;
 
@@ -39,21 +48,36 @@ export async function layAttachments(
 export function sealCapsule(
   db: Database,
   { goalId, turn, attempt }: Lease,
-  occasion: Omit<Occasion, 'turn' | 'budgetLeft'>,
-  adapter: Agent['adapter'],
+  request: Omit<CapsuleRequest, 'turn'>,
 ): Promise<{ capsule: Capsule; digest: Digest }> {
   return withGoal(db, goalId, async (tx, row) => {
     if (row.status === 'closed') throw new Error(`The Goal ${goalId} has closed`);
-    const story = await readStory(tx, goalId);
-    const budget = budgetOf(row);
-    const spent = await readSpend(tx, row);
-    const budgetLeft = {
-      usd: usdOf(Math.max(budget.microUsd - spent.microUsd, 0)),
-      timeMs: Math.max(budget.timeMs - spent.timeMs, 0),
-    };
-    const whole = capsuleFor(frozenIn(story).content, story, { ...occasion, turn, budgetLeft });
-    const capsule = adapter === 'model' ? leanCapsule(whole) : whole;
+    const capsule = await buildCapsule(tx, await readStory(tx, goalId), { ...request, turn });
     const event = { type: 'capsule.sealed', content: capsule } as const;
     return { capsule, digest: await record(tx, goalId, `${turn}/${attempt}`, event) };
   });
+}
+
+/** `whole` is the Goal's whole story, of which the Duty's brief says what the turn may know. */
+export async function buildCapsule(
+  tx: Transaction,
+  whole: Story,
+  { agent, artifact, ...request }: CapsuleRequest,
+): Promise<Capsule> {
+  const { turn, duty } = request;
+  const goal = frozenIn(whole).content;
+  const brief = isBehindBarrier(duty)
+    ? await arenaBrief(tx, whole, { duty, agent: agent.name })
+    : await teamBrief(tx, whole, { duty, agent: agent.name });
+  const { usd, timeMs } = await budgetLeft(tx, goal.id);
+  const occasion = {
+    ...request,
+    artifact: artifactIn(whole, artifact),
+    grant: grantFor(goal, whole, duty),
+    budgetLeft: { usd, timeMs },
+    badAnswer: malformedIn(whole, turn)?.diagnostic,
+  };
+  const capsule = capsuleFor(goal, brief.story, occasion, brief.capsule);
+  // Every proposer gets the same Capsule, whatever its adapter.
+  return agent.adapter === 'model' && duty.kind !== 'propose' ? leanCapsule(capsule) : capsule;
 }

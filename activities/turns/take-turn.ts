@@ -1,11 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database, Transaction, TurnRow } from '@countersign/prisma/client';
-import type { TurnInput } from '@countersign/workflows/goal/activities';
+import { isMetered } from '@countersign/workflows/protocol/definitions';
+import type { Duty } from '@countersign/workflows/protocol/duty';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { RosterEntry } from '@countersign/workflows/protocol/goal';
-import type { Turn } from '@countersign/workflows/protocol/turn';
+import { grantFor } from '@countersign/workflows/rules/contract';
 import type { Exhausted, Held, TurnReport } from '@countersign/workflows/rules/delivery';
-import { artifactIn, eventsOf, frozenIn, type Story } from '@countersign/workflows/rules/story';
+import { isBehindBarrier, sameDuty, stageOf } from '@countersign/workflows/rules/duty';
+import {
+  artifactIn,
+  eventsOf,
+  frozenIn,
+  malformedIn,
+  type Story,
+} from '@countersign/workflows/rules/story';
+import type { InLine, TurnInput } from '@countersign/workflows/turn/activities';
 import { enterStage, withGoal } from '../goals/lock-goal';
 import { requireMeans } from '../goals/preflight';
 import { requireRunning } from '../goals/stop-goal';
@@ -17,38 +26,52 @@ import { createActivityFeed } from './activity-feed';
 import { admit } from './admission';
 import { attempt } from './attempt';
 import { concludeAttempt } from './conclude-attempt';
+import { abandonTurn, whyLate } from './end-turn';
 import { leaseOf, takeLease } from './lease';
+import { readReport } from './report';
 
 const recordingTries = 30;
 
-export function queueTurn(db: Database, input: TurnInput): Promise<Exhausted | Held | null> {
-  const { goalId, number } = input;
+export function queueTurn(
+  db: Database,
+  input: TurnInput,
+): Promise<TurnReport | Exhausted | InLine | null> {
+  const { goalId, number, duty } = input;
   return withGoal(db, goalId, async (tx, goal) => {
     requireRunning(goal);
     const known = await tx.turn.findUnique({ where: { goalId_number: { goalId, number } } });
-    if (known && known.status !== 'queued') return null;
-    return admit(tx, goal, known ?? (await joinLine(tx, input)));
+    if (known && known.status !== 'queued') return readReport(tx, input);
+    const row = known ?? (await joinLine(tx, input));
+    if (await whyLate(tx, goalId, duty)) {
+      await abandonTurn(tx, row);
+      return readReport(tx, input);
+    }
+    if (!known) await enterStage(tx, goalId, stageOf(duty));
+    const obstacle = await admit(tx, goal, row);
+    return obstacle?.kind === 'held' ? held(tx, goalId, duty) : obstacle;
   });
 }
 
 async function joinLine(tx: Transaction, input: TurnInput): Promise<TurnRow> {
-  const { goalId, number } = input;
+  const { goalId, number, duty } = input;
   const story = await readStory(tx, goalId, ['goal.frozen', 'turn.ended']);
-  const last = eventsOf(story, 'turn.ended').at(-1)?.content;
   const agent = memberOf(story, input).agent.name;
+  const last = eventsOf(story, 'turn.ended').findLast(({ content }) =>
+    isBehindBarrier(duty)
+      ? content.agent === agent && sameDuty(content.duty, duty)
+      : sameDuty(content.duty, duty),
+  )?.content;
   const continues = last?.status === 'paused' && last.agent === agent;
-  await enterStage(tx, goalId, 'execute');
-  return tx.turn.create({
-    data: {
-      goalId,
-      number,
-      agent,
-      held: true,
-      continues,
-      // A turn that a pause stopped has waited in line once already.
-      queuedAt: continues ? last.startedAt : new Date(),
-    },
-  });
+  // A turn that a pause stopped has waited in line once already.
+  const queuedAt = continues ? last.startedAt : new Date();
+  return tx.turn.create({ data: { goalId, number, agent, duty, held: true, continues, queuedAt } });
+}
+
+async function held(tx: Transaction, goalId: string, duty: Duty): Promise<InLine> {
+  const barriers = isBehindBarrier(duty) ? await readStory(tx, goalId, ['barrier.opened']) : [];
+  const barrier = eventsOf(barriers, 'barrier.opened').at(-1)?.content;
+  if (!barrier) return { kind: 'held' };
+  return { kind: 'held', againInMs: Math.max(Date.parse(barrier.deadlineAt) - Date.now(), 1000) };
 }
 
 /** Attempts the turn until it has ended. One that ended before a crash is not paid for again. */
@@ -57,30 +80,47 @@ export async function takeTurn(
   input: TurnInput,
   signal: AbortSignal,
 ): Promise<TurnReport | Exhausted | Held> {
-  const { db, secrets } = dependencies;
-  const { goalId, number } = input;
   // Each round ends the turn or records a fault, and only a few faults are allowed.
   for (;;) {
-    const story = await readStory(db, goalId, ['goal.frozen', 'artifact.published', 'turn.ended']);
-    const ended = eventsOf(story, 'turn.ended').find(({ content }) => content.number === number);
-    if (ended) return reportOf(ended.content, story);
-
-    const goal = frozenIn(story).content;
-    const member = memberOf(story, input);
-    await learnRosterSecrets(secrets, goal.roster);
-    await requireMeans(dependencies, member).catch(waitForMend);
-    const row = await takeLease(db, goalId, number, member.agent.login === 'own');
-    if ('kind' in row) return row;
-    const lease = leaseOf(row);
-    const feed = createActivityFeed(lease, row, secrets);
-    const artifact = artifactIn(story, input.artifact);
-    const assignment = { goal, member, lease, artifact, onActivity: feed.add };
-    const request = { goalId, agent: row.agent, signal, renew: feed.flush };
-    const result = await withShift(dependencies, request, (shift) =>
-      attempt(dependencies, assignment, shift),
-    );
-    await despiteOutage(signal, () => concludeAttempt(dependencies, assignment, row, result));
+    const outcome =
+      (await readReport(dependencies.db, input)) ??
+      (await attemptOnce(dependencies, input, signal));
+    if (outcome) return outcome;
   }
+}
+
+async function attemptOnce(
+  dependencies: Dependencies,
+  input: TurnInput,
+  signal: AbortSignal,
+): Promise<Exhausted | Held | null> {
+  const { db, secrets } = dependencies;
+  const { goalId, number, duty } = input;
+  const story = await readStory(db, goalId);
+  const goal = frozenIn(story).content;
+  const member = memberOf(story, input);
+  await learnRosterSecrets(secrets, goal.roster);
+  await requireMeans(dependencies, member).catch(waitForMend);
+  const row = await takeLease(db, goalId, number, !isMetered(member.agent));
+  if (!row || 'kind' in row) return row;
+  const lease = leaseOf(row);
+  const feed = createActivityFeed(lease, row, secrets);
+  // The files of an attempt whose answer was malformed are paid for, so the next starts from them.
+  const artifact = artifactIn(story, (malformedIn(story, number) ?? input).artifact);
+  const grant = grantFor(goal, story, duty);
+  const assignment = { goal, member, duty, grant, lease, artifact, onActivity: feed.add };
+  const request = {
+    goalId,
+    agent: row.agent,
+    signal,
+    renew: feed.flush,
+    isLate: async (tx: Transaction) => (await whyLate(tx, goalId, duty)) !== null,
+  };
+  const result = await withShift(dependencies, request, (shift) =>
+    attempt(dependencies, assignment, shift),
+  );
+  await despiteOutage(signal, () => concludeAttempt(dependencies, assignment, row, result));
+  return null;
 }
 
 /** The preflight found these, so a restart has lost them. The work so far is worth waiting for. */
@@ -103,22 +143,8 @@ async function despiteOutage(signal: AbortSignal, conclude: () => Promise<void>)
   }
 }
 
-function memberOf(story: Story, { agentIndex }: TurnInput): RosterEntry {
-  const member = frozenIn(story).content.roster[agentIndex];
-  if (!member) throw new Error(`The roster has no agent number ${agentIndex}`);
+function memberOf(story: Story, { agent }: TurnInput): RosterEntry {
+  const member = frozenIn(story).content.roster.find((entry) => entry.agent.name === agent);
+  if (!member) throw new Error(`The roster has no agent "${agent}"`);
   return member;
-}
-
-function reportOf(
-  { status, artifact, answer, problem, shortfall }: Turn,
-  story: Story,
-): TurnReport {
-  const work = artifactIn(story, artifact);
-  return {
-    kind: 'turn',
-    status,
-    work: work && { artifact: work.digest, tree: work.tree },
-    problem: answer?.kind === 'cannotProceed' ? answer.reason : problem,
-    shortfall,
-  };
 }

@@ -82,7 +82,7 @@ describe.each(Object.keys(transports))('%s', (transport) => {
     };
     const goalId = await submitGoal(admin, Submission.parse(goal));
     await freeze(dependencies, goalId);
-    const input = { goalId, number: 1, agentIndex: 0, artifact: null };
+    const input = { goalId, number: 1, agent, duty: { kind: 'write' }, artifact: null };
     await queueTurn(db, input);
     const taking = takeTurn(dependencies, input, new AbortController().signal);
     await Promise.all([taking, meanwhile(goalId)]);

@@ -1,6 +1,9 @@
+import type { Capsule } from '@countersign/workflows/protocol/capsule';
+import type { Grant } from '@countersign/workflows/protocol/contract';
 import type { Agent } from '@countersign/workflows/protocol/definitions';
-import type { Goal } from '@countersign/workflows/protocol/goal';
-import { grantOf } from '@countersign/workflows/rules/contract';
+import type { Duty } from '@countersign/workflows/protocol/duty';
+import type { Digest } from '@countersign/workflows/protocol/primitives';
+import { isBehindBarrier, phaseOf } from '@countersign/workflows/rules/duty';
 import type { AgentResult } from '../agents/adapter';
 import type { Kernel, KernelRequest } from '../kernel/kernel';
 import { openKernel } from '../kernel/open-kernel';
@@ -9,8 +12,15 @@ import { childController } from '../sandbox/child-controller';
 import type { Dependencies } from '../service/dependencies';
 import { GRACE_MS } from '../work/shift';
 
-interface Scope extends Omit<KernelRequest, 'agent' | 'granted' | 'onAnswer'> {
+interface Scope
+  extends Pick<
+    KernelRequest,
+    'goal' | 'lease' | 'sandbox' | 'signal' | 'onActivity' | 'onExhausted'
+  > {
   agent: Agent;
+  duty: Duty;
+  capsule: Capsule;
+  digest: Digest;
 }
 
 /**
@@ -19,7 +29,7 @@ interface Scope extends Omit<KernelRequest, 'agent' | 'granted' | 'onAnswer'> {
  */
 export async function withKernel(
   dependencies: Dependencies,
-  scope: Scope,
+  { agent, duty, capsule, digest, ...scope }: Scope,
   run: (kernel: Kernel, signal: AbortSignal) => Promise<AgentResult>,
 ): Promise<AgentResult> {
   const ending = childController(scope.signal);
@@ -28,8 +38,14 @@ export async function withKernel(
   try {
     kernel = await openKernel(dependencies, {
       ...scope,
-      agent: scope.agent.name,
-      granted: grantedTo(scope.agent, scope.goal),
+      agent: agent.name,
+      phase: phaseOf(duty),
+      proposals: capsule.proposals?.map(({ id }) => id),
+      capsule: digest,
+      granted: grantedTo(agent, capsule.grant),
+      write: capsule.grant.write,
+      readsOnly: duty.kind !== 'write',
+      ...(isBehindBarrier(duty) && { blind: { budgetLeft: capsule.budgetLeft } }),
       signal: ending.signal,
       onAnswer() {
         grace ??= setTimeout(() => ending.abort(), GRACE_MS);
@@ -48,9 +64,10 @@ export async function withKernel(
 }
 
 /** A model has no tools of its own, so it is lent those that work in its checkout. */
-function grantedTo(agent: Agent, goal: Goal): string[] {
-  const { capabilities } = grantOf(goal);
+function grantedTo(agent: Agent, { capabilities, write }: Grant): string[] {
   if (agent.adapter !== 'model') return capabilities;
   const builtIn = Object.values(builtInPacks).flatMap((pack) => pack.descriptors);
-  return [...capabilities, ...builtIn.filter(({ inCheckout }) => inCheckout).map(({ id }) => id)];
+  const writes = write?.length !== 0;
+  const lent = builtIn.filter(({ inCheckout, readOnly }) => inCheckout && (readOnly || writes));
+  return [...capabilities, ...lent.map(({ id }) => id)];
 }

@@ -7,7 +7,7 @@ import type { Digest } from '@countersign/workflows/protocol/primitives';
 import { checkName, diagnosticOf, excerpt, failureOf } from '@countersign/workflows/rules/checks';
 import type { Exhausted, VerifyReport } from '@countersign/workflows/rules/delivery';
 import { editedTests } from '@countersign/workflows/rules/scope';
-import { artifactIn, frozenIn, verificationOf } from '@countersign/workflows/rules/story';
+import { artifactIn, eventsOf, frozenIn, verificationOf } from '@countersign/workflows/rules/story';
 import { shortfallOfTime } from '../budgets/work-charges';
 import { enterStage, withGoal } from '../goals/lock-goal';
 import { requireRunning } from '../goals/stop-goal';
@@ -29,7 +29,12 @@ export async function verify(
   signal: AbortSignal,
 ): Promise<VerifyReport | Exhausted> {
   const { db, secrets } = dependencies;
-  const story = await readStory(db, goalId, ['goal.frozen', 'artifact.published', 'tree.verified']);
+  const story = await readStory(db, goalId, [
+    'goal.frozen',
+    'contract.signed',
+    'artifact.published',
+    'tree.verified',
+  ]);
   const known = verificationOf(story, digest);
   if (known) return reportOf(known);
 
@@ -41,7 +46,9 @@ export async function verify(
   const goal = frozenIn(story).content;
   const artifact = artifactIn(story, digest);
   await learnRosterSecrets(secrets, goal.roster);
-  if (artifact) await enterStage(db, goalId, 'verify');
+  // A trial is verified while the others still propose.
+  if (artifact && eventsOf(story, 'contract.signed').length > 0)
+    await enterStage(db, goalId, 'verify');
   const { examination, interruption } = await withShift(
     dependencies,
     { goalId, signal },

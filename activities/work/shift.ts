@@ -8,7 +8,7 @@ import { pauseOn } from '../pause/paused';
 import type { Dependencies } from '../service/dependencies';
 
 export type Interruption =
-  /** The Goal was cancelled, or its deadline passed. */
+  /** The Goal was cancelled, its deadline passed, or the turn is too late for its barrier. */
   | { kind: 'stopped' }
   /** The worker is shutting down, or another attempt has taken over. */
   | { kind: 'lost' }
@@ -31,31 +31,40 @@ interface ShiftRequest {
   signal: AbortSignal;
   /** Runs with each charge, under the Goal's lock. `false` says that the work is no longer ours. */
   renew?(tx: Transaction): Promise<boolean>;
+  /** Asked with each charge too. */
+  isLate?(tx: Transaction): Promise<boolean>;
 }
 
-const chargeEveryMs = 1000;
+const chargeEveryMs = { most: 1000, least: 100 };
+// More than can run at once in one Goal: an arena's turns and their trials' checks.
+const mostShifts = 32;
+const outOfTime: Interruption = { kind: 'exhausted', shortfall: { dimension: 'time', needed: 0 } };
 /** An agent that can call no model gets a moment to finish the write that it is in the middle of. */
 export const GRACE_MS = 2000;
 
 export async function withShift<T>(
   { db, log }: Pick<Dependencies, 'db' | 'log'>,
-  { goalId, agent = '', signal, renew }: ShiftRequest,
+  { goalId, agent = '', signal, renew, isLate }: ShiftRequest,
   work: (shift: Shift) => Promise<T>,
 ): Promise<T> {
   const { limitTimeMs, spentTimeMs } = await findGoal(db, goalId);
   let chargedUntil = performance.now();
-  const endsAt = chargedUntil + Number(limitTimeMs - spentTimeMs);
+  let leftMs = Number(limitTimeMs - spentTimeMs);
+  const endsAt = chargedUntil + leftMs;
   const shift = createShift();
   const over = new AbortController();
 
   async function charge(): Promise<void> {
     const now = performance.now();
     await withGoal(db, goalId, async (tx, goal) => {
-      if (mustStop(goal)) shift.interrupt({ kind: 'stopped' });
+      if (mustStop(goal) || (await isLate?.(tx))) shift.interrupt({ kind: 'stopped' });
       if (goal.status === 'closed') return;
       if (renew && !(await renew(tx))) return shift.interrupt({ kind: 'lost' });
-      const shortfall = await chargeTime(tx, { goal, agent }, Math.ceil(now - chargedUntil));
+      const passedMs = Math.ceil(now - chargedUntil);
+      leftMs = Number(goal.limitTimeMs - goal.spentTimeMs) - passedMs;
+      const shortfall = await chargeTime(tx, { goal, agent }, passedMs);
       if (shortfall) return shift.interrupt({ kind: 'exhausted', shortfall });
+      if (leftMs <= 0) return shift.interrupt(outOfTime);
       if (agent && (await pauseOn(tx, { project: goal.project, agent }))) {
         shift.interrupt({ kind: 'paused' }, GRACE_MS);
       }
@@ -65,7 +74,9 @@ export async function withShift<T>(
 
   async function keepCharging(): Promise<void> {
     do {
-      await sleep(chargeEveryMs, null, over).catch(() => {});
+      // The Goal's other shifts draw on the same time, so each charges more often as it runs out.
+      const { most, least } = chargeEveryMs;
+      await sleep(Math.min(Math.max(leftMs / mostShifts, least), most), null, over).catch(() => {});
       await charge().catch((err) => log.warn({ err, goalId }, 'could not charge working time'));
     } while (!over.signal.aborted);
   }
@@ -75,7 +86,7 @@ export async function withShift<T>(
     while (performance.now() < endsAt) {
       await sleep(Math.min(endsAt - performance.now(), 3_600_000), null, over);
     }
-    shift.interrupt({ kind: 'exhausted', shortfall: { dimension: 'time', needed: 0 } });
+    shift.interrupt(outOfTime);
   }
 
   const onAbort = (): void => shift.interrupt({ kind: 'lost' });

@@ -51,6 +51,7 @@ export async function kernelBench(
     const lease = { goalId, turn, attempt };
     const kernel = await openKernel(dependencies, {
       ...{ goal, lease, agent: 'a', capsule: digestOfBytes(''), sandbox: null },
+      ...{ phase: 'execute', write: goal.submission.workspace?.write ?? null, readsOnly: false },
       granted: goal.submission.capabilities,
       signal: new AbortController().signal,
       onActivity: (line) => heard.activity.push(line),

@@ -68,7 +68,13 @@ export async function openModelBench() {
     return {
       ...{ goalId, model, replies },
       async turn() {
-        const input = { goalId, number: ++number, agentIndex: 0, artifact };
+        const input = {
+          goalId,
+          number: ++number,
+          agent: 'bare',
+          duty: { kind: 'write' },
+          artifact,
+        };
         await queueTurn(db, input);
         const report = await takeTurn(dependencies, input, signal);
         artifact = report.work?.artifact ?? null;

@@ -85,5 +85,7 @@ export const Situation = z.object({
   granted: z.array(z.string()),
   met: z.array(Requirement),
   suspended: z.array(z.string()),
+  /** The turn is not the writer's, and so may change nothing outside its checkout. */
+  readsOnly: z.boolean().optional(),
 });
 export type Situation = z.infer<typeof Situation>;

@@ -30,6 +30,7 @@ export const Capsule = z.object({
     checks: z.array(z.object({ name: z.string(), run: z.string(), expect: z.string().optional() })),
     prefer: z.array(z.string()),
   }),
+  /** In `propose`, where all are told the same, the round. */
   turn: Count,
   /** `writer`, `proposer`, `challenger`, `bidder`, `reviewer`, or a member's role. */
   role: z.string(),

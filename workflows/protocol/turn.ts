@@ -49,7 +49,7 @@ export const Turn = z.object({
   endedAt: Timestamp,
   answer: Answer.nullable(),
   shortfall: Shortfall.nullable(),
-  /** Why it failed, or why its files could not become an Artifact. */
+  /** Why it failed or came too late, or why its files could not become an Artifact. */
   problem: z.string().nullable(),
   artifact: Digest.nullable(),
   /** A blob: the start and end of what the agent printed, scrubbed. */
@@ -66,5 +66,7 @@ export const Fault = z.object({
   blame: z.enum(['agent', 'system']),
   message: z.string(),
   output: Digest.nullable(),
+  /** If the answer was malformed: what the next attempt is told, and the work that it starts from. */
+  malformed: z.object({ diagnostic: z.string(), artifact: Digest.nullable() }).optional(),
 });
 export type Fault = z.infer<typeof Fault>;

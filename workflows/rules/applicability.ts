@@ -28,12 +28,18 @@ export function isGranted(id: string, { granted }: Pick<Situation, 'granted'>): 
   return granted.some((pattern) => matchesPattern(pattern, id));
 }
 
-/** Why the capability cannot run now; `null` if it can. */
-export function unmetCondition(
-  { id, requires }: Pick<Descriptor, 'id' | 'requires'>,
+export function isLeftToWriter(
+  { readOnly, inCheckout }: Descriptor,
   situation: Situation,
-): string | null {
+): boolean {
+  return situation.readsOnly === true && !readOnly && !inCheckout;
+}
+
+/** Why the capability cannot run now; `null` if it can. */
+export function unmetCondition(descriptor: Descriptor, situation: Situation): string | null {
+  const { id, requires } = descriptor;
   if (!isGranted(id, situation)) return "It is not among the Goal's `capabilities`.";
+  if (isLeftToWriter(descriptor, situation)) return 'Only the writer may commit a plan with it.';
   if (situation.suspended.includes(id)) {
     return 'It has changed since its pack was applied, and is suspended until an admin accepts that.';
   }

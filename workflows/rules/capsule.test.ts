@@ -5,6 +5,8 @@ import { capsuleFor } from './capsule';
 
 const occasion = {
   turn: 2,
+  duty: { kind: 'write' },
+  grant: { write: null, hosts: [], capabilities: [] },
   artifact: null,
   budgetLeft: { usd: 1, timeMs: 1 },
   attachments: [],
@@ -19,6 +21,7 @@ const ended = (number, summary) => ({
   content: {
     number,
     agent: 'a',
+    duty: { kind: 'write' },
     status: 'completed',
     answer: { kind: 'done', summary },
     problem: null,

@@ -1,33 +1,56 @@
+import type { Artifact } from '../protocol/artifact';
 import type { Capsule } from '../protocol/capsule';
-import type { CommitResult } from '../protocol/effect';
+import type { Grant } from '../protocol/contract';
+import type { Duty } from '../protocol/duty';
 import type { Goal } from '../protocol/goal';
-import { limits } from '../protocol/limits';
 import type { Digest } from '../protocol/primitives';
 import type { Turn } from '../protocol/turn';
+import { fitted, shortened } from './capsule-size';
 import { checkName, excerpt } from './checks';
 import { commitsIn, isCommit, resultOf } from './commits';
-import { grantOf } from './contract';
-import { boundedOutput, bytesOf } from './output';
-import { artifactIn, eventsOf, gatesIn, type Story, verificationOf } from './story';
+import { isBehindBarrier, sameDuty } from './duty';
+import { isSend } from './sends';
+import { eventsOf, gatesIn, type Story, verificationOf, workAfter } from './story';
 import { plural } from './wording';
 
 const MOST_OUTPUT_BYTES = 4096;
-const SHORT_OUTPUT_BYTES = 200;
+
+const roles = {
+  write: 'writer',
+  review: 'reviewer',
+  propose: 'proposer',
+  trial: 'proposer',
+  challenge: 'challenger',
+  bid: 'bidder',
+} as const;
 
 export interface Occasion {
   turn: number;
+  duty: Duty;
   /** The work that the turn starts from. */
-  artifact: Digest | null;
+  artifact: (Pick<Artifact, 'files'> & { digest: Digest }) | null;
+  grant: Grant;
   budgetLeft: Capsule['budgetLeft'];
   attachments: Capsule['attachments'];
   /** Why setup fails on that work, if it does. */
   setupFailure: string | null;
+  badAnswer?: string;
 }
 
-/** What one turn is told. It comes from this Goal's own story, and from nothing else. */
-export function capsuleFor(goal: Goal, story: Story, occasion: Occasion): Capsule {
+/**
+ * What one turn is told. `story` is the part of this Goal's own story that the turn may know.
+ * `forDuty` replaces what that gives, except that its `failures` are added.
+ */
+export function capsuleFor(
+  goal: Goal,
+  story: Story,
+  occasion: Occasion,
+  forDuty: Partial<Capsule> = {},
+): Capsule {
+  const { duty, badAnswer } = occasion;
   const { title, brief, constraints, domain, risk, done } = goal.submission;
-  const turns = eventsOf(story, 'turn.ended').map(({ content }) => content);
+  const ended = eventsOf(story, 'turn.ended').map(({ content }) => content);
+  const turns = ended.filter((turn) => isProgressFor(duty, turn));
   const checks = done.checks.map((check) => ({
     name: checkName(check),
     run: check.run,
@@ -36,43 +59,75 @@ export function capsuleFor(goal: Goal, story: Story, occasion: Occasion): Capsul
   return fitted({
     version: 1,
     goal: { id: goal.id, title, brief, constraints, domain, risk, checks, prefer: done.prefer },
-    turn: occasion.turn,
-    role: 'writer',
-    grant: grantOf(goal),
+    // All proposers are told the same, down to the number.
+    turn: duty.kind === 'propose' ? duty.round : occasion.turn,
+    role: duty.kind === 'assist' ? duty.role : roles[duty.kind],
+    grant: occasion.grant,
     budgetLeft: occasion.budgetLeft,
     attachments: occasion.attachments,
-    changedPaths: artifactIn(story, occasion.artifact)?.files.map((file) => file.path) ?? [],
+    changedPaths: occasion.artifact?.files.map((file) => file.path) ?? [],
     progress: turns.map((turn) => ({
       turn: turn.number,
       agent: turn.agent,
       status: turn.status,
       summary: excerpt(whatAgentSaid(turn) ?? '', 1500),
     })),
-    failures: failuresOf(story, turns.at(-1), occasion),
     comments: commentsOf(story),
     commits: commitsOf(story),
     cut: [],
+    ...forDuty,
+    failures: [...(forDuty.failures ?? []), ...failuresOf(story, turns, occasion)],
+    ...(badAnswer === undefined ? {} : { badAnswer }),
   });
 }
 
 /** What the agent said, whatever kind of answer it was. */
 export function whatAgentSaid({ answer }: Turn): string | null {
   if (!answer) return null;
-  if (answer.kind === 'done') return answer.summary;
-  return answer.kind === 'question' ? answer.question : answer.reason;
+  switch (answer.kind) {
+    case 'done':
+      return answer.summary;
+    case 'proposal':
+      return answer.approach;
+    case 'challenges':
+      return `It raised ${plural(answer.challenges.length, 'Challenge')}.`;
+    case 'claims':
+      return `It claimed ${answer.claims.map(({ role }) => role).join(', ') || 'no role'}.`;
+    case 'review':
+      return [`Verdict: ${answer.verdict}.`, ...answer.findings].join('\n');
+    case 'question':
+      return answer.question;
+    case 'cannotProceed':
+      return answer.reason;
+  }
 }
 
-function failuresOf(story: Story, last: Turn | undefined, occasion: Occasion): Capsule['failures'] {
+/** Behind a barrier there is none: an earlier turn would name its author. */
+function isProgressFor(duty: Duty, turn: Turn): boolean {
+  if (isBehindBarrier(duty)) return false;
+  return sameDuty(turn.duty, duty.kind === 'review' ? { kind: 'write' } : duty);
+}
+
+function failuresOf(story: Story, turns: Turn[], occasion: Occasion): Capsule['failures'] {
+  const { duty, artifact, setupFailure } = occasion;
   // Work that a turn left unfinished has not been verified, and what failed before it still counts.
-  const latest = eventsOf(story, 'tree.verified').at(-1)?.content;
-  const found = (verificationOf(story, occasion.artifact) ?? latest)?.failures ?? [];
-  const failures = found.map(({ name, diagnostic }) => ({ name, diagnostic }));
-  if (occasion.setupFailure && !failures.some(({ name }) => name === 'setup')) {
-    failures.unshift({ name: 'setup', diagnostic: occasion.setupFailure });
+  const chosen = isBehindBarrier(duty) ? null : workAfter(story, 0);
+  const ownWork = [null, chosen, ...turns.map((turn) => turn.artifact)];
+  const latest = eventsOf(story, 'tree.verified').findLast(({ content }) =>
+    ownWork.includes(content.artifact),
+  );
+  const verification = verificationOf(story, artifact?.digest ?? null) ?? latest?.content;
+  const failures = (verification?.failures ?? []).map(({ name, diagnostic }) => ({
+    name,
+    diagnostic,
+  }));
+  if (setupFailure && !failures.some(({ name }) => name === 'setup')) {
+    failures.unshift({ name: 'setup', diagnostic: setupFailure });
   }
+  const last = duty.kind === 'write' ? turns.at(-1) : undefined;
   if (last?.problem) {
-    const diagnostic = `Its changes were discarded. ${last.problem}`;
-    failures.unshift({ name: `turn ${last.number}`, diagnostic });
+    const lost = last.status === 'failed' ? '' : 'Its changes were discarded. ';
+    failures.unshift({ name: `turn ${last.number}`, diagnostic: lost + last.problem });
   }
   return failures;
 }
@@ -82,22 +137,11 @@ function commitsOf(story: Story): Capsule['commits'] {
   return commits.map((commit) => shortened(resultOf(story, commits, commit), MOST_OUTPUT_BYTES));
 }
 
-function shortened(result: CommitResult, outputBytes: number): CommitResult {
-  return {
-    ...result,
-    comments: result.comments.map(({ by, text }) => ({ by, text: excerpt(text, 2000) })),
-    steps: result.steps.map((step) => ({
-      ...step,
-      consequence: excerpt(step.consequence, 300),
-      detail: excerpt(step.detail, 300),
-      output: boundedOutput(step.output, outputBytes),
-    })),
-  };
-}
-
 /** What people said of a commit is told with its result instead. */
 function commentsOf(story: Story): Capsule['comments'] {
-  const gates = gatesIn(story).filter((gate) => !isCommit(gate) && gate.request.kind !== 'unknown');
+  const gates = gatesIn(story).filter(
+    (gate) => !isCommit(gate) && !isSend(gate) && gate.request.kind !== 'unknown',
+  );
   return eventsOf(story, 'gate.decided').flatMap(({ content: decision }) => {
     const request = gates.find((gate) => gate.id === decision.gate)?.request;
     if (!request) return [];
@@ -106,40 +150,4 @@ function commentsOf(story: Story): Capsule['comments'] {
       .filter((vote) => vote.comment !== '')
       .map((vote) => ({ by: vote.by.name, ...asked, text: vote.comment }));
   });
-}
-
-/** Drops the least useful parts until the rest fits, and says so. The Goal itself is never cut. */
-function fitted(whole: Capsule): Capsule {
-  const capsule = { ...whole };
-  const tooBig = (): boolean => bytesOf({ ...capsule, goal: null }) > limits.capsuleBytes;
-  const cut: string[] = [];
-
-  if (tooBig() && capsule.attachments.some((file) => file.text !== undefined)) {
-    capsule.attachments = capsule.attachments.map(({ name, path }) => ({ name, path }));
-    cut.push('the text of the attachments: read them at their paths');
-  }
-  while (tooBig() && capsule.changedPaths.length > 20) {
-    capsule.changedPaths = capsule.changedPaths.slice(0, capsule.changedPaths.length / 2);
-  }
-  if (tooBig() && capsule.commits.length > 0) {
-    capsule.commits = capsule.commits.map((result) => shortened(result, SHORT_OUTPUT_BYTES));
-  }
-  while (tooBig() && capsule.commits.length > 10) capsule.commits = capsule.commits.slice(1);
-  while (tooBig() && capsule.progress.length > 1) capsule.progress = capsule.progress.slice(1);
-  while (tooBig() && capsule.failures.length > 1) capsule.failures = capsule.failures.slice(0, -1);
-  while (tooBig() && capsule.comments.length > 1) capsule.comments = capsule.comments.slice(1);
-  while (tooBig() && capsule.commits.length > 1) capsule.commits = capsule.commits.slice(1);
-
-  const nouns = [
-    ['changedPaths', 'changed path'],
-    ['progress', 'earlier turn'],
-    ['failures', 'failure'],
-    ['comments', 'older comment'],
-    ['commits', 'older commit'],
-  ] as const;
-  for (const [part, noun] of nouns) {
-    const dropped = whole[part].length - capsule[part].length;
-    if (dropped > 0) cut.push(plural(dropped, noun));
-  }
-  return { ...capsule, cut };
 }

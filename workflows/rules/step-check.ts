@@ -1,6 +1,6 @@
 import type { Descriptor, JsonObject, Situation } from '../protocol/capability';
 import type { Diagnostic } from '../protocol/kernel';
-import { isGranted, unmetCondition } from './applicability';
+import { isGranted, isLeftToWriter, unmetCondition } from './applicability';
 import { schemasAt } from './schema-path';
 import { outsideScope } from './scope';
 
@@ -10,8 +10,9 @@ export function barrierTo(descriptor: Descriptor, situation: Situation): Diagnos
   if (unmet === null) return null;
   const { id } = descriptor;
   const present = situation.suspended.includes(id) ? 'SUSPENDED' : 'REQUIREMENT_UNMET';
+  const granted = isGranted(id, situation) && !isLeftToWriter(descriptor, situation);
   return {
-    code: isGranted(id, situation) ? present : 'NOT_GRANTED',
+    code: granted ? present : 'NOT_GRANTED',
     at: 'capability',
     message: `${id} cannot be used here. ${unmet}`,
     mend: 'Search with applicableOnly for another way, or answer with cannotProceed.',

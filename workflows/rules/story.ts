@@ -1,9 +1,10 @@
 import type { Artifact } from '../protocol/artifact';
-import type { Effect } from '../protocol/effect';
+import { type Effect, SEND } from '../protocol/effect';
 import type { Evidence, Verification } from '../protocol/evidence';
 import type { Decision, Gate } from '../protocol/gate';
 import type { GoalEvent, Link } from '../protocol/ledger';
 import type { Digest, Person } from '../protocol/primitives';
+import type { Fault } from '../protocol/turn';
 
 /** An event with its place in the chain. `link.content` is the digest of its content. */
 export type Recorded = GoalEvent & { link: Link };
@@ -28,10 +29,28 @@ export function artifactIn(
   return event ? { ...event.content, digest: event.link.content } : null;
 }
 
-/** The Artifact that stood when that turn ended, or after the last turn. */
-export function workAfter(story: Story, turn = Number.POSITIVE_INFINITY): Digest | null {
-  const ended = eventsOf(story, 'turn.ended').findLast(({ content }) => content.number <= turn);
-  return ended?.content.artifact ?? null;
+/**
+ * The Artifact that stood when that turn ended: the writer's, or else the selected trial. With no
+ * turn, the one that stands now, which is an earlier one if a repair failed and that went to the gate.
+ */
+export function workAfter(story: Story, turn?: number): Digest | null {
+  for (const { type, content } of story.toReversed()) {
+    if (type === 'turn.ended' && content.duty.kind === 'write') {
+      if (content.number <= (turn ?? content.number)) return content.artifact;
+    }
+    if (type === 'gate.opened' && content.request.kind === 'adopt' && turn === undefined) {
+      return content.request.plan.artifact;
+    }
+  }
+  const selected = eventsOf(story, 'contract.signed').at(-1)?.content.proposal;
+  const proposals = eventsOf(story, 'proposal.published');
+  return proposals.find(({ link }) => link.content === selected)?.content.trial ?? null;
+}
+
+/** What the latest malformed answer of that turn left for the next attempt. */
+export function malformedIn(story: Story, turn: number): Fault['malformed'] {
+  const faults = eventsOf(story, 'fault.recorded').map(({ content }) => content);
+  return faults.findLast((fault) => fault.turn === turn && fault.malformed)?.malformed;
 }
 
 /** `null` asks for the base's. */
@@ -81,6 +100,7 @@ export function standingEffects(story: Story): Effect[] {
   const ended = eventsOf(story, 'pull_request.ended').map(({ content }) => content.effect);
   const gone = new Set([...undone, ...ended].map(placeOf));
   return effects
+    .filter((effect) => effect.step.capability !== SEND)
     .filter((effect) => !effect.step.undo && !effect.step.readOnly && !gone.has(placeOf(effect)))
     .reverse();
 }
