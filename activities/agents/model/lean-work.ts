@@ -13,7 +13,7 @@ export function leanWork(whole: Capsule): { work: Work; cut: string[] } {
   const { role, proposals, handoffs, change } = whole;
   const work: Work = {
     ...(proposals && {
-      // Only a challenger judges a trial by its diff. A writer's checkout holds it.
+      // Only a challenger must judge a trial by its diff.
       proposals: proposals.map((each) =>
         shortProposal(each, proposals.length, role === 'challenger'),
       ),
