@@ -1,9 +1,7 @@
 import type { GoalRow, Transaction } from '@countersign/prisma/client';
 import { Amounts, Limits } from '@countersign/workflows/protocol/budget';
 import type { Contract } from '@countersign/workflows/protocol/contract';
-import { type Member, shareOf } from '@countersign/workflows/rules/contract';
-import { frozenIn } from '@countersign/workflows/rules/story';
-import { readStory } from '../ledger/chain';
+import { type Member, WRITER } from '@countersign/workflows/rules/contract';
 import { type Spender, totalsOfMember } from './spending';
 
 // An agent has one role at a time, and never returns to one that it has worked in. So what it has
@@ -24,14 +22,20 @@ export async function holdMembersTo(
   for (const member of contract.members) await allot(tx, { goal, agent: member.agent }, member);
 }
 
-/** Gives the agent the role's whole budget, unless it has the role already. */
+/**
+ * Gives the agent the role's whole budget, unless it has the role already. The writer has the rest
+ * of the Goal's, so when it runs out a person is asked for more.
+ */
 export async function allot(tx: Transaction, spender: Spender, member: Member): Promise<void> {
-  if ((await allotmentOf(tx, spender))?.role === member.role) return;
   const key = { goalId: spender.goal.id, agent: spender.agent };
-  const frozen = frozenIn(await readStory(tx, key.goalId, ['goal.frozen'])).content;
+  if (member.role === WRITER) {
+    await tx.allotment.deleteMany({ where: key });
+    return;
+  }
+  if ((await allotmentOf(tx, spender))?.role === member.role) return;
   const allotted = {
     role: member.role,
-    limits: shareOf(member.budget, frozen.budget),
+    limits: member.budget,
     spentBefore: (await totalsOfMember(tx, spender)).spent,
   };
   await tx.allotment.upsert({

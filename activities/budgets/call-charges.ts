@@ -1,5 +1,5 @@
 import type { Database, Transaction } from '@countersign/prisma/client';
-import type { Shortfall } from '@countersign/workflows/protocol/budget';
+import type { Amounts, Shortfall } from '@countersign/workflows/protocol/budget';
 import { shortfallOfCalls } from '@countersign/workflows/rules/budget-caps';
 import { usdOf } from '@countersign/workflows/rules/wording';
 import type { Lease } from '../gateway/gateway';
@@ -30,17 +30,22 @@ export function chargeCalls(
   });
 }
 
-/** What is left of the Goal's own budget. `calls` is `null` where it sets no limit. */
+/** What is left of the Goal's budget and of the agent's shares. `calls` is `null` with no limit. */
 export async function budgetLeft(
   db: Transaction,
   goalId: string,
+  agent = '',
 ): Promise<{ usd: number; timeMs: number; calls: number | null }> {
   const goal = await findGoal(db, goalId);
-  const budget = budgetOf(goal);
-  const spent = await readSpend(db, goal);
+  const own = { limit: budgetOf(goal), spent: await readSpend(db, goal) };
+  const caps = [own, ...(await capsOfMember(db, { goal, agent }))];
+  const left = (field: keyof Amounts): number => {
+    const rooms = caps.map(({ limit, spent }) => (limit[field] ?? Infinity) - spent[field]);
+    return Math.max(Math.min(...rooms), 0);
+  };
   return {
-    usd: usdOf(Math.max(budget.microUsd - spent.microUsd, 0)),
-    timeMs: Math.max(budget.timeMs - spent.timeMs, 0),
-    calls: budget.calls === null ? null : Math.max(budget.calls - spent.calls, 0),
+    usd: usdOf(left('microUsd')),
+    timeMs: left('timeMs'),
+    calls: Number.isFinite(left('calls')) ? left('calls') : null,
   };
 }

@@ -1,10 +1,11 @@
 import type { Transaction } from '@countersign/prisma/client';
 import type { Capsule } from '@countersign/workflows/protocol/capsule';
 import type { Duty } from '@countersign/workflows/protocol/duty';
-import { memberIn } from '@countersign/workflows/rules/contract';
+import { memberIn, WRITER } from '@countersign/workflows/rules/contract';
 import { contractedIn } from '@countersign/workflows/rules/dissent';
 import {
   artifactIn,
+  frozenIn,
   type Story,
   verificationOf,
   workAfter,
@@ -13,9 +14,11 @@ import {
   handoffsFor,
   missingHandoffs,
   reviewFailures,
-  roleOf,
   storyFor,
+  type TeamDuty,
 } from '@countersign/workflows/rules/team-brief';
+import { showProposals } from '../arena/shown-proposal';
+import { budgetLeft } from '../budgets/call-charges';
 import { getBlob } from '../ledger/blobs';
 
 const shownDiffBytes = 32 * 1024;
@@ -27,20 +30,22 @@ const shownDiffBytes = 32 * 1024;
 export async function teamBrief(
   tx: Transaction,
   story: Story,
-  { duty }: { duty: Duty; agent: string },
+  { duty, agent }: { duty: Duty; agent: string },
 ): Promise<{ story: Story; capsule: Partial<Capsule> }> {
   if (duty.kind !== 'write' && duty.kind !== 'assist' && duty.kind !== 'review') {
     throw new Error(`A team has no duty to ${duty.kind}`);
   }
-  const role = roleOf(duty);
-  const fields =
-    duty.kind === 'review'
-      ? await changeToReview(tx, story)
-      : partOf(story, role, duty.kind === 'write' ? reviewFailures(story) : []);
-  return { story: storyFor(story, duty), capsule: { role, ...proposalOf(story), ...fields } };
+  const fields = duty.kind === 'review' ? await changeToReview(tx, story) : partOf(story, duty);
+  const { usd, timeMs } = await budgetLeft(tx, frozenIn(story).content.id, agent);
+  return {
+    story: storyFor(story, duty),
+    capsule: { ...(await proposalOf(tx, story)), ...fields, budgetLeft: { usd, timeMs } },
+  };
 }
 
-function partOf(story: Story, role: string, findings: Capsule['failures']): Partial<Capsule> {
+function partOf(story: Story, duty: TeamDuty): Partial<Capsule> {
+  const role = duty.kind === 'assist' ? duty.role : WRITER;
+  const findings = duty.kind === 'write' ? reviewFailures(story) : [];
   const scope = memberIn(story, role)?.scope;
   const handoffs = handoffsFor(story, role);
   const failures = [...findings, ...missingHandoffs(story, role)];
@@ -52,16 +57,10 @@ function partOf(story: Story, role: string, findings: Capsule['failures']): Part
 }
 
 /** Without its trial, which is the work that the checkout started from. */
-function proposalOf(story: Story): Partial<Capsule> {
-  const contracted = contractedIn(story);
-  if (!contracted) return {};
-  const { version, round, agent, turn, ...proposal } = contracted.proposal;
-  const challenges = contracted.challenges.map(({ kind, about, claim }) => ({
-    kind,
-    about,
-    claim,
-  }));
-  return { proposals: [{ ...proposal, trial: null, challenges }] };
+async function proposalOf(tx: Transaction, story: Story): Promise<Partial<Capsule>> {
+  const proposal = contractedIn(story)?.proposal;
+  if (!proposal) return {};
+  return { proposals: (await showProposals(tx, story, [{ ...proposal, trial: null }])).proposals };
 }
 
 async function changeToReview(tx: Transaction, story: Story): Promise<Partial<Capsule>> {

@@ -1,17 +1,13 @@
-import { proxyActivities } from '@temporalio/workflow';
 import { settleCommits, withCommits } from '../effect/commits';
 import { gate } from '../gate/gate';
 import type { Shortfall } from '../protocol/budget';
 import { WRITER } from '../rules/contract';
 import type { Delivery, Next, Report } from '../rules/delivery';
 import { writerOf } from '../rules/delivery-rounds';
-import { bookkeeping } from '../run/activity-options';
+import { askForBudget } from '../run/ask-for-budget';
 import type { Run } from '../run/to-receipt';
 import { assignRole, workAsTeam } from '../team/team';
 import { takeTurn, verify } from '../turn/turn';
-import type { GoalActivities } from './activities';
-
-const { raiseBudget } = proxyActivities<GoalActivities>(bookkeeping);
 
 /** Takes one step towards an Artifact that is verified and, if the Goal asks for it, reviewed. */
 export async function deliver(
@@ -36,7 +32,7 @@ export async function deliver(
     case 'question':
       return askQuestion(run, next.turn);
     case 'budget':
-      return askForBudget(run, delivery, next.shortfall);
+      return askForMore(run, delivery, next.shortfall);
   }
 }
 
@@ -44,7 +40,7 @@ async function write(run: Run, delivery: Delivery): Promise<Report> {
   const { terms, turns, work } = delivery;
   const agent = writerOf(delivery);
   const artifact = work?.artifact ?? null;
-  // A plain Goal's Contract adds nothing to `budget.perAgent`.
+  // An agent that had another role must not be held to that one's budget.
   if (terms.arena) await assignRole({ goalId: run.goalId, agent, role: WRITER });
   const turn = (): Promise<Report> =>
     takeTurn(run, { number: turns + 1, agent, duty: { kind: 'write' }, artifact });
@@ -56,15 +52,11 @@ async function askQuestion(run: Run, turn: number): Promise<Report> {
   return { kind: status === 'answered' ? 'granted' : 'closed' };
 }
 
-async function askForBudget(
+async function askForMore(
   run: Run,
   { turns, retries }: Delivery,
   shortfall: Shortfall,
 ): Promise<Report> {
-  const round = shortfall.scope && (retries ?? 0);
-  const { id, status } = await gate(run, { kind: 'budget', turn: turns, shortfall, round });
-  if (status !== 'approved') return { kind: 'closed' };
-  // No vote on one Goal changes a wider budget. Approving only has the Goal try again.
-  if (!shortfall.scope) await raiseBudget({ goalId: run.goalId, gateId: id });
-  return { kind: 'granted' };
+  const status = await askForBudget(run, { turn: turns, shortfall, retries });
+  return { kind: status === 'approved' ? 'granted' : 'closed' };
 }

@@ -1,4 +1,4 @@
-import type { Budget, Limits } from '../protocol/budget';
+import type { Budget } from '../protocol/budget';
 import type { Contract, Grant } from '../protocol/contract';
 import type { Duty } from '../protocol/duty';
 import type { Goal } from '../protocol/goal';
@@ -79,8 +79,7 @@ export function contractFor(goal: Goal, digest: Digest): Contract {
   };
 }
 
-/** What a member gets that has claimed no budget of its own. */
-export function memberBudget({ budget, submission }: Goal): Budget {
+function memberBudget({ budget, submission }: Goal): Budget {
   const share = limitsOf(submission.budget.perAgent ?? {});
   return {
     microUsd: share.microUsd ?? budget.microUsd,
@@ -88,20 +87,5 @@ export function memberBudget({ budget, submission }: Goal): Budget {
     timeMs: share.timeMs ?? budget.timeMs,
     turns: share.turns ?? budget.turns,
     calls: share.calls ?? budget.calls,
-  };
-}
-
-/** A limit that is no less than the Goal's is no share of it, and must rise when the Goal's does. */
-export function shareOf(member: Budget, goal: Budget): Limits {
-  const share = (field: keyof Budget): number | null => {
-    const limit = member[field];
-    return limit !== null && limit < (goal[field] ?? Number.POSITIVE_INFINITY) ? limit : null;
-  };
-  return {
-    microUsd: share('microUsd'),
-    tokens: share('tokens'),
-    timeMs: share('timeMs'),
-    turns: share('turns'),
-    calls: share('calls'),
   };
 }

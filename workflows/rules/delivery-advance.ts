@@ -39,7 +39,7 @@ export function advance(delivery: Delivery, report: Report): Delivery {
       return delivery;
     case 'granted': {
       const isWider = next.step === 'budget' && next.shortfall.scope;
-      const retried = isWider && { retries: (delivery.retries ?? 0) + 1 };
+      const retried = isWider && { retries: delivery.retries + 1 };
       return 'resume' in next ? { ...delivery, ...retried, next: next.resume } : delivery;
     }
     case 'revise':

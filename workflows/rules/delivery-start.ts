@@ -14,6 +14,7 @@ export function begin(terms: Terms): Delivery {
     lastFailure: null,
     reviewed: [],
     disputed: null,
+    retries: 0,
     next: { step: 'verify' },
   };
 }

@@ -58,7 +58,7 @@ export interface Delivery {
   /** Verified work that the reviewer failed. It goes to the approver unless a repair passes. */
   disputed: Work | null;
   /** How often a wider budget has been tried again. */
-  retries?: number;
+  retries: number;
   next: Next;
 }
 

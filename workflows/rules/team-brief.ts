@@ -5,6 +5,7 @@ import type { Turn } from '../protocol/turn';
 import { excerpt } from './checks';
 import { contractIn, memberIn, WRITER } from './contract';
 import { contractedIn, dissentIn } from './dissent';
+import { sameDuty } from './duty';
 import { artifactIn, eventsOf, gatesIn, type Story } from './story';
 
 // What the writer, the other members and the reviewer may each know.
@@ -26,17 +27,12 @@ export function handoffOf({ duty, answer, agent, number }: Turn): Handoff | null
   };
 }
 
-export function roleOf(duty: TeamDuty): string {
-  if (duty.kind === 'assist') return duty.role;
-  return duty.kind === 'write' ? WRITER : 'reviewer';
-}
-
 /** The story without the turns of other duties, the losers' work, and what was asked about either. */
 export function storyFor(story: Story, duty: TeamDuty): Story {
   const trial = artifactIn(story, contractedIn(story)?.proposal.trial ?? null);
   const turns = eventsOf(story, 'turn.ended').map(({ content }) => content);
   const numbersOf = (wanted: TeamDuty): number[] =>
-    turns.filter((turn) => isSame(turn.duty, wanted)).map(({ number }) => number);
+    turns.filter((turn) => sameDuty(turn.duty, wanted)).map(({ number }) => number);
   const writing = [...numbersOf({ kind: 'write' }), ...(trial ? [trial.turn] : [])];
   const own = duty.kind === 'write' ? writing : numbersOf(duty);
   // What people answered the writer is part of what they want, which the reviewer must know.
@@ -68,11 +64,6 @@ export function storyFor(story: Story, duty: TeamDuty): Story {
         return true;
     }
   });
-}
-
-function isSame(duty: Duty, wanted: TeamDuty): boolean {
-  if (duty.kind === 'assist' && wanted.kind === 'assist') return duty.role === wanted.role;
-  return duty.kind === wanted.kind;
 }
 
 /** The Handoffs of the roles that this one depends on. */
