@@ -35,7 +35,8 @@ export function visiblePart(actor: Actor, definition: Definition): Definition | 
       return definition;
     case 'agent': {
       const program = definition.command && { command: definition.command.slice(0, 1) };
-      return { ...definition, ...program, env: {}, mounts: [] };
+      const { token, headers, ...rest } = definition;
+      return { ...rest, ...program, env: {}, mounts: [] };
     }
     case 'provider': {
       const { key, url, ...rest } = definition;

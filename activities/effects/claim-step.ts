@@ -15,6 +15,7 @@ import { readStory, record } from '../ledger/chain';
 import { digestOf } from '../ledger/digest';
 import { isPaused } from '../pause/paused';
 import { findActor } from '../people/actor';
+import { whyLate } from '../turns/end-turn';
 import { type DueStep, dueStep, type Intent, keyOf } from './due-step';
 
 /** `resumed`: an earlier try claimed it, and may have acted. `withdrawn`: so, and it may not now. */
@@ -45,6 +46,7 @@ export function claimStep(
     }
 
     requireRunning(goal);
+    if (due.plan.send && (await whyLate(tx, goalId, due.plan.send.duty))) return { state: 'over' };
     if (denial) {
       const { rules, reason } = denial;
       const content = { version: 1, gate: gateId, rules, reason } as const;
@@ -56,7 +58,7 @@ export function claimStep(
       return { state: 'refused', intent: due.intent, error: step };
     const intent = { ...due.intent, step };
     await record(tx, goalId, keyOf(intent), { type: 'effect.claimed', content: intent });
-    if (!isCommit(due.gate)) await enterStage(tx, goalId, 'effect');
+    if (!isCommit(due.gate) && !due.plan.send) await enterStage(tx, goalId, 'effect');
     return { state: 'claimed', intent };
   });
 }

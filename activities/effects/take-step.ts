@@ -1,32 +1,36 @@
 import type { AfterStep, StepInput } from '@countersign/workflows/effect/activities';
+import { SEND } from '@countersign/workflows/protocol/effect';
 import { progressOf } from '@countersign/workflows/rules/progress';
 import type { Story } from '@countersign/workflows/rules/story';
 import { findGoal } from '../goals/lock-goal';
 import { requireRunning } from '../goals/stop-goal';
 import { readStory } from '../ledger/chain';
+import { remoteAgentIn } from '../packs/a2a/remote-agent';
 import type { Catalog } from '../packs/capability';
 import { withCatalog } from '../packs/catalog';
 import type { Dependencies } from '../service/dependencies';
 import { findCapability, findReader } from './adoption';
 import { claimStep, type Hold } from './claim-step';
-import { approvedPlan, dueStep, type Intent } from './due-step';
+import { approvedPlan, type DueStep, dueStep, type Intent } from './due-step';
 import { recheckStep } from './recheck-step';
 import { recordStep } from './record-step';
 import { failed, type Result, readStep, refusalIn, sendStep, type Try } from './send-step';
+
+type Needs = Pick<Dependencies, 'db' | 'catalogs' | 'secrets' | 'env'>;
 
 // After this many a read fails, and people are asked about a write.
 const mostTries = 10;
 
 /** Check, claim, act, confirm, record. It may be run again after a crash at any point between them. */
 export async function takeStep(
-  dependencies: Pick<Dependencies, 'db' | 'catalogs' | 'secrets'>,
+  dependencies: Needs,
   input: StepInput,
   {
     signal = new AbortController().signal,
     tries = 1,
   }: { signal?: AbortSignal; tries?: number } = {},
 ): Promise<AfterStep> {
-  const { db, catalogs } = dependencies;
+  const { db } = dependencies;
   const { goalId, gateId } = input;
   const story = await readStory(db, goalId);
   const due = dueStep(story, input);
@@ -35,7 +39,7 @@ export async function takeStep(
   if (!due.claimed) requireRunning(await findGoal(db, goalId));
 
   const { subject } = due;
-  const state = await withCatalog(catalogs, subject.goal, async (catalog) => {
+  const state = await withMeans(dependencies, story, due, async (catalog) => {
     const checked = due.claimed
       ? due.intent.step
       : await recheckStep(catalog, story, due).catch(refusalIn);
@@ -49,6 +53,21 @@ export async function takeStep(
     return 'over';
   });
   return state === 'paused' ? { state } : whatFollows(await readStory(db, goalId), gateId);
+}
+
+/** The Goal's catalog, to which only a plan that sends a Capsule adds the step that does so. */
+function withMeans<T>(
+  needs: Needs,
+  story: Story,
+  { plan: { send }, subject }: DueStep,
+  use: (catalog: Catalog) => Promise<T>,
+): Promise<T> {
+  return withCatalog(needs.catalogs, subject.goal, async (catalog) => {
+    if (!send) return use(catalog);
+    const { createSend } = await import('../packs/a2a/send');
+    const writer = createSend(needs, remoteAgentIn(story, send.agent));
+    return use({ ...catalog, get: (id) => (id === SEND ? writer : undefined) });
+  });
 }
 
 async function perform(

@@ -5,6 +5,7 @@ import { eventsOf } from '@countersign/workflows/rules/story';
 import { settleAbandoned } from '../budgets/reservations';
 import { announce } from '../channels/announce';
 import { keyOf } from '../effects/due-step';
+import { withdrawSends } from '../effects/withdraw-sends';
 import { closeOpenGates } from '../gates/close-gate';
 import { readStory, record } from '../ledger/chain';
 import { issueReceipt } from '../ledger/issue-receipt';
@@ -24,6 +25,7 @@ interface Closing {
 export async function closeRun(dependencies: Dependencies, closing: Closing): Promise<Ending> {
   const { db, workspaces, log } = dependencies;
   const { goalId } = closing;
+  await withdrawSends(dependencies, goalId);
   const ending = await signOff(dependencies, closing);
   const [frozen] = eventsOf(await readStory(db, goalId, ['goal.frozen']), 'goal.frozen');
   if (frozen) {

@@ -1,6 +1,7 @@
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Goal, RosterEntry } from '@countersign/workflows/protocol/goal';
 import { checkName, programOf } from '@countersign/workflows/rules/checks';
+import { preflightRemote } from '../agents/a2a/preflight';
 import { adoptionOf } from '../effects/adoption';
 import { preflightModel } from '../gateway/preflight';
 import { withCatalog } from '../packs/catalog';
@@ -14,6 +15,7 @@ export async function preflight(dependencies: Dependencies, goal: Goal): Promise
   for (const member of goal.roster) {
     await requireMeans(dependencies, member);
     const { agent, provider } = member;
+    if (agent.adapter === 'a2a') await preflightRemote(dependencies, agent);
     if (provider) preflightModel({ provider, model: agent.model ?? null, budget: goal.budget });
   }
   await refuseMissingPrograms(dependencies, goal);

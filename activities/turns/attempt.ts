@@ -37,8 +37,8 @@ export interface Assignment {
 }
 
 interface AgentRun extends AgentResult {
-  capsule: Digest;
-  sandbox: SandboxKind;
+  capsule: Digest | null;
+  sandbox: SandboxKind | null;
 }
 
 /** What came of one attempt. Nothing of it is recorded yet, and its text is not yet scrubbed. */
@@ -148,7 +148,7 @@ async function runAgent(
   });
 }
 
-async function withinTimeout(
+export async function withinTimeout(
   timeout: string | undefined,
   signal: AbortSignal,
   run: (signal: AbortSignal) => Promise<AgentResult>,

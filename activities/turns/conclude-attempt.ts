@@ -94,7 +94,7 @@ function statusOf({ kind }: Answer): TurnStatus {
 
 async function recordFault(
   tx: Transaction,
-  { goal, lease }: Assignment,
+  { goal, member, lease }: Assignment,
   turn: Turn,
   { badAnswer, askedAgain }: { badAnswer: string | undefined; askedAgain: boolean },
 ): Promise<void> {
@@ -113,7 +113,9 @@ async function recordFault(
       content.blame === 'agent' &&
       !content.malformed === !malformed,
   );
-  if (askedAgain || alike.length >= mostFaultsOfOneSort) {
+  // Another attempt would only find the same refusal, or the same failed task.
+  const isFinal = askedAgain || (member.agent.adapter === 'a2a' && !malformed);
+  if (isFinal || alike.length >= mostFaultsOfOneSort) {
     await endTurn(tx, goal.id, { ...turn, status: 'failed' });
   }
 }

@@ -38,10 +38,14 @@ export async function layAttachments(
   for (const { name, digest } of attachments) {
     const bytes = await getBlob(db, digest);
     await writeFile(join(folder, name), bytes);
-    const isShortText = bytes.length <= inlineBytes && isUtf8(bytes) && !bytes.includes(0);
-    laid.push(isShortText ? { name, text: bytes.toString() } : { name });
+    laid.push({ name, ...shortTextOf(bytes) });
   }
   return laid;
+}
+
+export function shortTextOf(bytes: Buffer): { text?: string } {
+  const isShortText = bytes.length <= inlineBytes && isUtf8(bytes) && !bytes.includes(0);
+  return isShortText ? { text: bytes.toString() } : {};
 }
 
 /** Builds what this attempt is told, and records it before the agent sees it. */

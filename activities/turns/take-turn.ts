@@ -7,6 +7,7 @@ import type { RosterEntry } from '@countersign/workflows/protocol/goal';
 import { grantFor } from '@countersign/workflows/rules/contract';
 import type { Exhausted, Held, TurnReport } from '@countersign/workflows/rules/delivery';
 import { isBehindBarrier, sameDuty, stageOf } from '@countersign/workflows/rules/duty';
+import { awaitsSend } from '@countersign/workflows/rules/sends';
 import {
   artifactIn,
   eventsOf,
@@ -14,7 +15,8 @@ import {
   malformedIn,
   type Story,
 } from '@countersign/workflows/rules/story';
-import type { InLine, TurnInput } from '@countersign/workflows/turn/activities';
+import type { InLine, TurnInput, Unsent } from '@countersign/workflows/turn/activities';
+import { prepareSend } from '../effects/prepare-send';
 import { enterStage, withGoal } from '../goals/lock-goal';
 import { requireMeans } from '../goals/preflight';
 import { requireRunning } from '../goals/stop-goal';
@@ -35,12 +37,14 @@ const recordingTries = 30;
 export function queueTurn(
   db: Database,
   input: TurnInput,
-): Promise<TurnReport | Exhausted | InLine | null> {
+): Promise<TurnReport | Exhausted | InLine | Unsent | null> {
   const { goalId, number, duty } = input;
   return withGoal(db, goalId, async (tx, goal) => {
     requireRunning(goal);
     const known = await tx.turn.findUnique({ where: { goalId_number: { goalId, number } } });
     if (known && known.status !== 'queued') return readReport(tx, input);
+    const unsent = await prepareSend(tx, goal, input, { hasBegun: known !== null });
+    if (unsent) return unsent;
     const row = known ?? (await joinLine(tx, input));
     if (await whyLate(tx, goalId, duty)) {
       await abandonTurn(tx, row);
@@ -99,6 +103,8 @@ async function attemptOnce(
   const story = await readStory(db, goalId);
   const goal = frozenIn(story).content;
   const member = memberOf(story, input);
+  const isRemote = member.agent.adapter === 'a2a';
+  if (isRemote && awaitsSend(story, input)) return { kind: 'held' };
   await learnRosterSecrets(secrets, goal.roster);
   await requireMeans(dependencies, member).catch(waitForMend);
   const row = await takeLease(db, goalId, number, !isMetered(member.agent));
@@ -116,8 +122,9 @@ async function attemptOnce(
     renew: feed.flush,
     isLate: async (tx: Transaction) => (await whyLate(tx, goalId, duty)) !== null,
   };
+  const run = isRemote ? (await import('../agents/a2a/attempt')).attemptRemotely : attempt;
   const result = await withShift(dependencies, request, (shift) =>
-    attempt(dependencies, assignment, shift),
+    run(dependencies, assignment, shift),
   );
   await despiteOutage(signal, () => concludeAttempt(dependencies, assignment, row, result));
   return null;

@@ -33,7 +33,11 @@ async function carryOut(run: Run, gateId: string): Promise<'ended' | 'moved'> {
 }
 
 /** Takes an approved plan's steps from `first` on, for as long as nothing stands in their way. */
-export async function takeSteps(run: Run, gateId: string, first: number): Promise<Halt> {
+export async function takeSteps(
+  run: Pick<Run, 'goalId' | 'queue'>,
+  gateId: string,
+  first: number,
+): Promise<Halt> {
   const { takeStep } = proxyActivities<EffectActivities>(outside(run.queue));
   let next: AfterStep = { state: 'ready', index: first };
   while (next.state === 'ready') {

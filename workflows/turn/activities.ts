@@ -15,10 +15,16 @@ export interface TurnInput {
 /** `againInMs` is there if a barrier's deadline will end the wait. */
 export type InLine = Held & { againInMs?: number };
 
+/** A remote agent's message is approved at that gate, and must be sent before its turn. */
+export interface Unsent {
+  kind: 'unsent';
+  gateId: string;
+}
+
 /** Each is keyed by the Goal's own ids, so running one again repeats nothing. */
 export interface TurnActivities {
   /** Puts the turn in line, and answers `null` once it may start. A late one ends here. */
-  queueTurn(input: TurnInput): Promise<TurnReport | Exhausted | InLine | null>;
+  queueTurn(input: TurnInput): Promise<TurnReport | Exhausted | InLine | Unsent | null>;
   takeTurn(input: TurnInput): Promise<TurnReport | Exhausted | Held>;
   verify(input: { goalId: string; artifact: Digest | null }): Promise<VerifyReport | Exhausted>;
 }

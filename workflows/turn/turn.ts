@@ -1,4 +1,5 @@
 import { proxyActivities, workflowInfo } from '@temporalio/workflow';
+import { takeSteps } from '../effect/effect';
 import type { Digest } from '../protocol/primitives';
 import type { Exhausted, Held, TurnReport, VerifyReport } from '../rules/delivery';
 import { bookkeeping, sandboxed } from '../run/activity-options';
@@ -15,7 +16,11 @@ export async function takeTurn(
 ): Promise<TurnReport | Exhausted | Held> {
   const input = { goalId, ...turn };
   const settled = await wake.until<TurnReport | Exhausted | Held | null>(async () => {
-    const found = await queueTurn(input);
+    let found = await queueTurn(input);
+    while (found?.kind === 'unsent') {
+      await takeSteps({ goalId, queue }, found.gateId, 0);
+      found = await queueTurn(input);
+    }
     if (found?.kind !== 'held') return { found };
     // A wait with no end in sight goes back to the main loop, which keeps the history short.
     if (found.againInMs === undefined && workflowInfo().continueAsNewSuggested) return { found };

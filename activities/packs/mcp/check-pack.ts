@@ -3,7 +3,7 @@ import type { Complaint, FieldPath } from '../../documents/problem';
 import { entryOf } from './tools';
 
 // Spelled out, so that the CLI can check a file without loading the packs. A test compares them.
-export const reservedNames = ['email', 'files', 'git', 'github', 'http'];
+export const reservedNames = ['a2a', 'email', 'files', 'git', 'github', 'http'];
 
 /** What is wrong with a pack whatever its server lists. */
 export function checkPack(pack: Pack): Complaint[] {
