@@ -55,6 +55,7 @@ test.each([
   'The file says {"verdict": "pass"}, but:\n```\n{"Verdict": "failed", "findings": null,}\n```',
   '{"verdict": "fail"}\nIts config is {"strict": true}.',
   '{"review": {"verdict": "fail"}}',
+  '{"verdict": "fail"}\nIt posts {"question": "Why?"} twice. So, verdict: no.',
 ])('finds the verdict in %j', (text) => {
   expect(read('review', text).answer).toEqual({
     kind: 'review',

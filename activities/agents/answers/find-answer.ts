@@ -19,14 +19,18 @@ export function findAnswer(
   const { field } = shapes[phase];
   const fields = [field, ...stops];
   const objects = [...jsonObjects(text)].map((found) => unwrapped(found, fields));
-  const [last, ...earlier] = objects.filter(({ value }) => has(value, fields));
+  const answers = objects.filter(({ value }) => has(value, fields));
+  // A question that the closing prose quotes does not undo the answer before it.
+  const last =
+    answers.find((each) => has(each.value, [field]) || after(text, each) === '') ?? answers[0];
   // Something quoted earlier must not stand in for an answer that broke.
-  if (hasStray(text, keyPattern('[{,]', fields), objects, last?.end ?? 0)) return broken;
+  if (hasStray(text, keyPattern(`(?:\\{|,(?=\\s{0,100}["']))`, fields), objects, last?.end ?? 0))
+    return broken;
   if (!last) {
     const lack = objects.length > 0 ? `has no \`${field}\`` : `holds no JSON with \`${field}\``;
     return { problem: `The answer ${lack}.` };
   }
-  const disputed = earlier.some(({ value }) => verdictIn(value) !== verdictIn(last.value));
+  const disputed = new Set(answers.map(({ value }) => verdictIn(value)).filter(Boolean)).size > 1;
   if (phase === 'review' && disputed && after(text, last) !== '') {
     return { problem: 'The answer holds more than one `verdict`, and ends with none of them.' };
   }
