@@ -67,7 +67,7 @@ async function subjectOf(
   if (duty.kind === 'trial') {
     const answers = turnsAt(story, barrier, agent).map(({ content }) => content.answer);
     const own = ProposeAnswer.parse(answers.find((answer) => answer?.kind === 'proposal'));
-    return { proposals: [{ ...own, id: 'yours', trial: null, challenges: [] }] };
+    return { trial: true, proposals: [{ ...own, id: 'yours', trial: null, challenges: [] }] };
   }
   if (duty.kind === 'propose') {
     const trial = frozenIn(story).content.submission.arena?.trial === true;

@@ -10,18 +10,28 @@ import {
   suspensionOf,
 } from '@countersign/workflows/rules/barrier-standing';
 import type { Story } from '@countersign/workflows/rules/story';
+import { withdrawSends } from '../effects/withdraw-sends';
 import { withGoal } from '../goals/lock-goal';
 import { requireRunning } from '../goals/stop-goal';
 import { readStory, record } from '../ledger/chain';
 import { digestOf } from '../ledger/digest';
+import type { Dependencies } from '../service/dependencies';
 import { abandonTurns, failAttempt, leaseIsLive, leaseOf } from '../turns/lease';
 import { everySeatIsPaused } from './open-barrier';
 
-/** One transaction under the Goal's lock, so an answer is either published or refused. */
-export function closeBarrier(
-  db: Database,
-  input: BarrierInput & { timeUp: boolean; mishaps: Mishap[] },
+type Closing = BarrierInput & { timeUp: boolean; mishaps: Mishap[] };
+
+export async function closeBarrier(
+  dependencies: Dependencies,
+  input: Closing,
 ): Promise<Closed | Suspended> {
+  const end = await closeOrSuspend(dependencies.db, input);
+  await withdrawSends(dependencies, input.goalId);
+  return end;
+}
+
+/** One transaction under the Goal's lock, so an answer is either published or refused. */
+function closeOrSuspend(db: Database, input: Closing): Promise<Closed | Suspended> {
   const { goalId, round, kind, timeUp, mishaps } = input;
   return withGoal(db, goalId, async (tx, goal) => {
     requireRunning(goal);
@@ -43,11 +53,9 @@ export function closeBarrier(
     for (const [index, event] of publicationAt(story, barrier, standings, digestOf).entries()) {
       await record(tx, goalId, `${round}/${index}`, event);
     }
-    return closedIn(await readStory(tx, goalId, [...recorded]), input);
+    return closedIn(await readStory(tx, goalId), input);
   });
 }
-
-const recorded = ['barrier.opened', 'barrier.closed', 'proposal.published'] as const;
 
 /** An ended turn has lost its lease: it can spend no more, and its worker ends its processes. */
 async function endTurnsStillOut(tx: Transaction, goalId: string): Promise<void> {

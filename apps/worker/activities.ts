@@ -60,7 +60,7 @@ export function createActivities(dependencies: Dependencies): Activities {
     verify: asActivity(dependencies, (input, signal) => verify(dependencies, input, signal)),
     raiseBudget: asActivity(dependencies, (input) => raiseBudget(db, input)),
     openBarrier: asActivity(dependencies, (input) => openBarrier(db, input)),
-    closeBarrier: asActivity(dependencies, (input) => closeBarrier(db, input)),
+    closeBarrier: asActivity(dependencies, (input) => closeBarrier(dependencies, input)),
     signContract: asActivity(dependencies, (input) => signContract(db, input)),
     assignRole: asActivity(dependencies, (input) => assignRole(db, input)),
   };

@@ -58,7 +58,7 @@ export function standingsAt(story: Story, barrier: Barrier, mishaps: Mishap[] = 
       agent,
       answered,
       last: turns.at(-1),
-      task: problem ? null : taskAfter(story, barrier, { agent, answered, last: turns.at(-1) }),
+      task: problem ? null : taskAfter(story, barrier, { agent, answered, turns }),
       disturbed: recent !== undefined && (recent.status === 'paused' || lostByUs(story, recent)),
       shortfall: mishap && 'shortfall' in mishap ? mishap.shortfall : (recent?.shortfall ?? null),
       problem,
@@ -69,16 +69,18 @@ export function standingsAt(story: Story, barrier: Barrier, mishaps: Mishap[] = 
 function taskAfter(
   story: Story,
   { kind, round }: BarrierName,
-  { agent, answered, last }: Pick<Standing, 'agent' | 'answered' | 'last'>,
+  { agent, answered, turns }: Pick<Standing, 'agent' | 'answered'> & { turns: Turn[] },
 ): Task | null {
   const { submission, roster } = frozenIn(story).content;
   const executes = roster.some(
     (each) => each.agent.name === agent && takesPart(each.agent, 'execute'),
   );
   const thenTrial = kind === 'propose' && submission.arena?.trial === true && executes;
+  const last = turns.at(-1);
   if (!last) return { agent, duty: { kind, round }, artifact: null, thenTrial };
   if (mayGoOn(story, last)) {
-    return { agent, duty: last.duty, artifact: last.artifact, thenTrial: thenTrial && !answered };
+    const artifact = turns.findLast(({ status }) => status !== 'cancelled')?.artifact ?? null;
+    return { agent, duty: last.duty, artifact, thenTrial: thenTrial && !answered };
   }
   if (last !== answered || !thenTrial || last.artifact) return null;
   return { agent, duty: { kind: 'trial', round }, artifact: null, thenTrial: false };
