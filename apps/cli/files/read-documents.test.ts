@@ -95,8 +95,7 @@ test.each([
   ['just words', 'Each document needs a kind'],
   ['# nothing\n', 'This file is empty'],
   ['kind: watch\nname: p', 'a.yaml:1: kind: This version does not support the kind "watch"'],
-  [`${goalYaml}arena: { agents: [a] }`, 'a.yaml:3: arena: This version does not support "arena"'],
-  ['kind: agent\nname: a\nadapter: a2a', 'does not support the adapter "a2a"'],
+  [`${goalYaml}arena: { agents: [a] }`, 'a.yaml:3: arena.agents: '],
   [
     `${agentYaml}command: [a]\n---\n${agentYaml}command: [b]`,
     ':7: name: The agent "a" is also defined at a.yaml:2',

@@ -8,7 +8,7 @@ import { exact, indent, lines, type Part } from './layout';
 
 /** Each rule that asked and how far it has got, or what decided the gate in place of votes. */
 export function renderApprovals(gate: GateView, colors: Colors): string {
-  const { status, needs, asks, rules, reason, override, waitingFor } = gate;
+  const { status, needs, asks, rules, override, waitingFor } = gate;
   const asked =
     status === 'open'
       ? needs.map((need) => renderNeed(need, colors))
@@ -19,10 +19,20 @@ export function renderApprovals(gate: GateView, colors: Colors): string {
       ...asked,
       waiting.length > 0 && exact(`Still to vote: ${listed(waiting, 10)}`),
       status === 'approved' && rules.length > 0 && exact(describeRuling('Allowed', rules)),
-      reason && colors.red(visibleLine(reason, 2000)),
+      renderReason(gate, colors),
       override && colors.red(colors.bold(describeOverride(override))),
     ),
   );
+}
+
+/** A selection has a reason however it went. Where people gave it, it is shown with their votes. */
+function renderReason({ kind, status, reason, votes, override }: GateView, colors: Colors): Part {
+  if (!reason) return null;
+  const text = visibleLine(reason, 2000);
+  if (kind !== 'select') return colors.red(text);
+  if (override || votes.some(({ comment }) => comment !== '' && reason.includes(comment)))
+    return null;
+  return status === 'approved' ? text : colors.red(text);
 }
 
 export function describeOverride({ by, reason }: Override): string {
@@ -42,7 +52,7 @@ function renderNeed(need: Need, colors: Colors): Part {
 
 /** Where a gate stands after a vote or an override, and what to do next. */
 export function renderAfterVote(done: string, gate: GateView, colors: Colors): string {
-  const isPlain = gate.status !== 'open' && !gate.reason && !gate.override;
+  const isPlain = gate.status !== 'open' && !renderReason(gate, colors) && !gate.override;
   return lines(
     `${done}, and ${exact(gate.id)} is ${gate.status}.`,
     !isPlain && renderApprovals(gate, colors),

@@ -60,7 +60,7 @@ export function renderGate(gate: GateView, diff: string | null, colors: Colors):
     request.kind === 'adopt' &&
       section('Checks, rerun by Countersign', renderChecks(request.checks, colors), colors),
     renderReview(review, colors),
-    renderDissent(gate.dissent, colors),
+    !gate.arena && renderDissent(gate.dissent, colors),
     section('Citations', renderCitations(gate.evidence, colors), colors),
     renderSteps(gate.request, colors),
     gateFacts(gate, colors),

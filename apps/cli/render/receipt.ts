@@ -32,8 +32,10 @@ export function renderVerified(
   );
   const rulings = receipt.decisions
     .filter(({ rules }) => rules.length > 0)
-    .map(({ kind, status, rules }) =>
-      exact(`${kind}: ${describeRuling(status === 'approved' ? 'Allowed' : 'Denied', rules)}`),
+    .map(({ kind, status, rules, choice }) =>
+      exact(
+        `${kind}${choice ? ` ${choice}` : ''}: ${describeRuling(status === 'approved' ? 'Allowed' : 'Denied', rules)}`,
+      ),
     );
   const overrides = receipt.decisions.flatMap(({ kind, override }) =>
     override ? [colors.red(`! The ${kind} gate: ${describeOverride(override)}`)] : [],

@@ -14,7 +14,7 @@ export async function optionFor(
   gate: GateView,
   given: string | undefined,
 ): Promise<GateOption | undefined> {
-  if (given === undefined && gate.options.length === 0) return undefined;
+  if (given === undefined && gate.options.length < 2) return gate.options[0];
   const id = given ?? (await askForOption(gate.options));
   if (id === null)
     throw new CountersignError('refused', 'Nothing was chosen. The gate stays open.');
