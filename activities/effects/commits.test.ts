@@ -49,8 +49,10 @@ describe('a commit', () => {
     goal.dial.faults = ['refused'];
     await goal.act([set(7)]);
     expect(await goal.close()).toEqual({
-      outcome: 'adopted',
-      reason: expect.stringMatching(/^Accepted, and not confirmed.*Could not set the dial/),
+      outcome: 'partial',
+      reason: expect.stringMatching(
+        /^3 steps of 3 plans landed: dial\.\w+ ×3\. 3 were only acknowledged, and not confirmed\. Could not set the dial/,
+      ),
     });
   });
 

@@ -40,7 +40,7 @@ function total(budgets: Budget[], field: Field): number {
   return budgets.reduce((sum, budget) => sum + (budget[field] ?? 0), 0);
 }
 
-function capped(budget: Budget, most: Limits): Budget {
+export function capped(budget: Budget, most: Limits): Budget {
   const least = mapped(budget, (limit, field) => Math.min(limit, most[field] ?? limit));
   const { tokens, turns, calls } = least;
   return {

@@ -1,9 +1,12 @@
 import type { Proposal } from '../protocol/arena';
 import type { BidView } from '../protocol/arena-views';
+import type { Budget } from '../protocol/budget';
 import type { Contract } from '../protocol/contract';
 import type { Goal } from '../protocol/goal';
 import type { Digest } from '../protocol/primitives';
+import { capped } from './bids-budget';
 import type { Candidate } from './bids-team';
+import { limitsOf } from './budget-caps';
 import { contractFor, WRITER } from './contract';
 
 /** Who would carry out one Proposal. */
@@ -20,6 +23,8 @@ export interface Lineup {
 export interface Frame {
   goal: Goal;
   goalDigest: Digest;
+  /** What is left of the Goal's budget. */
+  left: Budget;
 }
 
 export function draftBid(frame: Frame, lineup: Lineup): BidView {
@@ -51,7 +56,7 @@ export function draftBid(frame: Frame, lineup: Lineup): BidView {
   };
 }
 
-function draftContract({ goal, goalDigest }: Frame, lineup: Lineup): Contract {
+function draftContract({ goal, goalDigest, left }: Frame, lineup: Lineup): Contract {
   const { proposal, writer, writerClaim, team, reserves } = lineup;
   const plain = contractFor(goal, goalDigest);
   const [model] = plain.members;
@@ -74,7 +79,7 @@ function draftContract({ goal, goalDigest }: Frame, lineup: Lineup): Contract {
     grant: { ...model.grant, write: [] },
     budget,
   }));
-  // The writer has a plain Contract's budget, so that a budget gate can still raise what it has.
+  // The writer may use whatever the others leave.
   members.push({
     ...model,
     agent: writer,
@@ -83,6 +88,7 @@ function draftContract({ goal, goalDigest }: Frame, lineup: Lineup): Contract {
     dependsOn: team.map(({ role }) => role),
     takeover,
     inputs: proposal.trial ? [...inputs, proposal.trial] : inputs,
+    budget: capped(left, limitsOf(goal.submission.budget.perAgent ?? {})),
   });
   return { ...plain, members, proposal: proposal.digest, writer, takeover };
 }

@@ -1,6 +1,5 @@
 import type { RoleClaim } from '../protocol/arena';
 import type { ArenaView } from '../protocol/arena-views';
-import type { Budget } from '../protocol/budget';
 import type { Goal } from '../protocol/goal';
 import { budgetOfClaim } from './bids-budget';
 import { draftBid, type Frame, type Lineup } from './bids-contract';
@@ -15,8 +14,6 @@ const MOST_CLAIMS_OF_ONE_AGENT = 12;
 export interface Bidding extends Frame {
   proposals: Lineup['proposal'][];
   claims: RoleClaim[];
-  /** What is left of the Goal's budget. */
-  left: Budget;
 }
 
 /** For each Proposal, its writer alone, and then a team if the claims make one. */

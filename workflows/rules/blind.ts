@@ -9,6 +9,9 @@ const nameFields = new Set(['agent', 'source', 'writer', 'takeover', 'asked', 'a
 /** The system's sentences, in which it may name an agent. */
 const sentenceFields = new Set(['reason', 'problem', 'message']);
 
+/** A Capsule is never shown. A voter who wrote a name in a comment would learn its stand-in. */
+const leftAlone = new Set<GoalEvent['type']>(['capsule.sealed', 'gate.decided']);
+
 /** The author of the latest round's Proposal A is `Agent A`. Those with none get the next letters. */
 export function standInsOf(story: Story): StandIns {
   const proposals = eventsOf(story, 'proposal.published').map(({ content }) => content);
@@ -40,8 +43,7 @@ export function withStandIns<T>(schema: z.ZodType<T>, value: T, standIns: StandI
 export function storyWithStandIns(story: Story, standIns: StandIns | null): Story {
   if (!standIns) return story;
   return story.map((event) => {
-    // Who takes part is no secret, and a Capsule is never shown.
-    if (event.type.startsWith('goal.') || event.type === 'capsule.sealed') return event;
+    if (event.type.startsWith('goal.') || leftAlone.has(event.type)) return event;
     return { ...withStandIns(GoalEvent, event, standIns), link: event.link };
   });
 }

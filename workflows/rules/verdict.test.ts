@@ -106,3 +106,66 @@ test('an ask spells its approvers one way, and keeps the requester out whatever 
     },
   ]);
 });
+
+test.each([
+  [{ review: { reviewer: 'judge', verdict: 'fail' } }, 'the reviewer failed the change'],
+  [{ review: { reviewer: 'judge' } }, 'the reviewer gave no review'],
+  [{ goal: { risk: 'high' } }, 'needs a review that passed'],
+])('no allow adopts with %j', (variables, why) => {
+  const allow = [tried('allow', { unverified: true })];
+  const passed = { ...variables, review: { reviewer: 'judge', verdict: 'pass' } };
+
+  expect(verdictOf(allow, factsAt('adopt', variables), false).note).toContain(why);
+  expect(verdictOf(allow, factsAt('adopt', passed), false).effect).toBe('allow');
+});
+
+const selecting = (options, ...criteria) =>
+  verdictOf(
+    criteria.map((choose) => tried('allow', { name: choose ?? 'any', choose })),
+    factsAt('select', { arena: { options } }),
+    false,
+  );
+const three = [
+  { id: 'A', trial: 'passed', challenges: 2, lines: 5, usd: 3 },
+  { id: 'B', trial: 'passed', challenges: 1, lines: 9, usd: 2 },
+  { id: 'C', trial: 'passed', examined: false, lines: 7, usd: 1 },
+];
+
+test.each([
+  [undefined, 'B is chosen: it is the least challenged (1 Challenge).'],
+  ['smallest', 'A is chosen: its trial is the smallest (5 lines).'],
+  ['cheapest', "C is chosen: it is the cheapest by its agents' own estimate ($1)."],
+])('an allow with choose: %s says what it chose and why', (choose, reason) => {
+  expect(selecting(three, choose).chosen).toEqual({ choice: reason[0], reason });
+});
+
+test('a person selects where two allows choose differently', () => {
+  expect(selecting(three, 'smallest', 'cheapest').note).toContain('choose differently');
+  expect(selecting(three, undefined, 'least-challenged').rules).toHaveLength(2);
+});
+
+test('an allow selects only a trial that passed, and one that edits no test if there is one', () => {
+  const amount = fc.nat(3);
+  const trial = fc.constantFrom('passed', 'failed', 'unverified');
+  const option = fc.record({
+    trial,
+    editedTests: list,
+    challenges: amount,
+    lines: amount,
+    usd: amount,
+  });
+  const criterion = fc.constantFrom(undefined, 'smallest', 'cheapest');
+  fc.assert(
+    fc.property(fc.array(option, { minLength: 1, maxLength: 4 }), criterion, (some, choose) => {
+      const options = some.map((each, index) => ({ ...each, id: `${index}` }));
+      const passed = options.filter((each) => each.trial === 'passed');
+      const clean = passed.filter((each) => each.editedTests.length === 0);
+
+      const verdict = selecting(options, choose);
+
+      if (passed.length === 0) return void expect(verdict.note).toContain('no trial passed');
+      expect(clean.length > 0 ? clean : passed).toContain(options[verdict.chosen.choice]);
+    }),
+    seeded,
+  );
+});
