@@ -9,11 +9,13 @@ import type { Dependencies } from '../service/dependencies';
 
 /**
  * Call it when no turn of the Goal will go on: as a barrier closes, or the Goal does. It closes the
- * gates at which sends wait, and cancels the remote tasks that no turn saw to their end.
+ * gates at which sends wait, and cancels the remote tasks that no turn saw to their end. If
+ * the work `resumes`, the task of a paused turn runs on.
  */
 export async function withdrawSends(
   needs: Pick<Dependencies, 'db' | 'env' | 'secrets'>,
   goalId: string,
+  { resumes } = { resumes: false },
 ): Promise<void> {
   const { db, secrets } = needs;
   if (sendsIn(await readStory(db, goalId, ['gate.opened'])).length === 0) return;
@@ -31,7 +33,7 @@ export async function withdrawSends(
     return story;
   });
   await Promise.all(
-    tasksLeftOpen(story).map(async ({ agent, task }) => {
+    tasksLeftOpen(story, { resumes }).map(async ({ agent, task }) => {
       const { cancelTask } = await import('../agents/a2a/cancel');
       const doubt = await cancelTask(needs, remoteAgentIn(story, agent), task);
       if (doubt) await recordSetback(db, goalId, secrets.scrub(doubt));

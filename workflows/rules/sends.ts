@@ -88,10 +88,18 @@ export function answeredTask(story: Story, next: SendFor): { task: string; answe
   return { task, answer: answers.map(({ comment }) => comment).join('\n\n') };
 }
 
-/** The remote tasks that may not have ended, since no turn has had their result. */
-export function tasksLeftOpen(story: Story): { agent: string; task: string }[] {
-  const finished = eventsOf(story, 'turn.ended')
-    .filter(({ content }) => content.status === 'completed')
+/**
+ * The remote tasks that may not have ended, since no turn has had their result. If the work
+ * `resumes`, those of paused turns are left out.
+ */
+export function tasksLeftOpen(
+  story: Story,
+  { resumes }: { resumes: boolean },
+): { agent: string; task: string }[] {
+  const spared = eventsOf(story, 'turn.ended')
+    .filter(
+      ({ content }) => content.status === 'completed' || (resumes && content.status === 'paused'),
+    )
     .map(
       ({ content: { number, agent, duty } }) => sendFor(story, { turn: number, agent, duty })?.id,
     );
@@ -101,7 +109,7 @@ export function tasksLeftOpen(story: Story): { agent: string; task: string }[] {
     if (typeof task === 'string') latest.set(task, send);
   }
   return [...latest]
-    .filter(([, { id }]) => !finished.includes(id))
+    .filter(([, { id }]) => !spared.includes(id))
     .map(([task, { agent }]) => ({ agent, task }));
 }
 
