@@ -31,7 +31,9 @@ export async function chooseRoster(
     ? arena.agents.map((name) => named(agents, name))
     : [able(named(agents, submission.agent ?? theOnlyOne(agents, submission)), 'execute')];
   if (arena) requireArena(submission, arena, first);
-  const team = [...first, ...fallback.map((name) => able(named(agents, name), 'execute'))];
+  const spares = fallback.map((name) => able(named(agents, name), 'execute'));
+  // One of an arena's agents may be a fallback too, and still has only one seat.
+  const team = arena ? [...new Set([...first, ...spares])] : [...first, ...spares];
   return reviewer ? [...team, reviewerOf(agents, team, reviewer)] : team;
 }
 

@@ -33,7 +33,7 @@ export function checkDocument(node: unknown, document: Document): Checked {
   if ('excess' in expanded) return { findings: [{ message: expanded.excess, code: 'too_large' }] };
   const result = schemas[kind].safeParse(expanded.value, { error: wordIssue });
   if (!result.success) {
-    return { findings: result.error.issues.flatMap((issue) => explainIssue(issue, kind, root)) };
+    return { findings: result.error.issues.flatMap((issue) => explainIssue(issue, root)) };
   }
   const findings = result.data.kind === 'goal' ? [] : checkDefinition(result.data);
   return findings.length > 0 ? { findings } : { value: result.data };

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { didYouMean } from './did-you-mean';
-import { fieldsOf, type JsonSchema, type Kind, schemaAt } from './kinds';
+import { fieldsOf, type JsonSchema, schemaAt } from './kinds';
 import type { Complaint, FieldPath } from './problem';
 
 const typeNames: Record<string, string> = {
@@ -73,7 +73,7 @@ function wordWrongChoice(
 }
 
 /** A complaint for each field that an issue is about, with what the schema can add. */
-export function explainIssue(issue: z.core.$ZodIssue, kind: Kind, root: JsonSchema): Complaint[] {
+export function explainIssue(issue: z.core.$ZodIssue, root: JsonSchema): Complaint[] {
   const fields = fieldsOf(schemaAt(root, issue.path));
   if (issue.code === 'unrecognized_keys') {
     return issue.keys.map((key) => ({

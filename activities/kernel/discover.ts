@@ -30,7 +30,9 @@ export const manifest = defineTool({
       protocol: opened.protocol,
       catalog: opened.catalog,
       grant: { capabilities: request.granted, ...(opened.write && { write: opened.write }) },
-      budgetLeft: request.blind?.budgetLeft ?? (await budgetLeft(dependencies.db, request.goal.id)),
+      budgetLeft:
+        request.blind?.budgetLeft ??
+        (await budgetLeft(dependencies.db, request.goal.id, request.agent)),
     };
     if (!fits) return { ...about, next: `${granted.length} capabilities are granted. Use search.` };
     journal.note({ kind: 'described', ids: granted.map(({ id }) => id) });

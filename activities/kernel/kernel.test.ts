@@ -452,3 +452,14 @@ describe('replay', () => {
     });
   });
 });
+
+test('a turn that is not the writer reads, and can plan nothing that leaves its checkout', async () => {
+  const { call, commit, goalId } = await workshop({ rules: [allow], request: { readsOnly: true } });
+  const refused = await commit([cut(2)]);
+  expect(refused.diagnostics).toMatchObject([
+    { code: 'NOT_GRANTED', message: expect.stringContaining('Only the writer') },
+  ]);
+  await call('describe', { id: 'shop.stock' });
+  expect(await call('read', stock)).toHaveProperty('cite');
+  expect(gatesIn(await readStory(db, goalId))).toEqual([]);
+});

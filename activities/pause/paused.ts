@@ -1,6 +1,8 @@
 import type { GoalRow, Prisma, Transaction } from '@countersign/prisma/client';
 import { covers, type Scope } from '@countersign/workflows/rules/budget-scope';
+import { contractIn } from '@countersign/workflows/rules/contract';
 import { findGoal } from '../goals/lock-goal';
+import { readStory } from '../ledger/chain';
 
 export type PauseRow = Prisma.PauseGetPayload<object>;
 
@@ -13,7 +15,7 @@ export async function pauseOn(db: Transaction, work: Scope): Promise<PauseRow | 
   return (await readPauses(db)).find((pause) => covers(pause, work)) ?? null;
 }
 
-/** An agent's pause holds the Goals whose latest turn is its own, but never the revert of one. */
+/** An agent's pause holds the Goals whose writer it is, but never the revert of one. */
 export async function pauseOfGoal(
   db: Transaction,
   goal: GoalRow,
@@ -22,14 +24,20 @@ export async function pauseOfGoal(
   const { id: goalId, project, run } = goal;
   const agentMatters =
     run === 0 && pauses.some((pause) => pause.project === project && pause.agent);
-  const latest = agentMatters
-    ? await db.turn.findFirst({
-        where: { goalId },
-        orderBy: { number: 'desc' },
-        select: { agent: true },
-      })
-    : null;
-  return pauses.find((pause) => covers(pause, { project, agent: latest?.agent ?? '' })) ?? null;
+  const agent = agentMatters ? await writerOf(db, goalId) : '';
+  return pauses.find((pause) => covers(pause, { project, agent })) ?? null;
+}
+
+/** Whoever wrote last, or made the selected trial. Other agents' pauses hold only their own turns. */
+async function writerOf(db: Transaction, goalId: string): Promise<string> {
+  const latest = await db.turn.findFirst({
+    where: { goalId, duty: { equals: { kind: 'write' } } },
+    orderBy: { number: 'desc' },
+    select: { agent: true },
+  });
+  if (latest) return latest.agent;
+  const contract = contractIn(await readStory(db, goalId, ['contract.signed']));
+  return contract?.proposal ? contract.writer : '';
 }
 
 export async function isPaused(db: Transaction, goal: GoalRow): Promise<boolean> {

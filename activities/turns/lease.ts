@@ -49,10 +49,6 @@ export function takeLease(
     // A budget took it out of line, and that answer was lost. The workflow puts it back and asks.
     if (!row) return { kind: 'held' };
     if (row.status === 'ended') return null;
-    if (await whyLate(tx, goalId, Duty.parse(row.duty))) {
-      await abandonTurn(tx, row);
-      return null;
-    }
     if (row.attempt >= mostAttempts) {
       const message = `Turn ${number} was interrupted ${row.attempt} times, so no more is spent on it. See the worker's log.`;
       throw new CountersignError('refused', message);
@@ -63,6 +59,10 @@ export function takeLease(
         message: `Turn ${number} was interrupted, and starts again.`,
         output: null,
       });
+    }
+    if (await whyLate(tx, goalId, Duty.parse(row.duty))) {
+      await abandonTurn(tx, row);
+      return null;
     }
     const obstacle = await admit(tx, goal, row);
     if (obstacle) return obstacle;

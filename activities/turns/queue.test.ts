@@ -21,7 +21,9 @@ beforeEach(async () => {
 const person = { id: 'user_ada', name: 'Ada' };
 const as = (role, project = '*') => ({ db, actor: { person, roles: [{ project, role }] } });
 const limit = (concurrency) => define(db, { kind: 'settings', concurrency });
-const ask = async (goalId) => (await queueTurn(db, { goalId, number: 1 }))?.kind ?? 'in';
+const askFor = async (goalId, number) =>
+  (await queueTurn(db, { goalId, number, duty: { kind: 'write' } }))?.kind ?? 'in';
+const ask = (goalId) => askFor(goalId, 1);
 const woken = async () => (await db.outbox.findMany()).map(({ message }) => message.goalId);
 
 async function line(...turns) {
@@ -52,6 +54,16 @@ test('a turn that waits for its own agent or project holds up no other', async (
     { project: 'api' },
   );
   expect(await Promise.all(ids.map(ask))).toEqual(['in', 'held', 'in', 'held', 'in', 'held']);
+});
+
+test('each turn of one Goal needs a slot of its own', async () => {
+  await limit({ organization: 2 });
+  const [goalId] = await line({});
+  for (const number of [2, 3]) {
+    await db.turn.create({ data: { goalId, number, agent: `agent-${number}`, held: true } });
+  }
+  const answers = await Promise.all([3, 2, 1].map((number) => askFor(goalId, number)));
+  expect(answers).toEqual(['held', 'in', 'in']);
 });
 
 test("a dead worker's slot goes to the next, and its turn must then wait", async () => {
