@@ -26,7 +26,7 @@ export async function closeBarrier(
   input: Closing,
 ): Promise<Closed | Suspended> {
   const end = await closeOrSuspend(dependencies.db, input);
-  await withdrawSends(dependencies, input.goalId);
+  await withdrawSends(dependencies, input.goalId, { resumes: end.kind === 'suspended' });
   return end;
 }
 

@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { table } from '@countersign/cli/render/layout';
 import { arenaScript } from '../harness/arena-agents';
@@ -8,43 +9,51 @@ import { startService } from '../harness/service';
 const TARGET = 1.5;
 const RUNS = 5;
 const SEATS = 4;
+const QUIET_MS = 4500;
 
-/** Agents that each take two seconds, and sit out every phase but `propose`. */
+/** Agents that each take two seconds, change nothing, and sit out the other barriers. */
 async function defineAgents(goals: Goals): Promise<string[]> {
   const names = [];
   for (let seat = 0; seat < SEATS; seat += 1) {
-    const script = arenaScript({ before: 'sleep 2', execute: 'echo done > done.txt' });
+    const script = arenaScript({ before: 'sleep 2' });
     names.push(await goals.agent(script, { phases: ['propose', 'execute'] }));
   }
   return names;
 }
 
-/** The time between two events, by the ledger's own clock. */
-async function timeGoal(goals: Goals, goal: object, from: string, to: string): Promise<number> {
+async function runGoal(goals: Goals, goal: object, expectedTurns: number) {
   const id = await goals.submit(goal);
-  // A look at a Goal costs the service time, so none is taken while the agents must still be at work.
-  await new Promise((resolve) => setTimeout(resolve, 5000));
-  const { timeline, turns } = await goals.wait(id);
-  if (turns.some(({ status }) => status !== 'completed')) throw new Error(`A turn of ${id} failed`);
-  await goals.api().goal.cancel.mutate({ id });
-  await goals.until(id, 'to close', ({ status }) => status === 'closed');
-  const at = (type: string) => Date.parse(timeline.find((entry) => entry.type === type)?.at ?? '');
-  return at(to) - at(from);
+  // A look at a Goal costs the service time, so none is taken while the agents should be at work.
+  await sleep(QUIET_MS);
+  const view = await goals.wait(id);
+  const completed = view.turns.filter(({ status }) => status === 'completed');
+  if (completed.length !== expectedTurns) throw new Error(`Not every turn of ${id} completed`);
+  return view;
 }
 
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
+/** From when a worker takes the turn until it is recorded, and so without its wait in line. */
+async function timeTurn(goals: Goals, agent: string): Promise<number> {
+  const [{ startedAt, endedAt }] = (await runGoal(goals, { agent }, 1)).turns;
+  return Date.parse(endedAt) - Date.parse(startedAt);
+}
+
+async function timeBarrier(goals: Goals, agents: string[]): Promise<number> {
+  const { timeline } = await runGoal(goals, { arena: { agents } }, agents.length);
+  const at = (type: string) => Date.parse(timeline.find((entry) => entry.type === type).at);
+  return at('barrier.closed') - at('barrier.opened');
+}
+
+const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 async function measure(goals: Goals) {
   const agents = await defineAgents(goals);
-  const absentee = await goals.agent(':');
-  const span = ['barrier.opened', 'barrier.closed'] as const;
-  const [one, four] = [[], []] as number[][];
+  const [oneMs, fourMs] = [[], []];
   for (let run = 0; run <= RUNS; run += 1) {
-    one.push(await timeGoal(goals, { arena: { agents: [agents[0], absentee] } }, ...span));
-    four.push(await timeGoal(goals, { arena: { agents } }, ...span));
+    oneMs.push(await timeTurn(goals, agents[0]));
+    fourMs.push(await timeBarrier(goals, agents));
   }
   // The first of each warms the service up.
-  return { oneMs: one.slice(1), fourMs: four.slice(1) };
+  return { oneMs: oneMs.slice(1), fourMs: fourMs.slice(1) };
 }
 
 const { values } = parseArgs({ options: { json: { type: 'boolean' } } });

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
 import { ProposeAnswer } from '../protocol/answers';
 import { whyBarred } from './barrier';
@@ -11,7 +10,10 @@ const orders = names.flatMap((first) => {
   const rest = names.filter((name) => name !== first);
   return [rest, rest.toReversed()].map((others) => [first, ...others]);
 });
-const digestOf = (value) => createHash('sha256').update(JSON.stringify(value)).digest('hex');
+const digestOf = (value) =>
+  [...JSON.stringify(value)]
+    .reduce((hash, letter) => Math.imul(hash ^ letter.charCodeAt(0), 16_777_619) >>> 0, 1)
+    .toString(16);
 const deadlineAt = '2030-01-01T00:00:00.000Z';
 const propose = { kind: 'propose', round: 1 };
 
