@@ -10,7 +10,7 @@ import { shortfallBeforeTurn } from '../budgets/work-charges';
 import { ask, settleAndTime } from '../gates/open-gate';
 import { getBlob, putObject } from '../ledger/blobs';
 import { readStory } from '../ledger/chain';
-import { pauseOn } from '../pause/paused';
+import { isPaused, pauseOn } from '../pause/paused';
 import { whyLate } from '../turns/end-turn';
 import { buildCapsule, shortTextOf } from '../turns/seal-capsule';
 
@@ -37,7 +37,8 @@ export async function prepareSend(
     if (status === 'open') return { kind: 'held', againInMs: expiresInMs };
     return prepareSend(tx, goal, input, { hasBegun });
   }
-  if (await pauseOn(tx, { project: goal.project, agent: agent.name })) return { kind: 'held' };
+  const scope = { project: goal.project, agent: agent.name };
+  if ((await pauseOn(tx, scope)) || (await isPaused(tx, goal))) return { kind: 'held' };
   // No task is started for a turn that a budget will not let in.
   const spender = { goal, agent: agent.name };
   if (!hasBegun && (await shortfallBeforeTurn(tx, spender, { counted: true }))) return null;

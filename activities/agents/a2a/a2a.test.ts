@@ -16,6 +16,7 @@ import {
 } from '@countersign/workflows/rules/story';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { takeStep } from '../../effects/take-step';
+import { withdrawSends } from '../../effects/withdraw-sends';
 import { castVote } from '../../gates/cast-vote';
 import { openGate } from '../../gates/open-gate';
 import { closeRun } from '../../goals/close-run';
@@ -23,6 +24,7 @@ import { freeze } from '../../goals/freeze';
 import { cancelGoal } from '../../goals/stop-goal';
 import { submitGoal } from '../../goals/submit-goal';
 import { readStory } from '../../ledger/chain';
+import { pause, resume } from '../../pause/change-pause';
 import { createDependencies } from '../../service/dependencies';
 import { createLog } from '../../service/log';
 import { queueTurn, takeTurn } from '../../turns/take-turn';
@@ -229,6 +231,25 @@ describe('the task', () => {
     await cancelGoal(admin, goal.goalId);
     expect(await goal.close()).toMatchObject({ outcome: 'cancelled' });
     expect(server.cancelled).toEqual([server.tasks[0]]);
+  });
+
+  test('a pause leaves it running, and the next turn follows it', async () => {
+    let running;
+    const server = await serve((turn) => {
+      running = turn;
+      return hang(turn);
+    });
+    const goal = await goalFor(server);
+    const taking = goal.take(1);
+    await goal.shows('Thinking');
+    const target = { scope: 'project:default', project: 'default', reason: '' };
+    await pause(admin, target);
+    expect(await taking).toMatchObject({ status: 'paused' });
+    await withdrawSends(dependencies, goal.goalId, { resumes: true });
+    running.status('COMPLETED', 'Done.');
+    await resume(admin, target);
+    expect(await goal.take(2)).toMatchObject({ status: 'completed' });
+    expect(server.tasks).toHaveLength(1);
   });
 
   test('a timeout cancels it', async () => {
