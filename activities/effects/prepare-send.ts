@@ -3,7 +3,7 @@ import type { Agent } from '@countersign/workflows/protocol/definitions';
 import type { Plan } from '@countersign/workflows/protocol/effect';
 import { phaseOf } from '@countersign/workflows/rules/duty';
 import { answeredTask, isSettled, sendToFollow } from '@countersign/workflows/rules/sends';
-import { frozenIn, malformedIn, type Story } from '@countersign/workflows/rules/story';
+import { eventsOf, frozenIn, malformedIn, type Story } from '@countersign/workflows/rules/story';
 import type { InLine, TurnInput, Unsent } from '@countersign/workflows/turn/activities';
 import { answerMessage, remoteCapsule, stepToSend, taskMessage } from '../agents/a2a/message';
 import { shortfallBeforeTurn } from '../budgets/work-charges';
@@ -24,9 +24,9 @@ export async function prepareSend(
   input: TurnInput,
   { hasBegun }: { hasBegun: boolean },
 ): Promise<Unsent | InLine | null> {
-  const frozen = frozenIn(await readStory(tx, goal.id, ['goal.frozen']));
-  const agent = frozen.content.roster.find((entry) => entry.agent.name === input.agent)?.agent;
-  if (agent?.adapter !== 'a2a' || (await whyLate(tx, goal.id, input.duty))) return null;
+  const [frozen] = eventsOf(await readStory(tx, goal.id, ['goal.frozen']), 'goal.frozen');
+  const agent = frozen?.content.roster.find((entry) => entry.agent.name === input.agent)?.agent;
+  if (!frozen || agent?.adapter !== 'a2a' || (await whyLate(tx, goal.id, input.duty))) return null;
 
   const story = await readStory(tx, goal.id);
   const send = sendToFollow(story, input);
