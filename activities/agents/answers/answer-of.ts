@@ -15,7 +15,7 @@ import {
   texts,
 } from './loose-values';
 
-export interface Asked {
+interface Asked {
   phase: Phase;
   /** The ids of the Proposals that the agent was shown. */
   proposals: string[];

@@ -10,7 +10,7 @@ import { writePrompt } from './write';
 export type Told = Pick<AgentRequest, 'phase' | 'capsule'>;
 
 /** What a turn is asked to do, in words that suit every adapter. */
-export interface Part {
+interface Part {
   prompt: string;
   /** Its changes to the files are kept. */
   writes: boolean;
