@@ -88,7 +88,8 @@ describe('a commit', () => {
 
     await goal.vote(five.commit, 'reject', { comment: 'Too low' }, approver);
     expect(await goal.carryOut()).toEqual({ state: 'settled', untold: true });
-    const occasion = { artifact: null, attachments: [], setupFailure: null };
+    const taker = { agent: { name: 'a', adapter: 'command' }, duty: { kind: 'write' } };
+    const occasion = { ...taker, artifact: null, attachments: [], setupFailure: null };
     expect((await sealCapsule(db, goal.lease, occasion)).capsule).toMatchObject({
       comments: [],
       commits: [

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Facts } from '../protocol/policy';
+import { Facts, Rule } from '../protocol/policy';
 import { RuleGate, Verdict } from '../protocol/verdict';
 import { rulesIn, verdictOf } from './verdict';
 
@@ -168,4 +168,14 @@ test('an allow selects only a trial that passed, and one that edits no test if t
     }),
     seeded,
   );
+});
+
+test.each([
+  [{ effect: 'allow', blind: true }, 'only with `effect: ask`'],
+  [{ effect: 'ask', choose: 'smallest' }, 'only with `effect: allow`'],
+  [{ effect: 'ask', blind: true, gates: ['adopt'] }, 'only for the select gate'],
+])('a rule with %j is refused', (fields, why) => {
+  const { error } = Rule.safeParse({ name: 'r', gates: ['select'], ...fields });
+
+  expect(error.issues.map(({ message }) => message)).toEqual([expect.stringContaining(why)]);
 });
