@@ -13,7 +13,7 @@ await takeTurn({
     if ('cannotProceed' in plan) return plan;
     return {
       approach:
-        `Rename and keep an alias: make ${from} ${to} in ${counted(plan.texts.size, 'file')}, and go ` +
+        `Rename and keep an alias: change ${from} to ${to} in ${counted(plan.texts.size, 'file')}, and go ` +
         `on exporting ${from}, marked as deprecated, from ${some(plan.aliased)}.`,
       assumptions: [`Code outside this repository may import ${from}.`],
       risks: ['Someone has to remove the alias later.'],

@@ -50,7 +50,7 @@ const rules = {
     const stale = [...docsNaming(from).keys()].filter(
       (doc) => !files.some(({ path }) => path === doc),
     );
-    const claim = `The docs still say ${from}.`;
+    const claim = `Its trial leaves ${from} in the docs.`;
     return stale.length > 0 ? { kind: 'risk', about: some(stale), claim } : undefined;
   },
   failedCheck({ failed }) {

@@ -13,13 +13,13 @@ await takeTurn({
     const move = plan.movedTo ? ` Move that file to ${plan.movedTo}.` : '';
     return {
       approach:
-        `A clean rename: follow imports and scopes from the declaration in ${plan.home}, and make ` +
-        `${from} ${to} in ${counted(plan.texts.size, 'file')}.${move} Strings stay, and no alias is left.`,
+        `A clean rename: follow imports and scopes from the declaration in ${plan.home}, and change ` +
+        `${from} to ${to} in ${counted(plan.texts.size, 'file')}.${move} Strings stay, and no alias is left.`,
       assumptions: [`All the code that uses ${from} is in this repository.`],
       risks: ['I do not see a use through a computed name.'],
     };
   },
-  challenge: challenger(['changedString', 'changedLookAlike', 'keptAlias', 'droppedExport']),
+  challenge: challenger(['changedString', 'changedLookAlike', 'keptAlias']),
   execute: (task) => carryOut(task, planClean, 'Strings and other names were left as they are.'),
 });
 

@@ -21,7 +21,7 @@ await takeTurn({
       risks: ['I cannot tell a name from a string or from part of a longer name.'],
     };
   },
-  challenge: challenger(['staleDocs', 'untestedAlias', 'failedCheck', 'droppedExport']),
+  challenge: challenger(['staleDocs', 'untestedAlias', 'failedCheck']),
   bid({ from }) {
     const scope = `Find the docs that speak of ${from}, so that the writer renames it there too`;
     return { claims: docsNaming(from).size > 0 ? [{ role: helpingRole, scope }] : [] };

@@ -11,7 +11,7 @@ import { renderChanges } from '../render/definitions';
 import { exact } from '../render/layout';
 import { renderSubmitted } from '../render/submitted';
 import { applyDefinitions, noteMissingScripts } from '../submit/apply-definitions';
-import { type GoalFlags, withFlags } from '../submit/goal-flags';
+import { type GoalFlags, withFlagHint, withFlags } from '../submit/goal-flags';
 import { goalFromTitle, isBehindFile, looksLikeFile } from '../submit/goal-from-title';
 import { prepareGoal } from '../submit/prepare-goal';
 import { printChanges } from '../submit/print-changes';
@@ -78,7 +78,8 @@ export function register(program: Command): void {
         throw new CountersignError(
           'invalid',
           'run takes one title or one file. Put a title, and each command, in quotes:\n' +
-            '  countersign run "Fix the failing test" --check "npm test"',
+            '  countersign run "Fix the failing test" --check "npm test"' +
+            (options.arena ? "\nJoin an arena's agents with commas: --arena a,b" : ''),
         );
       }
       const submit = looksLikeFile(argument) ? submitFile : submitTitle;
@@ -118,5 +119,7 @@ async function submitTitle(title: string, options: Options): Promise<GoalView> {
     );
   }
   if (!options.network && options.setup === undefined) prepared.notes.push(...defaults.advice);
-  return sendGoal(api, prepared, options.key);
+  return sendGoal(api, prepared, options.key).catch((error: unknown) => {
+    throw withFlagHint(error);
+  });
 }

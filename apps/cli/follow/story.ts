@@ -1,6 +1,7 @@
 import type { Duty } from '@countersign/workflows/protocol/duty';
 import type { Stage } from '@countersign/workflows/protocol/goal';
 import type { GoalView, TurnView } from '@countersign/workflows/protocol/views';
+import { phaseOf } from '@countersign/workflows/rules/duty';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { formatCost, formatDuration, listed, plural } from '@countersign/workflows/rules/wording';
 import { describeOpenBarrier } from '../render/arena';
@@ -26,7 +27,7 @@ export function createStory(colors: Colors): Story {
     const missed = fresh - turn.activity.length;
     return [
       ...(missed > 0 ? [`(${plural(missed, 'line')} not shown)`] : []),
-      ...turn.activity.slice(-fresh),
+      ...turn.activity.slice(-fresh).filter((line) => !isAnswer(turn, line)),
     ].map((line) => colors.dim(`           ${whose}│ ${visibleLine(line, 160)}`));
   }
 
@@ -47,6 +48,11 @@ export function createStory(colors: Colors): Story {
       return told;
     },
   };
+}
+
+/** A Proposal, Challenge, claim or review as JSON. The timeline tells it in words. */
+function isAnswer({ duty }: TurnView, line: string): boolean {
+  return phaseOf(duty) !== 'execute' && line.startsWith('{"');
 }
 
 /** In an arena several turns run at once, so each line starts with its agent's name. */

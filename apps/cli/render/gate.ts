@@ -31,6 +31,7 @@ import { renderBids } from './team';
 /** The diff comes first and the consequence last, so that what is signed for is next to the prompt. */
 export function renderGate(gate: GateView, diff: string | null, colors: Colors): string {
   const { artifact, request, review } = gate;
+  const judged = review?.preferences.map(({ preference }) => preference) ?? [];
   const reverts = 'plan' in gate.request && gate.request.plan.steps.some((step) => step.undo);
   const summary = !reverts && artifact?.summary.trim();
   const owner = exact(gate.goal ?? `the project ${gate.project}`);
@@ -42,7 +43,7 @@ export function renderGate(gate: GateView, diff: string | null, colors: Colors):
     ),
     section('Brief', gate.brief.trim() && quote(gate.brief, colors, 12), colors),
     section('Constraints', bullets(gate.constraints), colors),
-    !review?.preferences.length && section('Preferences', bullets(gate.prefer), colors),
+    section('Preferences', bullets(gate.prefer.filter((one) => !judged.includes(one))), colors),
     renderArena(gate, colors),
     diff && shownDiff(gate, diff, colors),
     artifact &&
@@ -184,39 +185,6 @@ function renderVotes({ votes }: GateView, colors: Colors): string {
     ...votes.flatMap((vote) => [
       `  ${visibleLine(vote.by.email)}: ${vote.choice ? `chose ${exact(vote.choice)}` : vote.verb}, ${fromNow(vote.at)}`,
       vote.comment && quote(vote.comment, colors),
-    ]),
-  );
-}
-
-/** Every way to vote: where a gate has options, each takes the place of the plain approval. */
-export function ballotsOf({
-  choices,
-  options,
-}: GateView): (GateView['choices'][number] & { choice?: string })[] {
-  return choices.flatMap((one) =>
-    one.verb === 'approve' && options.length > 0
-      ? options.map(({ id, label }) => ({ ...one, label, choice: id }))
-      : one,
-  );
-}
-
-/** The exact commands that decide an open gate. */
-export function renderVoteCommands(gate: GateView, colors: Colors): Part {
-  if (gate.status !== 'open') return null;
-  const named = `${exact(gate.id)} --digest ${gate.digest}`;
-  if (gate.cannotVote) {
-    const ids = gate.options.map(({ id }) => exact(id)).join('|');
-    return lines(
-      `You cannot vote here. ${visibleLine(gate.cannotVote, 1000)}`,
-      gate.canOverride && colors.dim('As an admin you can override it, which stays on record:'),
-      gate.canOverride &&
-        `  countersign gate override ${named}${ids && ` --choose ${ids}`} --reason "…"`,
-    );
-  }
-  return lines(
-    ...ballotsOf(gate).flatMap(({ verb, choice, label, needsComment }) => [
-      colors.dim(`${visibleLine(label)}:`),
-      `  countersign gate ${verb} ${named}${choice ? ` --choose ${exact(choice)}` : ''}${needsComment ? ' --comment "…"' : ''}`,
     ]),
   );
 }

@@ -52,12 +52,10 @@ function renderArena({ arena, contract, closedGates }: GoalView, colors: Colors)
   if (!arena) return '';
   const decided = closedGates.findLast(({ kind }) => kind === 'select');
   return paragraphs(
-    lines(
-      renderComparison(arena, colors),
-      decided &&
-        arena.selected &&
-        colors.dim(`  In full: countersign gate show ${exact(decided.id)}`),
-    ),
+    renderComparison(arena, colors),
+    decided &&
+      arena.selected &&
+      colors.dim(`The Proposals in full: countersign gate show ${exact(decided.id)}`),
     contract && section('Contract', renderContract(contract, colors), colors),
   );
 }

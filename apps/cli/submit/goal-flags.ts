@@ -2,6 +2,7 @@ import { wordIssue } from '@countersign/activities/documents/explain-issue';
 import { type FieldPath, fieldName } from '@countersign/activities/documents/problem';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { GoalFile } from '@countersign/workflows/protocol/goal';
+import { unwrap } from '../api/client';
 import { errorOf } from '../files/problem';
 import type { Sourced } from '../files/read-documents';
 import { resolvePath } from '../files/resolve-paths';
@@ -87,6 +88,17 @@ export function withFlags(
   );
   if (merged.success) return { ...source, value: merged.data, place };
   throw errorOf(merged.error.issues.map(({ path, message }) => ({ ...place(path), message })));
+}
+
+/** The service speaks of a Goal's fields. Someone who gave only a title needs their flags. */
+export function withFlagHint(thrown: unknown): unknown {
+  const error = unwrap(thrown);
+  if (!(error instanceof CountersignError)) return thrown;
+  const hints = flagOfField
+    .filter(([field]) => error.message.includes(`\`${field}\``))
+    .map(([field, flag]) => `\`${field}\` is ${spelled(flag)}`);
+  if (hints.length === 0) return thrown;
+  return new CountersignError(error.code, `${error.message}\nAs flags: ${hints.join(', ')}.`);
 }
 
 function spelled(flag: keyof GoalFlags): string {

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { makeRepository } from '@countersign/test/harness/repository';
+import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { GoalFile } from '@countersign/workflows/protocol/goal';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { names } from '../arguments';
-import { type GoalFlags, withFlags } from './goal-flags';
+import { type GoalFlags, withFlagHint, withFlags } from './goal-flags';
 import { goalFromTitle, looksLikeFile } from './goal-from-title';
 import { prepareGoal } from './prepare-goal';
 
@@ -123,6 +124,14 @@ describe("an arena's flags", () => {
       agent: 'c',
       arena: undefined,
       reviewer: undefined,
+    });
+  });
+
+  test("are named when the service's refusal speaks of their fields", () => {
+    const refusal = new CountersignError('refused', 'Say why under `arena.reason`.');
+    expect(withFlagHint(refusal)).toMatchObject({
+      code: 'refused',
+      message: expect.stringContaining('`arena.reason` is --arena-reason'),
     });
   });
 

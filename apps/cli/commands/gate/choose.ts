@@ -3,6 +3,7 @@ import type { GateOption } from '@countersign/workflows/protocol/gate';
 import type { GateView } from '@countersign/workflows/protocol/views';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { askForOption } from '../../follow/prompts';
+import { labelOf } from '../../render/ballots';
 
 export const chooseFlag = [
   '--choose <option>',
@@ -14,13 +15,14 @@ export async function optionFor(
   gate: GateView,
   given: string | undefined,
 ): Promise<GateOption | undefined> {
-  if (given === undefined && gate.options.length < 2) return gate.options[0];
-  const id = given ?? (await askForOption(gate.options));
+  const options = gate.options.map((one) => ({ ...one, label: labelOf(gate, one) }));
+  if (given === undefined && options.length < 2) return options[0];
+  const id = given ?? (await askForOption(options));
   if (id === null)
     throw new CountersignError('refused', 'Nothing was chosen. The gate stays open.');
-  const option = gate.options.find((one) => one.id === id);
+  const option = options.find((one) => one.id === id);
   if (option) return option;
-  const offered = gate.options.map((one) => `  --choose ${one.id}: ${visibleLine(one.label)}`);
+  const offered = options.map((one) => `  --choose ${one.id}  ${visibleLine(one.label)}`);
   const advice =
     offered.length > 0 ? `Choose one of:\n${offered.join('\n')}` : 'Leave --choose out.';
   throw new CountersignError('invalid', `This gate has no option "${id}". ${advice}`);

@@ -2,8 +2,9 @@ import type { Command } from 'commander';
 import { connect } from '../../api/client';
 import { readGate } from '../../follow/read-gate';
 import { print } from '../../output';
+import { renderVoteCommands } from '../../render/ballots';
 import { colorsFor } from '../../render/colors';
-import { renderGate, renderVoteCommands } from '../../render/gate';
+import { renderGate } from '../../render/gate';
 import { paragraphs } from '../../render/layout';
 
 export function register(parent: Command): void {
