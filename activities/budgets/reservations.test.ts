@@ -2,6 +2,7 @@ import { freshDatabase } from '@countersign/test/harness/database';
 import { runningGoal } from '@countersign/test/harness/gateway';
 import { afterAll, expect, test } from 'vitest';
 import { findGoal, withGoal } from '../goals/lock-goal';
+import { allot } from './allotments';
 import { reserve, settle, settleAbandoned } from './reservations';
 import { readSpend, readSpends } from './spend';
 
@@ -53,4 +54,31 @@ test('each Goal of a list has its own spend, and a queued turn is not counted', 
   expect(spends.get(busy.goalId)).toMatchObject({ microUsd: 100_000, turns: 1 });
   expect(spends.get(idle.goalId)).toMatchObject({ microUsd: 0, modelCalls: 0, turns: 1 });
   expect((await readSpends(db, [])).size).toBe(0);
+});
+
+test("each role has its own budget, whatever the agent spent before, and the writer the Goal's", async () => {
+  const lease = await runningGoal(db, { usd: 1 });
+  const budget = { microUsd: 200_000, tokens: null, timeMs: 60_000, turns: null, calls: null };
+  const take = (role) =>
+    withGoal(db, lease.goalId, (tx, goal) => allot(tx, { goal, agent: 'cheap' }, { role, budget }));
+  const spendAll = async () => {
+    for (let calls = 0; ; calls += 1) {
+      const result = await reserveFor(lease);
+      if (result.kind !== 'grant') return [calls, result.shortfall.scope?.text];
+      await settle(db, result, { status: 'estimated' });
+    }
+  };
+  await settle(db, await reserveFor(lease), { status: 'estimated' });
+
+  await take('tester');
+  expect(await spendAll()).toEqual([
+    2,
+    'cheap has too little left of the $0.20 that the Contract gives the role "tester".',
+  ]);
+  await take('tester');
+  expect((await spendAll())[0]).toBe(0);
+  await take('researcher');
+  expect((await spendAll())[0]).toBe(2);
+  await take('writer');
+  expect(await spendAll()).toEqual([5, undefined]);
 });

@@ -119,7 +119,8 @@ describe('members', () => {
 });
 
 const event = (type, content, digest = '') => ({ type, content, link: { content: digest } });
-const turn = (number, kind, role) => event('turn.ended', { number, duty: { kind, role } });
+const turn = (number, kind, role) =>
+  event('turn.ended', { number, duty: role ? { kind, role } : { kind } });
 const artifact = (name, number, tree = name) => [
   event('artifact.published', { turn: number, tree }, name),
   event('tree.verified', { artifact: name }),
