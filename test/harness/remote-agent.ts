@@ -18,6 +18,7 @@ export async function startRemoteAgent(
   script,
   {
     streaming = true,
+    legacy = false,
     binding = 'JSONRPC',
     card = {},
     intercept = (_req, _res, next) => next(),
@@ -76,10 +77,11 @@ export async function startRemoteAgent(
     },
   };
 
+  const protocolVersion = legacy ? '0.3' : '1.0';
   const shown = {
     name: 'Far Away',
     version: '2.1.0',
-    supportedInterfaces: [{ url: `${url}/a2a`, protocolBinding: binding, protocolVersion: '1.0' }],
+    supportedInterfaces: [{ url: `${url}/a2a`, protocolBinding: binding, protocolVersion }],
     capabilities: { streaming },
     ...card,
   };
@@ -90,15 +92,29 @@ export async function startRemoteAgent(
     seen.requests.push({ path, method: body?.method, body, headers });
     intercept(request, response, next);
   });
-  app.get('/.well-known/agent-card.json', (_request, response) => response.json(shown));
+  app.get('/.well-known/agent-card.json', (_request, response) =>
+    response.json(legacy ? legacyCard(shown) : shown),
+  );
   const handler = binding === 'JSONRPC' ? jsonRpcHandler : restHandler;
-  app.use('/a2a', handler({ requestHandler, userBuilder: UserBuilder.noAuthentication }));
+  app.use(
+    '/a2a',
+    handler({
+      requestHandler,
+      userBuilder: UserBuilder.noAuthentication,
+      legacyCompat: { enabled: legacy },
+    }),
+  );
 
   function stop() {
     server.closeAllConnections();
     server.close();
   }
   return { url, host: new URL(url).host, ...seen, stop };
+}
+
+function legacyCard({ supportedInterfaces: [{ url }], ...card }) {
+  const modes = { defaultInputModes: ['text/plain'], defaultOutputModes: ['text/plain'] };
+  return { ...card, ...modes, url, protocolVersion: '0.3.0', description: '', skills: [] };
 }
 
 export function filePart(filename, text) {

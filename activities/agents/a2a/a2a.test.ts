@@ -234,9 +234,9 @@ describe('the task', () => {
   });
 
   test('a pause leaves it running, and the next turn follows it', async () => {
-    let running;
+    const turns = [];
     const server = await serve((turn) => {
-      running = turn;
+      turns.push(turn);
       return hang(turn);
     });
     const goal = await goalFor(server);
@@ -246,10 +246,20 @@ describe('the task', () => {
     await pause(admin, target);
     expect(await taking).toMatchObject({ status: 'paused' });
     await withdrawSends(dependencies, goal.goalId, { resumes: true });
-    running.status('COMPLETED', 'Done.');
+    turns[0].status('COMPLETED', 'Done.');
     await resume(admin, target);
     expect(await goal.take(2)).toMatchObject({ status: 'completed' });
     expect(server.tasks).toHaveLength(1);
+  });
+
+  test('an agent of A2A 0.3 is understood', async () => {
+    const script = (turn) =>
+      turn.start().deliver(filePart('a.txt', 'a')).status('COMPLETED', 'Old.');
+    const server = await serve(script, { legacy: true });
+    const goal = await goalFor(server);
+    expect((await goal.take()).work).not.toBeNull();
+    expect((await goal.turn()).answer).toMatchObject({ summary: 'Old.' });
+    expect(server.requests.map(({ method }) => method)).toContain('message/send');
   });
 
   test('a timeout cancels it', async () => {
