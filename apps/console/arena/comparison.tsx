@@ -36,9 +36,12 @@ export function Comparison({ arena: { proposals, challenges }, page }: Props): R
                 <p className="line-clamp-2 min-w-0">
                   <span className="font-medium">{agent}:</span> “{visibleLine(approach, 200)}”
                 </p>
-                {standing === 'selected' && <Badge {...standingState(true)} />}
+                <span className="max-w-24 shrink-0 text-right text-muted text-xs/5">
+                  {formatSpent(spent)}
+                </span>
               </div>
-              <p className="flex flex-wrap gap-x-2.5 text-muted text-xs/5">
+              <p className="flex flex-wrap items-center gap-x-2.5 text-muted text-xs/5">
+                {standing === 'selected' && <Badge {...standingState(true)} />}
                 <TrialVerdict trial={trial} />
                 {Boolean(trial?.editedTests.length) && (
                   <span className="text-waiting">Edits tests</span>
@@ -47,7 +50,6 @@ export function Comparison({ arena: { proposals, challenges }, page }: Props): R
                 <span>
                   {plural(challenges.filter(({ proposal }) => proposal === id).length, 'Challenge')}
                 </span>
-                <span>{formatSpent(spent)}</span>
               </p>
             </div>
           </a>

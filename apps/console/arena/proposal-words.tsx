@@ -36,7 +36,7 @@ export function ProposalWords({ proposal }: { proposal: Omit<Proposal, 'trial'> 
               </Entry>
             ),
         )}
-        <Entry label="Its estimate and confidence">
+        <Entry label="Its own estimate">
           {formatEstimate(estimate)}
           {confidence !== null && ` · ${Math.round(confidence * 100)}% sure`}
         </Entry>

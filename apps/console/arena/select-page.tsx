@@ -9,6 +9,7 @@ import { Particulars } from '../gate/particulars';
 import { Request } from '../gate/request';
 import { SinceEarlier } from '../gate/since-earlier';
 import { Brief } from '../goal/brief';
+import { Notice } from '../ui/notice';
 import { Section } from '../ui/page';
 import { Absentees } from './absentees';
 import { Comparison } from './comparison';
@@ -61,13 +62,27 @@ export function SelectPage({ gate, goalId, arena, request }: Props): ReactNode {
           </Section>
         )}
         {!won && <Request gate={gate} />}
+        {arena.authorsHidden && (
+          <Notice tone="plain">
+            Policy hides the authors until this gate is decided, so their names are stand-ins.
+          </Notice>
+        )}
         <div className="xl:hidden">
           <Comparison arena={arena} page="" />
         </div>
       </div>
       <Section
         title={arena.round > 1 ? `The Proposals of round ${arena.round}` : 'The Proposals'}
-        aside={arena.authorsHidden && 'Their authors are hidden until the vote'}
+        aside={
+          <>
+            <a href="#brief" className="link">
+              What was asked
+            </a>
+            <a href="#teams" className="link">
+              {canVote ? 'Decide' : 'The teams'}
+            </a>
+          </>
+        }
       >
         <ProposalCards
           arena={arena}

@@ -22,14 +22,15 @@ function toneOf({ kind, level, passed, artifact }: Evidence): Tone {
 }
 
 function verdictOf(
-  { kind, passed, artifact, run }: Evidence,
-  latest: string | undefined,
+  { passed, artifact, run }: Evidence,
+  { latest, trials }: Pick<Props, 'latest' | 'trials'>,
 ): ReactNode {
-  if (kind === 'citation') return <span className="text-muted">· citation</span>;
   if (passed === null) return null;
   const verdict = passed ? 'passed' : 'failed';
   if (artifact === null) return `${verdict} before the change`;
   if (artifact === latest) return run ? `${verdict} after the change` : passed ? null : verdict;
+  const trial = trials?.find((proposal) => proposal.trial === artifact);
+  if (trial) return `${verdict} on the trial of ${trial.id}`;
   return (
     <>
       {verdict} on the earlier version <ShortDigest>{artifact}</ShortDigest>
@@ -42,9 +43,15 @@ interface Props {
   evidence: Evidence[];
   /** The digest of the Artifact that the page is about. */
   latest: string | undefined;
+  /** Proposals, whose trials are rivals of that Artifact and no earlier versions. */
+  trials?: { id: string; trial: string | null }[];
 }
 
-function Item({ goalId, item, latest }: Omit<Props, 'evidence'> & { item: Evidence }): ReactNode {
+function Item({
+  goalId,
+  item,
+  ...context
+}: Omit<Props, 'evidence'> & { item: Evidence }): ReactNode {
   const { run, detail } = item;
   return (
     <li className="flex break-inside-avoid gap-2.5 px-3 py-2 text-sm">
@@ -55,7 +62,7 @@ function Item({ goalId, item, latest }: Omit<Props, 'evidence'> & { item: Eviden
             <span className="font-medium">
               <Untrusted>{item.name}</Untrusted>
             </span>{' '}
-            {verdictOf(item, latest)}
+            {verdictOf(item, context)}
           </p>
           <p className="text-muted text-xs/5">
             {item.source}

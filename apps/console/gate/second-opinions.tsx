@@ -20,7 +20,7 @@ export function SecondOpinions({
           <span className={`font-medium ${toneText[reviewStates[review.verdict].tone]}`}>
             {reviewStates[review.verdict].label}
           </span>{' '}
-          <span className="text-muted">says</span>{' '}
+          <span className="text-muted">by</span>{' '}
           <a href="#review" className="link">
             {review.agent}
           </a>

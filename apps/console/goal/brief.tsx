@@ -28,14 +28,14 @@ function Points({ label, points }: { label: string; points: string[] }): ReactNo
 
 export function Brief({ title, brief, constraints, prefer }: Props): ReactNode {
   return (
-    <Section title="What was asked">
+    <Section id="brief" title="What was asked">
       <div className="panel space-y-2 px-3 py-2.5">
         <p className="font-medium">
           <Untrusted>{title}</Untrusted>
         </p>
         {brief.trim() !== '' && <Markdown>{brief}</Markdown>}
         {constraints.length + prefer.length > 0 && (
-          <Facts>
+          <Facts className="[--fact-label:5.25rem]">
             <Points label="Constraints" points={constraints} />
             <Points label="Preferences" points={prefer} />
           </Facts>

@@ -65,7 +65,7 @@ function recorded(goal: GoalView, stage: Stage): State | null {
       return answered(goal, stage);
     case 'select':
       return goal.arena?.selected
-        ? { tone: 'good', label: `${goal.arena.selected} won` }
+        ? { tone: 'good', label: goal.arena.selected }
         : decided(goal, stage);
     case 'execute':
       return executed(goal);

@@ -16,7 +16,7 @@ export function Stages({ goal }: { goal: GoalView }): ReactNode {
   return (
     <ol
       aria-label="Stages"
-      className="panel grid grid-cols-3 gap-x-2 gap-y-4 p-3 sm:p-4 md:grid-cols-6 lg:auto-cols-fr lg:grid-flow-col lg:grid-cols-none"
+      className="panel grid grid-cols-3 gap-x-2 gap-y-4 p-3 sm:p-4 md:grid-cols-6 xl:auto-cols-fr xl:grid-flow-col xl:grid-cols-none"
     >
       {stagesOf(goal).map((stage) => {
         const state = stageState(goal, stage);
@@ -29,7 +29,7 @@ export function Stages({ goal }: { goal: GoalView }): ReactNode {
               className={`mb-2 h-0.75 rounded-full transition-colors ${state ? bars[state.tone] : 'bg-line'}`}
             />
             <p
-              className={`flex items-center gap-1.5 font-medium text-sm capitalize ${state ? '' : 'text-muted'}`}
+              className={`flex items-center gap-1.5 whitespace-nowrap font-medium text-sm capitalize ${state ? '' : 'text-muted'}`}
             >
               {state ? (
                 <ToneIcon tone={state.tone} className="size-3.5" />

@@ -1,5 +1,7 @@
 import type { TimelineEntry } from '@countersign/workflows/protocol/views';
-import type { ReactNode } from 'react';
+import { plural } from '@countersign/workflows/rules/wording';
+import { type ReactNode, useState } from 'react';
+import { Button } from '../ui/button';
 import { Section } from '../ui/page';
 import { formatTime, Time } from '../ui/time';
 
@@ -10,10 +12,19 @@ const dots: Record<TimelineEntry['tone'], string> = {
   waiting: 'bg-waiting',
 };
 
-export function Timeline({ entries }: { entries: TimelineEntry[] }): ReactNode {
+const SHOWN_ENTRIES = 30;
+
+export function Timeline({ entries: all }: { entries: TimelineEntry[] }): ReactNode {
+  const [whole, setWhole] = useState(false);
+  const entries = whole ? all : all.slice(-SHOWN_ENTRIES);
+  const earlier = all.length > entries.length && (
+    <Button size="small" onClick={() => setWhole(true)}>
+      Show {plural(all.length - entries.length, 'earlier line')}
+    </Button>
+  );
   const days = entries.map(({ at }) => formatTime(at, 'day'));
   return (
-    <Section title="Timeline">
+    <Section title="Timeline" aside={earlier}>
       <ol className="panel px-3 py-2 text-sm">
         {entries.map(({ sequence, at, text, tone }, index) => (
           <li key={sequence}>

@@ -94,26 +94,39 @@ function isShownElsewhere({ duty, status }: TurnView): boolean {
   return status === 'completed' && duty.kind !== 'write';
 }
 
+function TurnList({ goalId, turns }: { goalId: string; turns: TurnView[] }): ReactNode {
+  if (turns.length === 0) return null;
+  return (
+    <ol className="panel divide-y">
+      {turns.map((turn) => (
+        <TurnItem key={turn.number} turn={turn}>
+          {turn.summary?.trim() && !isShownElsewhere(turn) && (
+            <AgentWord agent={turn.agent} verb={turn.status === 'needs_input' ? 'asks' : 'says'}>
+              {turn.summary}
+            </AgentWord>
+          )}
+          <div className="empty:hidden">
+            <Activity turn={turn} />
+            {turn.output && <KeptOutput goalId={goalId} digest={turn.output} />}
+          </div>
+        </TurnItem>
+      ))}
+    </ol>
+  );
+}
+
 export function Turns({ goalId, turns }: { goalId: string; turns: TurnView[] }): ReactNode {
   if (turns.length === 0) return null;
   const running = turns.filter(({ status }) => status === 'running').length;
+  const folded = turns.filter(({ duty, status }) => 'round' in duty && status === 'completed');
   return (
     <Section title="Turns" aside={running > 1 && `${running} at work at once`}>
-      <ol className="panel divide-y">
-        {turns.map((turn) => (
-          <TurnItem key={turn.number} turn={turn}>
-            {turn.summary?.trim() && !isShownElsewhere(turn) && (
-              <AgentWord agent={turn.agent} verb={turn.status === 'needs_input' ? 'asks' : 'says'}>
-                {turn.summary}
-              </AgentWord>
-            )}
-            <div className="empty:hidden">
-              <Activity turn={turn} />
-              {turn.output && <KeptOutput goalId={goalId} digest={turn.output} />}
-            </div>
-          </TurnItem>
-        ))}
-      </ol>
+      {folded.length > 0 && (
+        <Disclosure label={`${plural(folded.length, 'completed turn')} of the arena`}>
+          <TurnList goalId={goalId} turns={folded} />
+        </Disclosure>
+      )}
+      <TurnList goalId={goalId} turns={turns.filter((turn) => !folded.includes(turn))} />
     </Section>
   );
 }

@@ -51,7 +51,7 @@ function ChecksNote({ request }: Pick<GateSummary, 'request'>): ReactNode {
 function ObjectionsNote({ request }: Pick<GateSummary, 'request'>): ReactNode {
   if (request.kind === 'select') {
     const challenges = request.proposals.flatMap((proposal) => proposal.challenges);
-    return ` · ${plural(request.proposals.length, 'Proposal')}, ${plural(challenges.length, 'Challenge')}`;
+    return ` · ${plural(challenges.length, 'Challenge')}`;
   }
   if (request.kind !== 'adopt') return null;
   return (

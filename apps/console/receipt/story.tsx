@@ -121,29 +121,31 @@ function Work({ turns, agents }: Pick<Receipt, 'turns' | 'agents'>): ReactNode {
   return (
     <Section title="Turns">
       <ol className="panel divide-y">
-        {turns.map((turn) => {
-          const agent = agents.find(({ name }) => name === turn.agent);
-          const words = [
-            agent && `${agent.adapter} agent`,
-            agent?.profile,
-            agent?.model,
-            turn.program,
-            !turn.metered && 'unmetered',
-          ];
-          return (
-            <TurnItem key={turn.number} turn={turn}>
-              <p className="-mt-1 text-muted text-xs">
-                <Untrusted>{words.filter(Boolean).join(' · ')}</Untrusted>
-                {turn.artifact && (
-                  <>
-                    {' '}
-                    · version <ShortDigest>{turn.artifact}</ShortDigest>
-                  </>
-                )}
-              </p>
-            </TurnItem>
-          );
-        })}
+        {turns
+          .toSorted((a, b) => a.number - b.number)
+          .map((turn) => {
+            const agent = agents.find(({ name }) => name === turn.agent);
+            const words = [
+              agent && `${agent.adapter} agent`,
+              agent?.profile,
+              agent?.model,
+              turn.program,
+              !turn.metered && 'unmetered',
+            ];
+            return (
+              <TurnItem key={turn.number} turn={turn}>
+                <p className="-mt-1 text-muted text-xs">
+                  <Untrusted>{words.filter(Boolean).join(' · ')}</Untrusted>
+                  {turn.artifact && (
+                    <>
+                      {' '}
+                      · version <ShortDigest>{turn.artifact}</ShortDigest>
+                    </>
+                  )}
+                </p>
+              </TurnItem>
+            );
+          })}
       </ol>
     </Section>
   );
@@ -221,6 +223,7 @@ export function Story({ receipt }: { receipt: Receipt }): ReactNode {
       <EvidenceList
         goalId={receipt.goal.id}
         evidence={receipt.evidence}
+        trials={receipt.proposals}
         latest={receipt.artifact?.digest}
       />
     </>

@@ -70,8 +70,9 @@ export function ContractTerms({ contract, handoffs = [] }: Props): ReactNode {
       ))}
       <p className="text-muted">
         {reviewer && `${reviewer}, who is no member, reviews the work. `}
-        The writer gets {plural(stop.repairs, 'repair round')}. The result then goes to the adoption
-        gate.
+        The writer gets{' '}
+        {stop.repairs > 0 ? plural(stop.repairs, 'repair round') : 'no repair round'}. The result
+        then goes to the adoption gate.
         {stop.deadlineAt && (
           <>
             {' '}

@@ -8,8 +8,8 @@ const SHOWN_CHARACTERS = 1200;
 const captions = {
   says: 'says so. Its word was not verified.',
   asks: 'asks, in its own words:',
-  proposes: 'proposes, in its own words:',
-  objects: 'objects, in its own words:',
+  proposes: 'proposes:',
+  objects: 'objects:',
   judges: 'judges so. It is an opinion, and no check.',
 };
 

@@ -64,8 +64,8 @@ export const turnStates: Record<TurnView['status'], State> = {
 };
 
 export const reviewStates: Record<Review['verdict'], State> = {
-  pass: { tone: 'good', label: 'Pass' },
-  fail: { tone: 'bad', label: 'Fail' },
+  pass: { tone: 'good', label: 'Passed' },
+  fail: { tone: 'bad', label: 'Failed' },
 };
 
 const effectStates: Record<EffectStatus, State> = {
