@@ -57,7 +57,7 @@ it('loses no Proposal and pays for no finished turn again, after kill -9 at each
   const asked = () => model.calls.map((call) => call.messages[0]?.content);
   const times = (message) => asked().filter((each) => each === message).length;
   const model = await startScriptedModel(({ messages: [{ content }] }) => ({
-    delayMs: content.startsWith('slow') && times(content) === 1 ? 170_000 : 0,
+    delayMs: content.startsWith('slow') && times(content) === 1 ? 600_000 : 0,
   }));
   onTestFinished(() => model.stop());
   const provider = { kind: 'provider', name: 'local', api: 'openai', url: model.urlFor('openai') };
@@ -89,4 +89,4 @@ it('loses no Proposal and pays for no finished turn again, after kill -9 at each
   expect(phases.map((phase) => times(`quick ${phase}`))).toEqual([1, 1, 1]);
   expect(phases.map((phase) => times(`slow ${phase}`))).toEqual([2, 2, 2]);
   expect(model.served().calls).toBe(6);
-});
+}, 360_000);
