@@ -2,6 +2,7 @@ import { readStory } from '@countersign/activities/ledger/chain';
 import { openDatabase } from '@countersign/prisma/client';
 import { Client, Connection } from '@temporalio/client';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { say } from '../harness/arena-agents';
 import { brokenRepository, callModel, check, fix, type Goals, goalsOn } from '../harness/goals';
 import { recordHistories } from '../harness/histories';
 import { scriptedPrice, startScriptedModel } from '../harness/scripted-model';
@@ -21,8 +22,6 @@ afterAll(async () => {
     await service?.stop();
   }
 });
-
-const say = (answer) => `echo '${JSON.stringify(answer)}'`;
 
 /** An agent that runs one shell script in each of its phases. `$told` is its input. */
 function agent(scripts, more = {}) {
