@@ -7,7 +7,7 @@ import { type Spender, totalsOfMember } from './spending';
 // An agent has one role at a time, and never returns to one that it has worked in. So what it has
 // spent in a role is all that it has spent since it took it. Hold the Goal's lock.
 
-export interface Allotment {
+interface Allotment {
   role: string;
   limit: Limits;
   spentBefore: Amounts;
