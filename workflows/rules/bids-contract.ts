@@ -65,6 +65,8 @@ function draftContract({ goal, goalDigest, left }: Frame, lineup: Lineup): Contr
   const free = (agents: string[]): string[] =>
     [...new Set(agents)].filter((agent) => !busy.includes(agent));
   const takeover = free(goal.submission.fallback);
+  const claimantsOf = (role: string): string[] =>
+    reserves.filter((other) => other.role === role).map(({ agent }) => agent);
   const inputs = [...model.inputs, proposal.digest];
 
   const members: Contract['members'] = team.map(({ agent, role, dependsOn, budget, claim }) => ({
@@ -72,7 +74,7 @@ function draftContract({ goal, goalDigest, left }: Frame, lineup: Lineup): Contr
     role,
     scope: claim.scope,
     dependsOn,
-    takeover: free(reserves.filter((other) => other.role === role).map((other) => other.agent)),
+    takeover: free([...claimantsOf(role), ...takeover]),
     inputs,
     artifacts: ['report'],
     evidence: [],

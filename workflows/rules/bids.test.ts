@@ -52,8 +52,13 @@ test('a team works in dependency order, on stated or default budgets, with its t
     takeover: ['spare'],
     reviewer: 'judge',
     members: [
-      { agent: 'cy', takeover: ['di'], budget: { microUsd: 2_000_000, timeMs: 720_000 } },
-      { agent: 'bo', dependsOn: ['scout'], budget: { microUsd: 1_000_000, timeMs: 300_000 } },
+      { agent: 'cy', takeover: ['di', 'spare'], budget: { microUsd: 2_000_000, timeMs: 720_000 } },
+      {
+        agent: 'bo',
+        dependsOn: ['scout'],
+        takeover: ['spare'],
+        budget: { microUsd: 1_000_000, timeMs: 300_000 },
+      },
       { agent: 'ann', role: 'writer', dependsOn: ['scout', 'tester'] },
     ],
   });
