@@ -2,9 +2,9 @@ import type { Database, Transaction } from '@countersign/prisma/client';
 import type { BarrierInput, Closed, Suspended } from '@countersign/workflows/arena/activities';
 import type { BarrierEnd } from '@countersign/workflows/protocol/arena';
 import { endOf, openingOf, roundIn } from '@countersign/workflows/rules/barrier';
+import { absenteesAt } from '@countersign/workflows/rules/barrier-absence';
 import { publicationAt } from '@countersign/workflows/rules/barrier-publication';
 import {
-  absenteesAt,
   type Mishap,
   standingsAt,
   suspensionOf,

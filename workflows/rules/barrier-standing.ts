@@ -1,10 +1,9 @@
-import type { Absentee, Barrier } from '../protocol/arena';
+import type { Barrier } from '../protocol/arena';
 import { MEMBER_SCOPE, type Shortfall } from '../protocol/budget';
 import type { Duty } from '../protocol/duty';
 import type { Digest } from '../protocol/primitives';
 import type { Turn } from '../protocol/turn';
 import { type BarrierName, barrierOf, isBarrier, openingOf } from './barrier';
-import { excerpt } from './checks';
 import { takesPart } from './duty';
 import { type EventOf, eventsOf, frozenIn, type Story } from './story';
 
@@ -30,12 +29,15 @@ export interface Standing {
   task: Task | null;
   /** Since the barrier last opened, a pause or a dead worker has cut its turn short. */
   disturbed: boolean;
+  /** Its turn was still in line at the deadline, and may be put in line again. */
+  unasked: boolean;
   /** The budget that has stopped it, since the barrier last opened. */
   shortfall: Shortfall | null;
   problem: string | null;
 }
 
-const REASON_CHARACTERS = 400;
+/** Trouble on our side that never passes must not hold a barrier for ever. */
+const MOST_RETRIES = 2;
 
 export function turnsAt(story: Story, name: BarrierName, agent: string): EventOf<'turn.ended'>[] {
   return eventsOf(story, 'turn.ended').filter(
@@ -59,7 +61,9 @@ export function standingsAt(story: Story, barrier: Barrier, mishaps: Mishap[] = 
       answered,
       last: turns.at(-1),
       task: problem ? null : taskAfter(story, barrier, { agent, answered, turns }),
-      disturbed: recent !== undefined && (recent.status === 'paused' || lostByUs(story, recent)),
+      disturbed:
+        recent !== undefined && (recent.status === 'paused' || lostByUs(story, recent, turns)),
+      unasked: recent !== undefined && neverBegan(recent) && hasRetryLeft(turns),
       shortfall: mishap && 'shortfall' in mishap ? mishap.shortfall : (recent?.shortfall ?? null),
       problem,
     };
@@ -78,7 +82,7 @@ function taskAfter(
   const thenTrial = kind === 'propose' && submission.arena?.trial === true && executes;
   const last = turns.at(-1);
   if (!last) return { agent, duty: { kind, round }, artifact: null, thenTrial };
-  if (mayGoOn(story, last)) {
+  if (mayGoOn(story, last, turns)) {
     const artifact = turns.findLast(({ status }) => status !== 'cancelled')?.artifact ?? null;
     return { agent, duty: last.duty, artifact, thenTrial: thenTrial && !answered };
   }
@@ -86,19 +90,26 @@ function taskAfter(
   return { agent, duty: { kind: 'trial', round }, artifact: null, thenTrial: false };
 }
 
-/** Whether the turn ended for a reason that is not the agent's, and that may pass. */
-function mayGoOn(story: Story, turn: Turn): boolean {
-  if (turn.shortfall) return turn.shortfall.scope?.name !== MEMBER_SCOPE;
-  if (turn.status === 'cancelled') return turn.attempts === 0 || lostByUs(story, turn);
-  return turn.status === 'paused';
+/** Whether the seat's last turn ended for a reason that is not the agent's, and that may pass. */
+function mayGoOn(story: Story, last: Turn, turns: Turn[]): boolean {
+  if (last.shortfall) return last.shortfall.scope?.name !== MEMBER_SCOPE;
+  return last.status === 'paused' || neverBegan(last) || lostByUs(story, last, turns);
 }
 
-function lostByUs(story: Story, { status, number, attempts }: Turn): boolean {
+function neverBegan({ status, attempts }: Turn): boolean {
+  return status === 'cancelled' && attempts === 0;
+}
+
+/** It missed the deadline after a fault of ours had taken some of its time. */
+function lostByUs(story: Story, last: Turn, turns: Turn[]): boolean {
   const ours = eventsOf(story, 'fault.recorded').some(
-    ({ content }) =>
-      content.turn === number && content.attempt === attempts && content.blame === 'system',
+    ({ content }) => content.turn === last.number && content.blame === 'system',
   );
-  return status === 'cancelled' && ours;
+  return last.status === 'cancelled' && ours && hasRetryLeft(turns);
+}
+
+function hasRetryLeft(turns: Turn[]): boolean {
+  return turns.filter(({ status }) => status === 'cancelled').length <= MOST_RETRIES;
 }
 
 /**
@@ -115,33 +126,8 @@ export function suspensionOf(
   const wider = shortfalls.find(({ scope }) => scope?.name !== MEMBER_SCOPE);
   const shortfall = own ?? (standings.some(({ answered }) => answered) ? undefined : wider);
   if (shortfall) return { shortfall };
-  return unfinished.some(({ disturbed }) => paused || disturbed) ? { shortfall: null } : null;
-}
-
-export function absenteesAt({ kind }: BarrierName, standings: Standing[]): Absentee[] {
-  return standings
-    .filter(({ answered }) => !answered)
-    .map((standing) => ({ agent: standing.agent, barrier: kind, ...whyAbsent(standing) }));
-}
-
-function whyAbsent(standing: Standing): Pick<Absentee, 'cause' | 'reason'> {
-  const { last } = standing;
-  const shortfall = standing.shortfall ?? last?.shortfall;
-  const problem = standing.problem ?? (last?.status === 'failed' ? (last.problem ?? '') : null);
-  const brief = (text: string): string => excerpt(text, REASON_CHARACTERS);
-  if (problem !== null) return { cause: 'failed', reason: `It failed. ${brief(problem)}`.trim() };
-  if (shortfall) {
-    return { cause: 'exhausted', reason: shortfall.scope?.text ?? "The Goal's budget ran out." };
-  }
-  if (last?.answer?.kind === 'question') {
-    return { cause: 'asked', reason: `It asked: ${brief(last.answer.question)}` };
-  }
-  if (last?.answer?.kind === 'cannotProceed') {
-    return { cause: 'declined', reason: `It cannot proceed: ${brief(last.answer.reason)}` };
-  }
-  const began = (last?.attempts ?? 0) > 0;
-  const reason = began
-    ? 'It had not answered by the deadline.'
-    : 'Its turn was still waiting to start at the deadline.';
-  return { cause: 'late', reason };
+  const again =
+    unfinished.some(({ disturbed }) => paused || disturbed) ||
+    standings.every(({ unasked }) => unasked);
+  return again ? { shortfall: null } : null;
 }

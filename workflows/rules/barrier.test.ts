@@ -1,9 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { ProposeAnswer } from '../protocol/answers';
 import { whyBarred } from './barrier';
+import { absenteesAt } from './barrier-absence';
 import { lettersOf, publicationAt } from './barrier-publication';
 import { assignChallenges, seatsAt } from './barrier-seats';
-import { absenteesAt, standingsAt, suspensionOf } from './barrier-standing';
+import { standingsAt, suspensionOf } from './barrier-standing';
 
 const names = ['ann', 'bob', 'cyd'];
 const orders = names.flatMap((first) => {
@@ -201,12 +202,25 @@ describe('a seat', () => {
     expect(later.suspension(true)).toEqual({ shortfall: null });
   });
 
-  it('is asked again if the deadline passed while its worker was dead', () => {
-    const fault = (blame) => ['fault.recorded', { turn: 1, attempt: 1, blame }];
-    const after = (blame) =>
-      at(barrierOf(['ann']), [fault(blame), turn('ann', { status: 'cancelled' })]);
-    expect(after('system').suspension()).toEqual({ shortfall: null });
-    expect(after('agent').suspension()).toBeNull();
+  it('is asked again, at most twice, if a fault of ours made it late', () => {
+    const late = (blame, number) => [
+      ['fault.recorded', { turn: number, attempt: 1, blame }],
+      turn('ann', { number, status: 'cancelled', attempts: 2 }),
+    ];
+    const after = (...blames) => at(barrierOf(['ann']), blames.flatMap(late)).suspension();
+    expect(after('agent')).toBeNull();
+    expect(after('system')).toEqual({ shortfall: null });
+    expect(after('system', 'system')).toEqual({ shortfall: null });
+    expect(after('system', 'system', 'system')).toBeNull();
+  });
+
+  it('is asked again, at most twice, if no turn at all could start', () => {
+    const waited = (agent) => turn(agent, { status: 'cancelled', attempts: 0 });
+    const after = (...events) => at(barrierOf(['ann', 'bob']), events).suspension();
+    const both = [waited('ann'), waited('bob')];
+    expect(after(...both)).toEqual({ shortfall: null });
+    expect(after(proposes('ann'), waited('bob'))).toBeNull();
+    expect(after(...both, ...both, ...both)).toBeNull();
   });
 
   it("holds the barrier for the Goal's budget, and for a wider one only if nobody answered", () => {
