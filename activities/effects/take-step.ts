@@ -1,5 +1,6 @@
 import type { AfterStep, StepInput } from '@countersign/workflows/effect/activities';
 import { SEND } from '@countersign/workflows/protocol/effect';
+import { isBehindBarrier } from '@countersign/workflows/rules/duty';
 import { progressOf } from '@countersign/workflows/rules/progress';
 import type { Story } from '@countersign/workflows/rules/story';
 import { findGoal } from '../goals/lock-goal';
@@ -20,6 +21,8 @@ type Needs = Pick<Dependencies, 'db' | 'catalogs' | 'secrets' | 'env'>;
 
 // After this many a read fails, and people are asked about a write.
 const mostTries = 10;
+// A barrier waits for a send that has started, even past its deadline.
+const mostTriesBehindBarrier = 3;
 
 /** Check, claim, act, confirm, record. It may be run again after a crash at any point between them. */
 export async function takeStep(
@@ -38,7 +41,9 @@ export async function takeStep(
   // Otherwise a cancel would wait for a pack that cannot be reached.
   if (!due.claimed) requireRunning(await findGoal(db, goalId));
 
-  const { subject } = due;
+  const { subject, plan } = due;
+  const isUrgent = plan.send !== undefined && isBehindBarrier(plan.send.duty);
+  const isLast = tries >= (isUrgent ? mostTriesBehindBarrier : mostTries);
   const state = await withMeans(dependencies, story, due, async (catalog) => {
     const checked = due.claimed
       ? due.intent.step
@@ -48,7 +53,7 @@ export async function takeStep(
     const result =
       claim.state === 'refused'
         ? failed(claim.error)
-        : await perform(catalog, claim, { subject, signal, isLast: tries >= mostTries });
+        : await perform(catalog, claim, { subject, signal, isLast });
     await recordStep(dependencies, goalId, claim.intent, result);
     return 'over';
   });
