@@ -6,7 +6,7 @@ import { roundIn, trialResultOf } from '@countersign/workflows/rules/barrier';
 import { artifactIn, type Story } from '@countersign/workflows/rules/story';
 import { getBlob } from '../ledger/blobs';
 
-export type ShownProposal = NonNullable<Capsule['proposals']>[number];
+type ShownProposal = NonNullable<Capsule['proposals']>[number];
 
 /** For all the diffs of one Capsule together. */
 const DIFF_CHARACTERS = 36_000;

@@ -12,6 +12,7 @@ import { checkPause } from '@countersign/activities/pause/paused';
 import { signContract } from '@countersign/activities/selection/sign-contract';
 import type { Dependencies } from '@countersign/activities/service/dependencies';
 import { assignRole } from '@countersign/activities/team/assign-role';
+import { giveUpTurn } from '@countersign/activities/team/give-up-turn';
 import { queueTurn, takeTurn } from '@countersign/activities/turns/take-turn';
 import { verify } from '@countersign/activities/verifier/verify';
 import type { ArenaActivities } from '@countersign/workflows/arena/activities';
@@ -63,5 +64,6 @@ export function createActivities(dependencies: Dependencies): Activities {
     closeBarrier: asActivity(dependencies, (input) => closeBarrier(dependencies, input)),
     signContract: asActivity(dependencies, (input) => signContract(db, input)),
     assignRole: asActivity(dependencies, (input) => assignRole(db, input)),
+    giveUpTurn: asActivity(dependencies, (input) => giveUpTurn(db, input)),
   };
 }

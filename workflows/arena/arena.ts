@@ -9,7 +9,7 @@ import { type Floor, mayGoOn } from './floor';
 import { select } from './select';
 import type { Selection } from './selection';
 
-export type ArenaEnd =
+type ArenaEnd =
   { turns: number; baseFailure: string | null; selection: Selection } | { ending: Ending | null };
 
 /** A gate settled the Goal, and its Decision says how. */
