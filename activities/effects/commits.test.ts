@@ -179,7 +179,7 @@ describe('a step of unknown outcome', () => {
 
   it('is not allowed by a rule, and goes on by the word of a person, never as confirmed', async () => {
     const goal = await inDoubt({ ...free, name: 'anything', gates: ['unknown'] });
-    await expect(goal.vote(goal.id, 'approve')).rejects.toThrow('needs a choice. Choose landed');
+    await expect(goal.vote(goal.id, 'approve')).rejects.toThrow('Choose one of:\n  landed: ');
     await expect(goal.vote(goal.id, 'approve', { choice: 'no' })).rejects.toThrow('no option "no"');
     await expect(goal.vote(goal.id, 'reject', { choice: 'retry' })).rejects.toThrow('Only an');
     await goal.vote(goal.id, 'approve', { choice: 'landed' });

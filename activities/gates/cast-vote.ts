@@ -108,8 +108,8 @@ export function requireChoice(
   if (choice === undefined && options.length === 1) return options[0]?.id;
   if (options.some((option) => option.id === choice)) return choice;
   const problem = choice === undefined ? 'needs a choice' : `has no option "${choice}"`;
-  const offered = options.map((option) => `${option.id} (${option.label})`).join(' or ');
-  throw new CountersignError('invalid', `The gate ${id} ${problem}. Choose ${offered}.`);
+  const offered = options.map((option) => `\n  ${option.id}: ${option.label}`).join('');
+  throw new CountersignError('invalid', `The gate ${id} ${problem}. Choose one of:${offered}`);
 }
 
 function refuseBadBallot({ verb, digest, choice, comment }: Ballot, gate: Gate): void {
