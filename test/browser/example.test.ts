@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { goalsOn } from '../harness/goals';
 import { startService, type TestService } from '../harness/service';
 import {
   audit,
@@ -38,7 +39,7 @@ describe.skipIf(!browserPath)('the example, in a browser', () => {
   }
 
   test('from the printed link to a branch and a Receipt that verifies offline', async () => {
-    const [{ id }] = await service.json(['gate', 'list']);
+    const { id } = (await service.json(['gate', 'list'])).find(({ kind }) => kind === 'adopt');
     const gate = await service.json(['gate', 'show', id]);
     const branches = async () =>
       (
@@ -120,5 +121,71 @@ describe.skipIf(!browserPath)('the example, in a browser', () => {
     expect(await branches()).toBe('');
     await page.getByRole('link', { name: 'Receipt 1' }).click();
     await see(page.getByRole('region', { name: 'Follow-ups' }), 'Reverted');
+  });
+
+  test('a person compares the Proposals, selects one, and finds the losers and the dissent in the Receipt', async () => {
+    const goals = goalsOn(service);
+    const [goalId] = /(?<=goal follow )\S+/.exec(service.output());
+    const gate = await goals.gate(goalId);
+    const { proposals, challenges } = gate.arena;
+    const winner = proposals.find(({ agent }) => agent === 'alias-keeper');
+    const losers = proposals.filter((proposal) => proposal !== winner);
+    const against = ({ id }) => challenges.filter(({ proposal }) => proposal === id);
+    expect(losers).toHaveLength(2);
+    expect(against(winner)).not.toEqual([]);
+
+    const page = await newVisitor(browser, service.url);
+    const { link } = await service.json(['link', '--next', `/gates/${gate.id}`]);
+    await page.goto(link);
+    const region = (name) => page.getByRole('region', { name, exact: true });
+    const card = ({ id }) => page.getByRole('article', { name: `Proposal ${id}` });
+    const tops = new Set();
+    for (const proposal of proposals) {
+      await see(card(proposal), proposal.assumptions[0]);
+      await see(card(proposal), proposal.trial.passed ? '2 checks passed' : /checks? failed/);
+      for (const { claim } of against(proposal)) await see(card(proposal), claim);
+      tops.add((await card(proposal).boundingBox()).y);
+    }
+    expect(tops.size, 'side by side').toBe(1);
+    await card(winner).getByRole('link', { name: 'The diff of' }).click();
+    await see(region(`What ${winner.id} changes`).locator('ins'), '@deprecated');
+
+    // From here to the vote, by keyboard alone.
+    await card(winner).getByRole('button', { name: 'Choose' }).press('Enter');
+    await see(region(`The Contract for ${winner.id}`), 'alias-keeper is the writer');
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Enter');
+    await see(page.getByRole('alert'), 'Write your reason first');
+    await audit(page);
+    const reason = 'Released clients still import the old name.';
+    await page.keyboard.type(reason);
+    await page.keyboard.press('Tab');
+    expect(await page.locator(':focus').innerText()).toBe(
+      `Select ${winner.id} and sign its Contract`,
+    );
+    await page.keyboard.press('Enter');
+    await see(region('The selection'), reason);
+
+    const adoption = await goals.until(goalId, 'to ask for adoption', ({ gates }) =>
+      gates.some(({ kind }) => kind === 'adopt'),
+    );
+    await page.setViewportSize(phone);
+    await page.goto(`/gates/${adoption.gates[0].id}`);
+    const flag = page.getByRole('link', { name: /open objection/ });
+    await flag.waitFor();
+    expect(await isInPlainSight(flag)).toBe(true);
+    await page.getByRole('button', { name: /^Approve and/ }).click();
+    await page.getByRole('link', { name: 'See the Receipt' }).click();
+
+    await see(region('The selection'), `Proposal ${winner.id}, with alias-keeper alone`);
+    await see(region('The selection'), reason);
+    const lost = region('The Proposals that lost');
+    for (const { assumptions } of losers) await see(lost, assumptions[0]);
+    expect(await lost.getByRole('heading', { level: 3 }).allTextContents()).toEqual(
+      losers.map(({ id, agent }) => `${id} ${agent}`),
+    );
+    for (const { claim } of against(winner)) await see(region('Open dissent'), claim);
+    await audit(page);
   });
 });
