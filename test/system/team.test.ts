@@ -7,6 +7,7 @@ import { brokenRepository, callModel, check, fix, type Goals, goalsOn } from '..
 import { recordHistories } from '../harness/histories';
 import { scriptedPrice, startScriptedModel } from '../harness/scripted-model';
 import { startService, type TestService } from '../harness/service';
+import { until } from '../harness/until';
 
 let service: TestService;
 let goals: Goals;
@@ -153,4 +154,23 @@ it("carries a reviewer's dissent to the adopt gate and the Receipt, with the ver
     checks: [{ name: 'answer', verdict: 'passed' }],
   });
   expect(JSON.stringify(capsules[2])).not.toContain('My own reasoning');
+});
+
+it('offers the work unreviewed when the service cannot take the review', async () => {
+  const reviewer = await agent({ review: say({ verdict: 'pass' }) });
+  const db = openDatabase(service.databaseUrl);
+  onTestFinished(() => db.$disconnect());
+  const scope = `agent:${reviewer}`;
+  await goals.api().pause.start.mutate({ scope, reason: 'To reach its turn first' });
+  const { id } = await goals.mend(fix, { reviewer });
+  const wornOut = { where: { goalId: id, agent: reviewer }, data: { attempt: 8 } };
+  await until('its turn', async () => (await db.turn.updateMany(wornOut)).count > 0, 150_000);
+  await goals.api().pause.resume.mutate({ scope });
+
+  expect((await goals.vote(id, 'approve')).request.review).toEqual({ reviewer, verdict: 'none' });
+  expect(await goals.receipt(id)).toMatchObject({
+    outcome: 'adopted',
+    turns: [{ status: 'completed' }, { status: 'failed' }],
+    faults: [{ blame: 'system', message: expect.stringContaining('interrupted 8 times') }],
+  });
 });

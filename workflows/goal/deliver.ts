@@ -6,6 +6,7 @@ import type { Delivery, Next, Report } from '../rules/delivery';
 import { writerOf } from '../rules/delivery-rounds';
 import { askForBudget } from '../run/ask-for-budget';
 import type { Run } from '../run/to-receipt';
+import { takeSpareTurn } from '../team/spare-turn';
 import { assignRole, workAsTeam } from '../team/team';
 import { takeTurn, verify } from '../turn/turn';
 
@@ -26,8 +27,8 @@ export async function deliver(
     case 'verify':
       return verify(run, artifact);
     case 'review': {
-      const number = delivery.turns + 1;
-      return takeTurn(run, { number, agent: next.reviewer, duty: { kind: 'review' }, artifact });
+      const turn = { number: delivery.turns + 1, agent: next.reviewer, artifact };
+      return takeSpareTurn(run, { ...turn, duty: { kind: 'review' } });
     }
     case 'question':
       return askQuestion(run, next.turn);

@@ -4,8 +4,8 @@ import type { Exhausted, Held, TurnReport } from '../rules/delivery';
 import { afterMember, type MemberTurn, startNext, type Team } from '../rules/team';
 import { bookkeeping } from '../run/activity-options';
 import type { Run } from '../run/to-receipt';
-import { takeTurn } from '../turn/turn';
 import type { TeamActivities } from './activities';
+import { takeSpareTurn } from './spare-turn';
 
 interface Taken {
   turn: MemberTurn;
@@ -46,6 +46,6 @@ export async function workAsTeam(run: Run, start: Team, artifact: Digest | null)
 async function assist(run: Run, turn: MemberTurn, artifact: Digest | null): Promise<Taken> {
   const { role, agent, number } = turn;
   await assignRole({ goalId: run.goalId, agent, role });
-  const report = await takeTurn(run, { number, agent, duty: { kind: 'assist', role }, artifact });
-  return { turn, report };
+  const duty = { kind: 'assist', role } as const;
+  return { turn, report: await takeSpareTurn(run, { number, agent, duty, artifact }) };
 }
