@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { globSync } from 'tinyglobby';
 import { defineConfig, type TestProjectInlineConfiguration } from 'vitest/config';
 
-const exclude = ['**/node_modules/**', '**/.next/**'];
+const slow = process.env.COUNTERSIGN_TEST_SLOW ? [] : ['**/*.slow.test.ts'];
+const exclude = ['**/node_modules/**', '**/.next/**', ...slow];
 
 function project(
   name: string,

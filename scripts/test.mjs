@@ -16,6 +16,7 @@ function summarize({ testResults }) {
 
 const words = process.argv.slice(2);
 const allAgents = words[0] === '--all-agents';
+const slowToo = words[0] === '--slow-too';
 
 await install();
 await build();
@@ -24,8 +25,13 @@ await step(process.execPath, ['test/agents/install.mjs', ...(allAgents ? ['--all
 const folder = mkdtempSync(join(tmpdir(), 'countersign-report-'));
 const report = join(folder, 'report.json');
 const reporters = ['--reporter=default', '--reporter=json', `--outputFile.json=${report}`];
-const selection = allAgents ? ['--project=agents', ...words.slice(1)] : words;
-const env = allAgents ? { COUNTERSIGN_TEST_AGENTS: 'all' } : {};
+const selection = allAgents
+  ? ['--project=agents', ...words.slice(1)]
+  : words.slice(slowToo ? 1 : 0);
+const env = {
+  ...(allAgents && { COUNTERSIGN_TEST_AGENTS: 'all' }),
+  ...((allAgents || slowToo) && { COUNTERSIGN_TEST_SLOW: '1' }),
+};
 process.exitCode = await run('vitest', ['run', ...reporters, ...selection], { env });
 
 const { passed, failed, skipped } = summarize(

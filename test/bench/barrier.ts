@@ -57,7 +57,7 @@ async function measure(goals: Goals) {
 }
 
 const { values } = parseArgs({ options: { json: { type: 'boolean' } } });
-const service = await startService();
+const service = await startService({ ownServers: true });
 try {
   const { oneMs, fourMs } = await measure(goalsOn(service));
   const ratio = median(fourMs) / median(oneMs);

@@ -20,7 +20,7 @@ describe.skipIf(!browserPath)('the example, in a browser', () => {
   let browser: Browser;
 
   beforeAll(async () => {
-    service = await startService({ args: ['--example'] });
+    service = await startService({ ownServers: true, args: ['--example'] });
     browser = await launchBrowser();
   });
 

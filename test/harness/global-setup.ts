@@ -1,8 +1,8 @@
 import { provideBubblewrap } from '@countersign/cli/service/programs/bubblewrap';
-import { provideTemporal } from '@countersign/cli/service/programs/temporal';
 import { showProgress } from '@countersign/cli/service/progress';
 import { sourceMigrator } from '@countersign/prisma/source-migrator';
 import { startScratchPostgres } from './scratch-postgres';
+import { startScratchTemporal } from './scratch-temporal';
 
 /** Settings that would point a test at the developer's own service or servers. */
 const outsideSettings = /^(DATABASE_URL|TEMPORAL_.*|COUNTERSIGN_(HOME|URL|TOKEN|PUBLIC_URL))$/;
@@ -14,12 +14,16 @@ export default async function setUp(): Promise<() => Promise<void>> {
   }
 
   // Fetched here, so that no test's time limit has to allow for a download.
-  await provideTemporal(showProgress);
   const bubblewrap = await provideBubblewrap(showProgress);
   if (bubblewrap) process.env.COUNTERSIGN_BWRAP = bubblewrap;
 
   const postgres = await startScratchPostgres();
   await sourceMigrator.migrate(postgres.url);
   process.env.COUNTERSIGN_TEST_TEMPLATE_URL = postgres.url;
-  return postgres.stop;
+  const temporal = await startScratchTemporal();
+  process.env.COUNTERSIGN_TEST_TEMPORAL = temporal.address;
+  return async () => {
+    await temporal.teardown();
+    await postgres.stop();
+  };
 }

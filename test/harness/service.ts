@@ -10,6 +10,7 @@ import { endProcess, isAlive, sendSignal } from '@countersign/cli/service/proces
 import { readState, urlAt } from '@countersign/cli/service/state';
 import { localStatus } from '@countersign/cli/service/status';
 import { execa } from 'execa';
+import { freshDatabase } from './database';
 import { until } from './until';
 
 export const cliPath = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
@@ -27,13 +28,17 @@ export interface ServiceOptions {
   env?: Environment;
   /** More arguments for `up`, such as `--example`. */
   args?: string[];
+  /** `up` starts PostgreSQL and Temporal itself, and does not use the run's. That takes twice as long. */
+  ownServers?: boolean;
 }
 
 export type TestService = Awaited<ReturnType<typeof prepareService>>;
 
 /** The real `up` from `dist/`, in a home of its own, ready for use. Call `stop` when done. */
 export async function startService(options: ServiceOptions = {}): Promise<TestService> {
-  const service = await prepareService(options);
+  // A recording takes every workflow on the server.
+  const alone = options.ownServers || process.env.COUNTERSIGN_RECORD_HISTORIES;
+  const service = await (alone ? prepareService(options) : onSharedServers(options));
   try {
     await service.start();
   } catch (error) {
@@ -43,7 +48,14 @@ export async function startService(options: ServiceOptions = {}): Promise<TestSe
   return service;
 }
 
-/** The same, not yet started. `stop` also ends a service that one of its commands started. */
+async function onSharedServers(options: ServiceOptions): Promise<TestService> {
+  // A database is not dropped, since a copy is small and the whole server goes with the run.
+  const { url } = await freshDatabase();
+  const servers = { DATABASE_URL: url, TEMPORAL_ADDRESS: process.env.COUNTERSIGN_TEST_TEMPORAL };
+  return prepareService({ ...options, env: { ...servers, ...options.env } });
+}
+
+/** The same with its own servers, not yet started. `stop` also ends a service that one of its commands started. */
 export async function prepareService(options: ServiceOptions = {}) {
   const home = homeAt(await mkdtemp(join(tmpdir(), 'countersign-home-')));
   const env: Environment = {

@@ -18,7 +18,10 @@ const agent = (name: string, command: string, more = '') =>
   `kind: agent\nname: ${name}\nadapter: command\ncommand: ${command}\n${more}`;
 
 beforeAll(async () => {
-  service = await startService({ env: { PATH: pathWithPrograms, OPENAI_API_KEY: key } });
+  service = await startService({
+    ownServers: true,
+    env: { PATH: pathWithPrograms, OPENAI_API_KEY: key },
+  });
   await writeFiles(folder, {
     'fix.js': `require('node:fs').writeFileSync('sum.js', ${JSON.stringify(`${fixed}// \u001B[2J\n`)});`,
     'agents.yaml': [agent('fixer', '[node, fix.js]'), agent('sleeper', '[sleep, 600]')].join(

@@ -40,7 +40,7 @@ async function addUser(name: string, flags: string) {
 
 beforeAll(async () => {
   folder = await mkdtemp(join(tmpdir(), 'countersign-gates-'));
-  service = await startService();
+  service = await startService({ ownServers: true });
   goals = goalsOn(service);
   await service.json(['project', 'add', 'other']);
   await Promise.all([

@@ -12,7 +12,7 @@ import { until } from '../harness/until';
 let service: TestService;
 let goals: Goals;
 beforeAll(async () => {
-  service = await startService({ env: { COUNTERSIGN_RECONCILE_SECONDS: '2' } });
+  service = await startService({ ownServers: true, env: { COUNTERSIGN_RECONCILE_SECONDS: '2' } });
   goals = goalsOn(service);
 });
 afterAll(() => service?.stop());

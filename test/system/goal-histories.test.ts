@@ -2,8 +2,7 @@ import { readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
-import { provideTemporal } from '@countersign/cli/service/programs/temporal';
-import { TestWorkflowEnvironment } from '@temporalio/testing';
+import { startScratchTemporal } from '@countersign/test/harness/scratch-temporal';
 import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
 import { expect, it, onTestFinished } from 'vitest';
 import { fix, goalsOn } from '../harness/goals';
@@ -30,15 +29,7 @@ it('replays every recorded history, so that Goals in flight survive an upgrade',
 });
 
 it('carries a long Goal through every kind of step, across continue-as-new', async () => {
-  const temporal = await TestWorkflowEnvironment.createLocal({
-    server: {
-      executable: { type: 'existing-path', path: await provideTemporal(() => {}) },
-      extraArgs: [
-        'limit.historyCount.suggestContinueAsNew=70',
-        'history.transferProcessorMaxPollRPS=1000',
-      ].flatMap((value) => ['--dynamic-config-value', value]),
-    },
-  });
+  const temporal = await startScratchTemporal(['limit.historyCount.suggestContinueAsNew=70']);
   onTestFinished(() => temporal.teardown());
   const service = await startService({ env: { TEMPORAL_ADDRESS: temporal.address } });
   onTestFinished(() => service.stop());

@@ -41,7 +41,10 @@ describe('one home, through its life', () => {
   let service: TestService;
   let installation: string;
   beforeAll(async () => {
-    service = await startService({ env: { A_PROVIDER_KEY: 'for-the-worker-alone' } });
+    service = await startService({
+      ownServers: true,
+      env: { A_PROVIDER_KEY: 'for-the-worker-alone' },
+    });
     installation = await installationId(service);
   });
   afterAll(() => service?.stop());
