@@ -58,7 +58,7 @@ describe('a person at the select gate', () => {
 
     expect(selection).toMatchObject({
       agents: ['alpha', 'spare'],
-      members: [{ role: 'scout', agents: ['beta'], dependsOn: [] }],
+      members: [{ role: 'scout', agents: ['beta', 'spare'], dependsOn: [] }],
       trial: { verified: true, failure: null },
     });
     expect(await sign(arena, gate)).toEqual(selection);

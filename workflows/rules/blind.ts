@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { GoalEvent } from '../protocol/ledger';
+import { lettersOf } from './barrier-publication';
 import { eventsOf, type Story, submittedIn } from './story';
 
 /** From an agent's name to what it is called while authors are hidden. */
@@ -21,8 +22,10 @@ export function standInsOf(story: Story): StandIns {
     ...[...authors, ...seats].map(({ agent }) => agent),
     ...(submittedIn(story).content.submission.arena?.agents ?? []),
   ]);
-  const letterAt = (position: number): string => String.fromCharCode(65 + position);
-  return new Map([...names].map((name, position) => [name, `Agent ${letterAt(position)}`]));
+  const earlier = proposals.length - authors.length;
+  return new Map(
+    [...names].map((name, position) => [name, `Agent ${lettersOf(earlier + position)}`]),
+  );
 }
 
 /** What an agent wrote stays as it is. */

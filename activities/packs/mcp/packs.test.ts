@@ -580,7 +580,7 @@ describe('lint', () => {
   });
 
   test('reserves the name of every built-in pack', () => {
-    expect(reservedNames).toEqual(Object.keys(builtInPacks));
+    expect(reservedNames).toEqual(['a2a', ...Object.keys(builtInPacks)]);
   });
 
   test.each([
