@@ -188,7 +188,7 @@ describe('a blind selection', () => {
     const listed = await listGates(arena.admin, { all: true, offset: 0, limit: 9 });
     const told = [gate, listed, await describeGate(db, gate.id), await notice(gate)];
     expect(JSON.stringify(told) + (await goalOf(arena))).not.toMatch(named);
-    expect(gate.options.map(({ agent }) => agent)).toEqual(['Agent C', 'Agent D', 'Agent D']);
+    expect(gate.options.map(({ agent }) => agent)).toEqual(['Agent A', 'Agent B', 'Agent B']);
     expect(gate.arena.authorsHidden).toBe(true);
 
     const decided = await arena.decide(gate, 'approve', { choice: 'B' });

@@ -1,6 +1,7 @@
 import { mkdtemp, readFile, realpath, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { slow } from '@countersign/test/harness/slow';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { execaSync } from 'execa';
@@ -189,79 +190,82 @@ test.each(kernelPrograms)(
   },
 );
 
-test('opencode, Gemini CLI and a bare model meet in an arena, and a trial is adopted as it stands', async () => {
-  const goals = goalsOn(service);
-  const [opencode, gemini] = programs;
-  const multiply = opencode.shell("sed -i 's/a - b/a * b/' sum.js");
-  const fenced = 'My plan:\n```json\n{"approach": "Multiply", "confidence": "90%"}\n```\nThanks.';
-  const edits = gemini.edit('/sandbox/checkout/sum.js');
-  const scripts = [
-    proposeWith(opencode, [multiply], fenced),
-    proposeWith(gemini, edits, '{"approach": ""}', '{"approach": "Add"}'),
-    proposeAndChallenge(fixed.replace('a + b', 'b + a')),
-  ];
-  const models = await Promise.all(scripts.map(startScriptedModel));
-  const repository = await makeRepository(buggy);
-  onTestFinished(async () => {
-    await Promise.all([...models.map((model) => model.stop()), repository.remove()]);
-  });
-  const [first, second, third] = [opencode, gemini, { ...opencode, profile: 'bare' }].map(
-    (program, index) => definitionsFor(program, models[index]),
-  );
-  // Each start of a program is dear, so only the model challenges, and nobody bids.
-  const phases = ['propose', 'execute'];
-  const agents = [
-    { ...first.agent, phases },
-    { ...second.agent, phases },
-    { ...third.agent, adapter: 'model', profile: undefined, phases: [...phases, 'challenge'] },
-  ];
-  const definitions = [first.provider, second.provider, third.provider, ...agents];
-  await goals.api().definition.apply.mutate({ definitions });
+test.runIf(slow)(
+  'opencode, Gemini CLI and a bare model meet in an arena, and a trial is adopted as it stands',
+  async () => {
+    const goals = goalsOn(service);
+    const [opencode, gemini] = programs;
+    const multiply = opencode.shell("sed -i 's/a - b/a * b/' sum.js");
+    const fenced = 'My plan:\n```json\n{"approach": "Multiply", "confidence": "90%"}\n```\nThanks.';
+    const edits = gemini.edit('/sandbox/checkout/sum.js');
+    const scripts = [
+      proposeWith(opencode, [multiply], fenced),
+      proposeWith(gemini, edits, '{"approach": ""}', '{"approach": "Add"}'),
+      proposeAndChallenge(fixed.replace('a + b', 'b + a')),
+    ];
+    const models = await Promise.all(scripts.map(startScriptedModel));
+    const repository = await makeRepository(buggy);
+    onTestFinished(async () => {
+      await Promise.all([...models.map((model) => model.stop()), repository.remove()]);
+    });
+    const [first, second, third] = [opencode, gemini, { ...opencode, profile: 'bare' }].map(
+      (program, index) => definitionsFor(program, models[index]),
+    );
+    // Each start of a program is dear, so only the model challenges, and nobody bids.
+    const phases = ['propose', 'execute'];
+    const agents = [
+      { ...first.agent, phases },
+      { ...second.agent, phases },
+      { ...third.agent, adapter: 'model', profile: undefined, phases: [...phases, 'challenge'] },
+    ];
+    const definitions = [first.provider, second.provider, third.provider, ...agents];
+    await goals.api().definition.apply.mutate({ definitions });
 
-  const id = await goals.submit({
-    title: 'Fix sum()',
-    arena: { agents: agents.map(({ name }) => name), trial: true },
-    workspace: { git: repository.path },
-    done: { checks: [{ name: 'check', run: 'node check.js' }] },
-  });
-  const select = await goals.gate(id);
-  const { arena } = await goals.show(id);
-  const by = (approach) => arena.proposals.find((proposal) => proposal.approach === approach);
+    const id = await goals.submit({
+      title: 'Fix sum()',
+      arena: { agents: agents.map(({ name }) => name), trial: true },
+      workspace: { git: repository.path },
+      done: { checks: [{ name: 'check', run: 'node check.js' }] },
+    });
+    const select = await goals.gate(id);
+    const { arena } = await goals.show(id);
+    const by = (approach) => arena.proposals.find((proposal) => proposal.approach === approach);
 
-  expect(arena.absent).toEqual([]);
-  expect(by('Multiply')).toMatchObject({ confidence: 0.9, trial: { passed: false } });
-  expect(by('Add')).toMatchObject({ trial: { passed: true } });
-  expect(by('Add, the other way round')).toMatchObject({ trial: { passed: true } });
-  expect(arena.challenges).toMatchObject([{ proposal: by('Multiply').id, claim: objection }]);
+    expect(arena.absent).toEqual([]);
+    expect(by('Multiply')).toMatchObject({ confidence: 0.9, trial: { passed: false } });
+    expect(by('Add')).toMatchObject({ trial: { passed: true } });
+    expect(by('Add, the other way round')).toMatchObject({ trial: { passed: true } });
+    expect(arena.challenges).toMatchObject([{ proposal: by('Multiply').id, claim: objection }]);
 
-  const calls = models.map((model) => model.calls.length);
-  const ballot = { id: select.id, digest: select.digest, verb: 'approve', choice: by('Add').id };
-  await goals.api().gate.vote.mutate({ ...ballot, comment: 'The plainest' });
-  await goals.until(
-    id,
-    'to ask for adoption',
-    ({ gates, status }) => status === 'closed' || gates[0]?.kind === 'adopt',
-  );
-  await goals.vote(id, 'approve');
-  const receipt = await goals.receipt(id);
+    const calls = models.map((model) => model.calls.length);
+    const ballot = { id: select.id, digest: select.digest, verb: 'approve', choice: by('Add').id };
+    await goals.api().gate.vote.mutate({ ...ballot, comment: 'The plainest' });
+    await goals.until(
+      id,
+      'to ask for adoption',
+      ({ gates, status }) => status === 'closed' || gates[0]?.kind === 'adopt',
+    );
+    await goals.vote(id, 'approve');
+    const receipt = await goals.receipt(id);
 
-  expect(await repository.git('show', `countersign/${id}:sum.js`)).toBe(fixed.trimEnd());
-  expect(models.map((model) => model.calls.length)).toEqual(calls);
-  expect(receipt).toMatchObject({
-    outcome: 'adopted',
-    faults: [],
-    spent: { microUsd: models.reduce((sum, model) => sum + model.served().microUsd, 0) },
-  });
-  expect(receipt.turns.map(({ phase }) => phase)).toEqual([
-    'propose',
-    'propose',
-    'propose',
-    'challenge',
-  ]);
-  expect(receipt.proposals.filter(({ selected }) => selected)).toMatchObject([
-    { agent: second.name },
-  ]);
-});
+    expect(await repository.git('show', `countersign/${id}:sum.js`)).toBe(fixed.trimEnd());
+    expect(models.map((model) => model.calls.length)).toEqual(calls);
+    expect(receipt).toMatchObject({
+      outcome: 'adopted',
+      faults: [],
+      spent: { microUsd: models.reduce((sum, model) => sum + model.served().microUsd, 0) },
+    });
+    expect(receipt.turns.map(({ phase }) => phase)).toEqual([
+      'propose',
+      'propose',
+      'propose',
+      'challenge',
+    ]);
+    expect(receipt.proposals.filter(({ selected }) => selected)).toMatchObject([
+      { agent: second.name },
+    ]);
+  },
+);
 
 test("a person's own assistant submits and follows Goals over `countersign mcp`, and cannot vote", async () => {
   const goals = goalsOn(service);

@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { openDatabase } from '@countersign/prisma/client';
+import { slow } from '@countersign/test/harness/slow';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { startMailServer } from '../harness/mail-server';
@@ -153,7 +154,7 @@ describe.skipIf(!browserPath)('the console', () => {
     expect(await approve.count()).toBe(0);
   });
 
-  test('the Inbox is live, and can be worked by keyboard alone', async () => {
+  test.runIf(slow)('the Inbox is live, and can be worked by keyboard alone', async () => {
     const page = await signedInAt('/');
     await page.getByRole('searchbox').waitFor();
     const row = (title) => page.getByRole('link', { name: title });
@@ -193,33 +194,36 @@ describe.skipIf(!browserPath)('the console', () => {
     await see(page, 'Nothing matches');
   });
 
-  test('a question is answered, the work is sent back, and the newer gate says what changed', async () => {
-    const question = await gateFor('Ask for a greeting');
-    const page = await signedInAt(`/gates/${question.id}`, { viewport: phone });
-    await see(page, 'Which greeting should I use?');
-    await press(page, 'Send the answer');
-    await see(page, 'Write something for the agent first');
-    await audit(page);
-    await page.getByLabel('Your answer').fill('Hello');
-    await press(page, 'Send the answer');
-    await follow(page, 'Follow the Goal');
-    await follow(page, 'Go to the gate');
+  test.runIf(slow)(
+    'a question is answered, the work is sent back, and the newer gate says what changed',
+    async () => {
+      const question = await gateFor('Ask for a greeting');
+      const page = await signedInAt(`/gates/${question.id}`, { viewport: phone });
+      await see(page, 'Which greeting should I use?');
+      await press(page, 'Send the answer');
+      await see(page, 'Write something for the agent first');
+      await audit(page);
+      await page.getByLabel('Your answer').fill('Hello');
+      await press(page, 'Send the answer');
+      await follow(page, 'Follow the Goal');
+      await follow(page, 'Go to the gate');
 
-    await see(page.locator('ins'), 'Hello');
-    await press(page, 'Ask for changes');
-    await page.getByLabel('What should change?').fill('Good morning');
-    await press(page, 'Ask for changes');
-    await see(page, 'Superseded');
-    expect(await page.getByRole('button', { name: /^Approve/ }).count()).toBe(0);
-    await follow(page, 'Go to the newer gate');
+      await see(page.locator('ins'), 'Hello');
+      await press(page, 'Ask for changes');
+      await page.getByLabel('What should change?').fill('Good morning');
+      await press(page, 'Ask for changes');
+      await see(page, 'Superseded');
+      expect(await page.getByRole('button', { name: /^Approve/ }).count()).toBe(0);
+      await follow(page, 'Go to the newer gate');
 
-    await see(page.locator('ins'), 'Good morning');
-    const since = page.getByRole('region', { name: 'Since the earlier version' });
-    await see(since, 'greeting.txt changed again');
-    expect(await since.innerText()).not.toContain('answer.txt');
-  });
+      await see(page.locator('ins'), 'Good morning');
+      const since = page.getByRole('region', { name: 'Since the earlier version' });
+      await see(since, 'greeting.txt changed again');
+      expect(await since.innerText()).not.toContain('answer.txt');
+    },
+  );
 
-  test('a budget is raised at its gate, and the work goes on', async () => {
+  test.runIf(slow)('a budget is raised at its gate, and the work goes on', async () => {
     const gate = await gateFor('Stumble once', { budget: { turns: 1 } });
     const page = await signedInAt(`/gates/${gate.id}`, { viewport: phone });
     await see(page, 'Raise the budget from 1 turn');
@@ -228,26 +232,29 @@ describe.skipIf(!browserPath)('the console', () => {
     await see(page, 'Waiting at the adoption gate');
   });
 
-  test('a running Goal shows its activity, and can be cancelled and run again', async () => {
-    const goal = await submit('Linger a while');
-    const page = await signedInAt('/goals?show=running');
-    await follow(page, 'Linger a while');
-    await see(page, 'Still thinking');
-    await press(page, 'Cancel');
-    await page.getByRole('alertdialog').waitFor();
-    await audit(page);
-    await press(page, 'Cancel the Goal');
-    const stages = page.getByRole('list', { name: 'Stages' }).getByRole('listitem');
-    await see(stages.last(), 'Signed');
-    expect(await stages.filter({ hasText: 'verify' }).innerText()).toContain('Not reached');
+  test.runIf(slow)(
+    'a running Goal shows its activity, and can be cancelled and run again',
+    async () => {
+      const goal = await submit('Linger a while');
+      const page = await signedInAt('/goals?show=running');
+      await follow(page, 'Linger a while');
+      await see(page, 'Still thinking');
+      await press(page, 'Cancel');
+      await page.getByRole('alertdialog').waitFor();
+      await audit(page);
+      await press(page, 'Cancel the Goal');
+      const stages = page.getByRole('list', { name: 'Stages' }).getByRole('listitem');
+      await see(stages.last(), 'Signed');
+      expect(await stages.filter({ hasText: 'verify' }).innerText()).toContain('Not reached');
 
-    await press(page, 'Run again');
-    await press(page, 'Start a new Goal');
-    await page.waitForURL((url) => !url.pathname.endsWith(goal.id));
-    await see(page, 'Still thinking');
-    await service.json(['goal', 'cancel', page.url().split('/').at(-1)]);
-    await see(page, 'cancelled it');
-  });
+      await press(page, 'Run again');
+      await press(page, 'Start a new Goal');
+      await page.waitForURL((url) => !url.pathname.endsWith(goal.id));
+      await see(page, 'Still thinking');
+      await service.json(['goal', 'cancel', page.url().split('/').at(-1)]);
+      await see(page, 'cancelled it');
+    },
+  );
 
   test('an agent’s text stays text (invariant 10)', async () => {
     const gate = await gateFor('Mislead <b>the</b> reader', { workspace: undefined, done: {} });
@@ -297,29 +304,32 @@ describe.skipIf(!browserPath)('the console', () => {
     expect(await isInPlainSight(page.getByRole('button', { name: /^Approve and/ }))).toBe(true);
   });
 
-  test('a comment outlasts a failed vote, a reload, a restart and someone else’s decision', async () => {
-    const gate = await gateFor('Fix it through an outage');
-    const page = await signedInAt(`/gates/${gate.id}`, { expectedErrors: /net::ERR_/ });
-    const comment = page.getByRole('textbox');
-    await comment.fill('A thought worth keeping');
-    await page.context().setOffline(true);
-    await see(page, 'Reconnecting');
-    await press(page, /^Approve and/);
-    await see(page, 'Countersign did not answer');
-    await page.context().setOffline(false);
-    await page.reload();
-    expect(await comment.inputValue()).toBe('A thought worth keeping');
+  test.runIf(slow)(
+    'a comment outlasts a failed vote, a reload, a restart and someone else’s decision',
+    async () => {
+      const gate = await gateFor('Fix it through an outage');
+      const page = await signedInAt(`/gates/${gate.id}`, { expectedErrors: /net::ERR_/ });
+      const comment = page.getByRole('textbox');
+      await comment.fill('A thought worth keeping');
+      await page.context().setOffline(true);
+      await see(page, 'Reconnecting');
+      await press(page, /^Approve and/);
+      await see(page, 'Countersign did not answer');
+      await page.context().setOffline(false);
+      await page.reload();
+      expect(await comment.inputValue()).toBe('A thought worth keeping');
 
-    // The page hears nothing of this decision when it is made, and has to catch up.
-    await page.route('/api/events', (route) => route.abort());
-    await service.kill('console');
-    await see(page, 'Reconnecting');
-    await service.json(['gate', 'reject', gate.id, '--digest', gate.digest]);
-    await service.json(['goal', 'wait', gate.goal]);
-    await page.unroute('/api/events');
-    await see(page, 'See the Receipt');
-    await see(page, 'Your comment was not sent');
-    await see(page, 'A thought worth keeping');
-    expect(await page.getByText('Reconnecting').count()).toBe(0);
-  });
+      // The page hears nothing of this decision when it is made, and has to catch up.
+      await page.route('/api/events', (route) => route.abort());
+      await service.kill('console');
+      await see(page, 'Reconnecting');
+      await service.json(['gate', 'reject', gate.id, '--digest', gate.digest]);
+      await service.json(['goal', 'wait', gate.goal]);
+      await page.unroute('/api/events');
+      await see(page, 'See the Receipt');
+      await see(page, 'Your comment was not sent');
+      await see(page, 'A thought worth keeping');
+      expect(await page.getByText('Reconnecting').count()).toBe(0);
+    },
+  );
 });

@@ -1,6 +1,7 @@
 import { mkdir, mkdtemp, readFile, rm, symlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { slow } from '@countersign/test/harness/slow';
 import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { buggy, fixed, fixTheBug, pathWithPrograms, programs } from '../agents/programs';
@@ -272,53 +273,58 @@ async function pathWithOnly(names: string[]) {
   return bin;
 }
 
-test('init, then run, which starts the service, installs dependencies and stops at the gate', async () => {
-  const model = await startScriptedModel(fixTheBug(programs[0]));
-  onTestFinished(model.stop);
-  const { path } = await repositoryOf({
-    ...buggy,
-    'test.js': "require('node:assert').equal(require('./sum.js').sum(2, 3), require('five'));",
-    'package.json': JSON.stringify({
-      scripts: { test: 'node test.js' },
-      devDependencies: { five: '1.0.0' },
-    }),
-  });
-  await writeFiles(folder, { 'user/.npmrc': `registry=${await startRegistry(folder)}\n` });
-  const env = {
-    ...Object.fromEntries(Object.keys(service.env).map((name) => [name, undefined])),
-    PATH: await pathWithOnly(['node', 'npm', 'git', 'ps', 'opencode']),
-    HOME: join(folder, 'user'),
-    COUNTERSIGN_HOME: service.home,
-    OPENAI_API_KEY: key,
-    OPENAI_BASE_URL: model.urlFor('openai'),
-    // It has a known price, and opencode gives it the tools that the script calls.
-    OPENAI_MODEL: 'gpt-4.1',
-  };
+test.runIf(slow)(
+  'init, then run, which starts the service, installs dependencies and stops at the gate',
+  async () => {
+    const model = await startScriptedModel(fixTheBug(programs[0]));
+    onTestFinished(model.stop);
+    const { path } = await repositoryOf({
+      ...buggy,
+      'test.js': "require('node:assert').equal(require('./sum.js').sum(2, 3), require('five'));",
+      'package.json': JSON.stringify({
+        scripts: { test: 'node test.js' },
+        devDependencies: { five: '1.0.0' },
+      }),
+    });
+    await writeFiles(folder, { 'user/.npmrc': `registry=${await startRegistry(folder)}\n` });
+    const env = {
+      ...Object.fromEntries(Object.keys(service.env).map((name) => [name, undefined])),
+      PATH: await pathWithOnly(['node', 'npm', 'git', 'ps', 'opencode']),
+      HOME: join(folder, 'user'),
+      COUNTERSIGN_HOME: service.home,
+      OPENAI_API_KEY: key,
+      OPENAI_BASE_URL: model.urlFor('openai'),
+      // It has a known price, and opencode gives it the tools that the script calls.
+      OPENAI_MODEL: 'gpt-4.1',
+    };
 
-  const init = await json(['init'], { cwd: path, env });
-  expect(init).toMatchObject({
-    exitCode: 0,
-    value: { agents: ['opencode'], checks: ['npm test'] },
-  });
-  expect(JSON.stringify(init) + (await readFile(join(path, 'countersign.yaml')))).not.toContain(
-    key,
-  );
-  expect(await json(['init'], { cwd: path, env })).toMatchObject(failure(1, 'refused', /--force/));
+    const init = await json(['init'], { cwd: path, env });
+    expect(init).toMatchObject({
+      exitCode: 0,
+      value: { agents: ['opencode'], checks: ['npm test'] },
+    });
+    expect(JSON.stringify(init) + (await readFile(join(path, 'countersign.yaml')))).not.toContain(
+      key,
+    );
+    expect(await json(['init'], { cwd: path, env })).toMatchObject(
+      failure(1, 'refused', /--force/),
+    );
 
-  await service.cli(['down']);
-  expect(await json(['goal', 'list'])).toMatchObject(failure(1, 'unavailable', /countersign up/));
-  const { exitCode, stdout, stderr } = await service.cli(['run', 'Fix the failing test'], {
-    cwd: path,
-  });
-  expect(exitCode, stdout + stderr).toBe(3);
-  expect(stderr).toContain('countersign down');
-  expect(stderr).not.toContain('uncommitted');
-  expect(stdout).toMatch(/failed +passed +npm test/);
+    await service.cli(['down']);
+    expect(await json(['goal', 'list'])).toMatchObject(failure(1, 'unavailable', /countersign up/));
+    const { exitCode, stdout, stderr } = await service.cli(['run', 'Fix the failing test'], {
+      cwd: path,
+    });
+    expect(exitCode, stdout + stderr).toBe(3);
+    expect(stderr).toContain('countersign down');
+    expect(stderr).not.toContain('uncommitted');
+    expect(stdout).toMatch(/failed +passed +npm test/);
 
-  const approve = /countersign (gate approve .*)/.exec(stdout)?.[1] ?? '';
-  const { goal } = await service.json(approve.split(' '));
-  expect(await json(['goal', 'follow', goal])).toMatchObject({
-    exitCode: 0,
-    value: { outcome: 'adopted' },
-  });
-});
+    const approve = /countersign (gate approve .*)/.exec(stdout)?.[1] ?? '';
+    const { goal } = await service.json(approve.split(' '));
+    expect(await json(['goal', 'follow', goal])).toMatchObject({
+      exitCode: 0,
+      value: { outcome: 'adopted' },
+    });
+  },
+);

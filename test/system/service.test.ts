@@ -9,6 +9,7 @@ import { readHomeCluster } from '@countersign/cli/service/postgres/home-cluster'
 import { findProcesses, identify, isAlive } from '@countersign/cli/service/processes';
 import { readState, writeState } from '@countersign/cli/service/state';
 import { runSql } from '@countersign/prisma/sql';
+import { slow } from '@countersign/test/harness/slow';
 import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { emptyDatabase } from '../harness/database';
@@ -97,21 +98,24 @@ describe('one home, through its life', () => {
     expect(identify(Number(postgres))).not.toBeNull();
   });
 
-  test('with DATABASE_URL and TEMPORAL_ADDRESS it uses those and starts neither', async () => {
-    const database = await emptyDatabase();
-    onTestFinished(database.drop);
-    const env = { DATABASE_URL: database.url, TEMPORAL_ADDRESS: service.temporalAddress };
-    const guest = await unstartedService(env);
-    await guest.start();
+  test.runIf(slow)(
+    'with DATABASE_URL and TEMPORAL_ADDRESS it uses those and starts neither',
+    async () => {
+      const database = await emptyDatabase();
+      onTestFinished(database.drop);
+      const env = { DATABASE_URL: database.url, TEMPORAL_ADDRESS: service.temporalAddress };
+      const guest = await unstartedService(env);
+      await guest.start();
 
-    const { processes } = await guest.json(['status']);
-    expect(processes).toMatchObject([{ name: 'worker' }, { name: 'console' }]);
-    expect(await database.db.installation.count()).toBe(1);
-    expect(guest.output()).not.toContain(new URL(database.url).password);
+      const { processes } = await guest.json(['status']);
+      expect(processes).toMatchObject([{ name: 'worker' }, { name: 'console' }]);
+      expect(await database.db.installation.count()).toBe(1);
+      expect(guest.output()).not.toContain(new URL(database.url).password);
 
-    const remote = await guest.json(['status'], { env: { COUNTERSIGN_URL: service.url } });
-    expect(remote).toMatchObject({ ready: true, url: service.url, processes: [] });
-  });
+      const remote = await guest.json(['status'], { env: { COUNTERSIGN_URL: service.url } });
+      expect(remote).toMatchObject({ ready: true, url: service.url, processes: [] });
+    },
+  );
 
   test.each(children)('a killed %s is started again, at the same address', async (name) => {
     const { url, databaseUrl, temporalAddress } = service;
@@ -183,32 +187,35 @@ describe('one home, through its life', () => {
   });
 });
 
-test('commands that race to start the service share one, which ends with its home', async () => {
-  const service = await unstartedService();
-  // The port of an earlier start keeps this test off the default one.
-  const supervisor = { pid: process.pid, startTime: 'long ago' };
-  const port = await freePort();
-  writeState(homeAt(service.home), {
-    version: 1,
-    supervisor,
-    phase: 'running',
-    port,
-    processes: [],
-  });
+test.runIf(slow)(
+  'commands that race to start the service share one, which ends with its home',
+  async () => {
+    const service = await unstartedService();
+    // The port of an earlier start keeps this test off the default one.
+    const supervisor = { pid: process.pid, startTime: 'long ago' };
+    const port = await freePort();
+    writeState(homeAt(service.home), {
+      version: 1,
+      supervisor,
+      phase: 'running',
+      port,
+      processes: [],
+    });
 
-  const run = () => service.cli(['run', 'Anything', '--check', 'true'], { cwd: service.home });
-  for (const { stderr } of await Promise.all([run(), run()])) {
-    expect(stderr).toContain('Starting the worker and the console');
-    expect(stderr).not.toContain('already starting');
-  }
-  expect(await service.json(['status'])).toMatchObject({ url: `http://127.0.0.1:${port}` });
+    const run = () => service.cli(['run', 'Anything', '--check', 'true'], { cwd: service.home });
+    for (const { stderr } of await Promise.all([run(), run()])) {
+      expect(stderr).toContain('Starting the worker and the console');
+      expect(stderr).not.toContain('already starting');
+    }
+    expect(await service.json(['status'])).toMatchObject({ url: `http://127.0.0.1:${port}` });
 
-  const all = everyProcess(service);
-  const database = readHomeCluster(homeAt(service.home));
-  onTestFinished(() => rm(`${database?.folder}`, { recursive: true, force: true }));
-  await rm(service.home, { recursive: true, maxRetries: 5 });
-  await until('the service to notice that its home is gone', () => !all.some(isAlive));
-});
+    const all = everyProcess(service);
+    const database = readHomeCluster(homeAt(service.home));
+    onTestFinished(() => rm(`${database?.folder}`, { recursive: true, force: true }));
+    await rm(service.home, { recursive: true, maxRetries: 5 });
+    await until('the service to notice that its home is gone', () => !all.some(isAlive));
+  },
+);
 
 describe('a start that cannot finish', () => {
   test('a taken port says how to choose another', async () => {

@@ -23,9 +23,9 @@ export function standInsOf(story: Story): StandIns {
     ...(submittedIn(story).content.submission.arena?.agents ?? []),
   ]);
   const earlier = proposals.length - authors.length;
-  return new Map(
-    [...names].map((name, position) => [name, `Agent ${lettersOf(earlier + position)}`]),
-  );
+  const lettersAt = (position: number): string =>
+    authors[position]?.id ?? lettersOf(earlier + position);
+  return new Map([...names].map((name, position) => [name, `Agent ${lettersAt(position)}`]));
 }
 
 /** What an agent wrote stays as it is. */
