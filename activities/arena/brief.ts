@@ -20,7 +20,7 @@ export async function arenaBrief(
   tx: Transaction,
   story: Story,
   seat: Seat,
-): Promise<{ story: Story; capsule: Partial<Capsule> }> {
+): Promise<{ story: Story; capsule: Partial<Capsule> & Pick<Capsule, 'budgetLeft'> }> {
   const name = barrierOf(seat.duty);
   const barrier = name && openingOf(story, name)?.content;
   if (!barrier) throw new Error(`A ${seat.duty.kind} turn needs an open barrier`);

@@ -7,8 +7,7 @@ import { seatsAt } from '@countersign/workflows/rules/barrier-seats';
 import { standingsAt } from '@countersign/workflows/rules/barrier-standing';
 import { covers } from '@countersign/workflows/rules/budget-scope';
 import { eventsOf, frozenIn } from '@countersign/workflows/rules/story';
-import { usdOf } from '@countersign/workflows/rules/wording';
-import { budgetOf, readSpend } from '../budgets/spend';
+import { budgetLeft } from '../budgets/call-charges';
 import { enterStage, withGoal } from '../goals/lock-goal';
 import { requireRunning } from '../goals/stop-goal';
 import { readStory, record } from '../ledger/chain';
@@ -38,13 +37,14 @@ export function openBarrier(
     const known = openings.filter((each) => isBarrier(each, { round, kind }))[sitting - 1];
     if (!known && (await everySeatIsPaused(tx, row, seats))) return { kind: 'paused' };
 
+    const { usd, timeMs } = await budgetLeft(tx, goalId);
     const barrier: Barrier = known ?? {
       version: 1,
       round,
       kind,
       seats,
       deadlineAt: new Date(Date.now() + durationMs(goal.submission.arena.wait)).toISOString(),
-      budgetLeft: await budgetLeft(tx, row),
+      budgetLeft: { usd, timeMs },
     };
     const key = `${round}/${kind}/${sitting}`;
     await record(tx, goalId, key, { type: 'barrier.opened', content: barrier });
@@ -64,13 +64,4 @@ export async function everySeatIsPaused(
 ): Promise<boolean> {
   const pauses = await readPauses(tx);
   return seats.every(({ agent }) => pauses.some((pause) => covers(pause, { project, agent })));
-}
-
-async function budgetLeft(tx: Transaction, goal: GoalRow): Promise<Barrier['budgetLeft']> {
-  const budget = budgetOf(goal);
-  const spent = await readSpend(tx, goal);
-  return {
-    usd: usdOf(Math.max(budget.microUsd - spent.microUsd, 0)),
-    timeMs: Math.max(budget.timeMs - spent.timeMs, 0),
-  };
 }

@@ -31,7 +31,7 @@ export async function teamBrief(
   tx: Transaction,
   story: Story,
   { duty, agent }: { duty: Duty; agent: string },
-): Promise<{ story: Story; capsule: Partial<Capsule> }> {
+): Promise<{ story: Story; capsule: Partial<Capsule> & Pick<Capsule, 'budgetLeft'> }> {
   if (duty.kind !== 'write' && duty.kind !== 'assist' && duty.kind !== 'review') {
     throw new Error(`A team has no duty to ${duty.kind}`);
   }

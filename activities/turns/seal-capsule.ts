@@ -12,7 +12,6 @@ import { isBehindBarrier } from '@countersign/workflows/rules/duty';
 import { artifactIn, frozenIn, malformedIn, type Story } from '@countersign/workflows/rules/story';
 import { leanCapsule } from '../agents/model/lean-capsule';
 import { arenaBrief } from '../arena/brief';
-import { budgetLeft } from '../budgets/call-charges';
 import type { Lease } from '../gateway/gateway';
 import { withGoal } from '../goals/lock-goal';
 import { getBlob } from '../ledger/blobs';
@@ -73,12 +72,11 @@ export async function buildCapsule(
   const brief = isBehindBarrier(duty)
     ? await arenaBrief(tx, whole, { duty, agent: agent.name })
     : await teamBrief(tx, whole, { duty, agent: agent.name });
-  const { usd, timeMs } = await budgetLeft(tx, goal.id);
   const occasion = {
     ...request,
     artifact: artifactIn(whole, artifact),
     grant: grantFor(goal, whole, duty),
-    budgetLeft: { usd, timeMs },
+    budgetLeft: brief.capsule.budgetLeft,
     badAnswer: malformedIn(whole, turn)?.diagnostic,
   };
   const capsule = capsuleFor(goal, brief.story, occasion, brief.capsule);
