@@ -2,8 +2,10 @@ import { Channel, Connection } from '@countersign/workflows/protocol/channel';
 import { Agent, type DefinitionKind, Provider } from '@countersign/workflows/protocol/definitions';
 import { GoalFile } from '@countersign/workflows/protocol/goal';
 import { Pack } from '@countersign/workflows/protocol/pack';
+import { Playbook } from '@countersign/workflows/protocol/playbook';
 import { Policy } from '@countersign/workflows/protocol/policy';
 import { Settings } from '@countersign/workflows/protocol/settings';
+import { Watch } from '@countersign/workflows/protocol/watch';
 import { WiderBudget } from '@countersign/workflows/protocol/wider-budget';
 import { z } from 'zod';
 import { didYouMean } from './did-you-mean';
@@ -19,6 +21,8 @@ export const schemas = {
   connection: Connection,
   channel: Channel,
   pack: Pack,
+  playbook: Playbook,
+  watch: Watch,
 } satisfies Record<DefinitionKind | 'goal', z.ZodType>;
 export const Kind = z.enum([
   'goal',
@@ -30,17 +34,13 @@ export const Kind = z.enum([
   'connection',
   'channel',
   'pack',
+  'playbook',
+  'watch',
 ]);
 export type Kind = z.infer<typeof Kind>;
 
-// Names from Countersign's design that this version lacks. They deserve better than "unknown".
-const laterKinds = ['playbook', 'watch'];
-
 export function unknownKind(word: string, known: readonly string[] = Kind.options): string {
-  const choices = `The kinds are ${known.join(', ')}`;
-  return laterKinds.includes(word)
-    ? `This version does not support the kind "${word}". ${choices}`
-    : `Unknown kind "${word}". ${didYouMean(word, known)}${choices}`;
+  return `Unknown kind "${word}". ${didYouMean(word, known)}The kinds are ${known.join(', ')}`;
 }
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;

@@ -2,6 +2,7 @@ import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { unwrap } from './api/client';
+import { register as agent } from './commands/agent';
 import { register as apply } from './commands/apply';
 import { register as audit } from './commands/audit';
 import { register as budget } from './commands/budget';
@@ -14,10 +15,12 @@ import { register as gate } from './commands/gate';
 import { register as get } from './commands/get';
 import { register as goal } from './commands/goal';
 import { register as init } from './commands/init';
+import { register as insights } from './commands/insights';
 import { register as link } from './commands/link';
 import { register as login } from './commands/login';
 import { register as mcp } from './commands/mcp';
 import { register as pause } from './commands/pause';
+import { register as playbook } from './commands/playbook';
 import { register as policy } from './commands/policy';
 import { register as project } from './commands/project';
 import { register as receipt } from './commands/receipt';
@@ -27,14 +30,16 @@ import { register as status } from './commands/status';
 import { register as token } from './commands/token';
 import { register as up } from './commands/up';
 import { register as user } from './commands/user';
+import { register as watch } from './commands/watch';
 import { exitCodes, jsonText, printError, surviveClosedPipes } from './output';
 
 const groups = {
   'Start here:': [init, run],
   'Work:': [goal, gate, receipt, catalog, mcp],
-  'Definitions:': [apply, get, remove, schema, policy],
+  'Pipelines:': [playbook, watch],
+  'Definitions:': [apply, get, remove, schema, policy, agent],
   'People:': [user, token, project],
-  'Oversight:': [budget, pause, delivery, audit],
+  'Oversight:': [budget, pause, delivery, audit, insights],
   'The service:': [up, down, status, doctor, link, login],
 };
 

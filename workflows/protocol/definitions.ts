@@ -3,9 +3,11 @@ import { Channel, Connection } from './channel';
 import { documentHeader, Host, SecretReference, VariableName, Word } from './document';
 import { Duration } from './duration';
 import { Pack } from './pack';
+import { Playbook } from './playbook';
 import { Policy } from './policy';
 import { Name, Text } from './primitives';
 import { Settings } from './settings';
+import { Watch } from './watch';
 import { WiderBudget } from './wider-budget';
 
 const UsdPerMillionTokens = z.number().nonnegative().max(1_000_000);
@@ -154,6 +156,8 @@ export const Definition = z.discriminatedUnion('kind', [
   Connection,
   Channel,
   Pack,
+  Playbook,
+  Watch,
 ]);
 export type Definition = z.infer<typeof Definition>;
 
@@ -166,5 +170,7 @@ export const DefinitionKind = z.enum([
   'connection',
   'channel',
   'pack',
+  'playbook',
+  'watch',
 ]);
 export type DefinitionKind = z.infer<typeof DefinitionKind>;

@@ -7,6 +7,9 @@ export const limits = {
   /** An Artifact's changed content; also an attachment, and the changes that `--dirty` sends. */
   artifactBytes: 50 * MB,
   answerBytes: MB,
+  webhookBytes: MB,
+  /** All that one source gives in one Round. */
+  sourceBytes: 100 * MB,
   /** Output of one turn or check that is kept: its start and its end. */
   keptOutputBytes: MB,
   /** Output after which a process counts as flooding, and is ended. */

@@ -1,3 +1,4 @@
+import { agentRoutes } from './routes/agent/routes';
 import { auditRoutes } from './routes/audit/routes';
 import { authRoutes } from './routes/auth/routes';
 import { blobRoutes } from './routes/blob/routes';
@@ -5,16 +6,21 @@ import { budgetRoutes } from './routes/budget/routes';
 import { catalogRoutes } from './routes/catalog/routes';
 import { definitionRoutes } from './routes/definition/routes';
 import { deliveryRoutes } from './routes/delivery/routes';
+import { fitRoutes } from './routes/fit/routes';
 import { gateRoutes } from './routes/gate/routes';
 import { goalRoutes } from './routes/goal/routes';
+import { insightRoutes } from './routes/insight/routes';
 import { packRoutes } from './routes/pack/routes';
 import { pauseRoutes } from './routes/pause/routes';
+import { playbookRoutes } from './routes/playbook/routes';
 import { policyRoutes } from './routes/policy/routes';
 import { projectRoutes } from './routes/project/routes';
 import { receiptRoutes } from './routes/receipt/routes';
 import { settingsRoutes } from './routes/settings/routes';
+import { suggestionRoutes } from './routes/suggestion/routes';
 import { tokenRoutes } from './routes/token/routes';
 import { userRoutes } from './routes/user/routes';
+import { watchRoutes } from './routes/watch/routes';
 import { router } from './trpc';
 
 export const appRouter = router({
@@ -35,6 +41,12 @@ export const appRouter = router({
   settings: settingsRoutes,
   token: tokenRoutes,
   user: userRoutes,
+  watch: watchRoutes,
+  suggestion: suggestionRoutes,
+  playbook: playbookRoutes,
+  insight: insightRoutes,
+  fit: fitRoutes,
+  agent: agentRoutes,
 });
 
 export type AppRouter = typeof appRouter;

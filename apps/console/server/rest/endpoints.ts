@@ -1,3 +1,9 @@
+import { agentEndpoints } from '../routes/agent/endpoints';
+import { fitEndpoints } from '../routes/fit/endpoints';
+import { insightEndpoints } from '../routes/insight/endpoints';
+import { playbookEndpoints } from '../routes/playbook/endpoints';
+import { suggestionEndpoints } from '../routes/suggestion/endpoints';
+import { watchEndpoints } from '../routes/watch/endpoints';
 import type { Endpoints } from './endpoint';
 
 /** Every procedure's place under `/api/v1`. People script against these, so none ever changes. */
@@ -109,4 +115,10 @@ export const endpoints: Endpoints = {
     disable: ['POST', '/users/{email}/disable', 'Disable a user'],
     enable: ['POST', '/users/{email}/enable', 'Enable a user again'],
   },
+  agent: agentEndpoints,
+  fit: fitEndpoints,
+  insight: insightEndpoints,
+  playbook: playbookEndpoints,
+  suggestion: suggestionEndpoints,
+  watch: watchEndpoints,
 };

@@ -1,0 +1,3 @@
+import type { Endpoints } from '../../rest/endpoint';
+
+export const watchEndpoints: Endpoints['watch'] = {};

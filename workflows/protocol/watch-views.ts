@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { Count, DEFAULT_PROJECT, Digest, Name, Timestamp } from './primitives';
+import { Rejection } from './record';
+import { Execution, Findings, RoundStage, RoundTrigger, WatchDecision } from './round';
+import { SourceKind } from './source';
+import { Watch } from './watch';
+import { ObjectState } from './watch-state';
+
+export const WatchAddress = z.object({ project: Name.default(DEFAULT_PROJECT), name: Name });
+export type WatchAddress = z.infer<typeof WatchAddress>;
+
+/** The findings are `null` until it has closed. */
+export const RoundSummary = z.object({
+  id: z.string(),
+  project: z.string(),
+  watch: z.string(),
+  number: Count,
+  dryRun: z.boolean(),
+  trigger: RoundTrigger,
+  stage: RoundStage,
+  at: Timestamp,
+  closedAt: Timestamp.nullable(),
+  url: z.string(),
+  findings: Findings.nullable(),
+});
+export type RoundSummary = z.infer<typeof RoundSummary>;
+
+/** A closed Round. */
+export const RoundView = RoundSummary.omit({ findings: true }).extend({
+  ...Findings.shape,
+  definition: Digest,
+  executions: z.array(Execution),
+  handoff: z.array(z.string()),
+  /** The first hundred of each source. */
+  rejections: z.array(Rejection),
+  /** One page: those that act come first, then by falling score. */
+  decisions: z.array(WatchDecision),
+  /** Where the next page begins. */
+  nextOffset: Count.nullable(),
+});
+export type RoundView = z.infer<typeof RoundView>;
+
+export const Feedback = z.enum(['useful', 'noise']);
+export type Feedback = z.infer<typeof Feedback>;
+
+export const ObjectView = ObjectState.pick({
+  object: true,
+  status: true,
+  level: true,
+  reportedAt: true,
+  owed: true,
+  openedAt: true,
+  closedAt: true,
+}).extend({
+  score: z.number().nullable(),
+  /** The person who acknowledged or closed it. */
+  by: z.string().nullable(),
+  feedback: Feedback.nullable(),
+});
+export type ObjectView = z.infer<typeof ObjectView>;
+
+export const WatchSummary = z.object({
+  project: z.string(),
+  name: z.string(),
+  description: z.string(),
+  /** When it runs, in words. */
+  schedule: z.string(),
+  nextRunAt: Timestamp.nullable(),
+  /** Who paused it and why; `null` while it is on duty. */
+  paused: z.string().nullable(),
+  url: z.string(),
+  sources: z.array(
+    z.object({
+      name: z.string(),
+      kind: SourceKind,
+      lookup: z.boolean(),
+      optional: z.boolean(),
+      hookUrl: z.string().nullable(),
+    }),
+  ),
+  open: Count,
+  /** The latest, newest first. */
+  rounds: z.array(RoundSummary),
+});
+export type WatchSummary = z.infer<typeof WatchSummary>;
+
+export const WatchView = WatchSummary.extend({
+  /** As much of it as the caller may see. */
+  definition: Watch,
+  /** Reports made today. */
+  spentToday: Count,
+  canOperate: z.boolean(),
+  canAdminister: z.boolean(),
+});
+export type WatchView = z.infer<typeof WatchView>;
