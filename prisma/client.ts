@@ -1,3 +1,4 @@
+import './wasm-flags';
 import { PrismaPg } from '@prisma/adapter-pg';
 import { type Prisma, PrismaClient } from './generated/client';
 

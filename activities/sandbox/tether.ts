@@ -1,8 +1,8 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { Duplex, PassThrough, Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '@countersign/workflows/protocol/errors';
-import { execa } from 'execa';
 import { coverInheritedDescriptors } from './inherited-descriptors';
 import type { SandboxProcess } from './sandbox';
 
@@ -67,22 +67,26 @@ async function run(request: Tethered, streams: Streams): SandboxProcess['exited'
     return { exitCode: null };
   }
   const higher = [
-    ...inputs.map(toBytes),
+    ...inputs.map(() => 'pipe' as const),
     ...coverInheritedDescriptors(firstInputFd + inputs.length),
   ];
-  const shell = execa('/bin/sh', ['-c', script, 'countersign-tether', ...program], {
+  // Not execa, whose set-up grows with the square of the highest descriptor.
+  const shell = spawn('/bin/sh', ['-c', script, 'countersign-tether', ...program], {
     stdio: ['pipe', 'pipe', 'pipe', 'pipe', 'pipe', 'ignore', 'ignore', ...higher],
     env: { PATH: ['/usr/bin', '/bin', ...path].join(':') },
-    extendEnv: false,
     cwd: '/',
     detached: true,
-    buffer: false,
-    reject: false,
   });
+  if (!shell.pid) throw (await once(shell, 'error'))[0];
   const [lifeline, report]: unknown[] = shell.stdio.slice(3);
-  if (!shell.pid || !(lifeline instanceof Duplex) || !(report instanceof Readable)) {
-    throw new Error((await shell).shortMessage);
-  }
+  if (!shell.stdin || !shell.stdout || !shell.stderr) throw new Error('It has no pipes.');
+  if (!(lifeline instanceof Duplex && report instanceof Readable))
+    throw new Error('It has no pipes.');
+  // A program may end without reading what it was given.
+  for (const pipe of shell.stdio) pipe?.on('error', () => {});
+  shell.stdio.slice(firstInputFd).forEach((pipe, at) => {
+    if (pipe instanceof Duplex) pipe.end(inputs[at]).resume();
+  });
   streams.stdin.pipe(shell.stdin);
   shell.stdout.pipe(streams.stdout);
   shell.stderr.pipe(streams.stderr);
@@ -115,10 +119,6 @@ function firstLine(stream: Readable): Promise<string | null> {
 
 function buffer(): PassThrough {
   return new PassThrough({ highWaterMark: bufferBytes });
-}
-
-function toBytes(text: string): Uint8Array {
-  return new TextEncoder().encode(text);
 }
 
 export function killQuietly(pid: number): void {

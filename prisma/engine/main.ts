@@ -1,4 +1,5 @@
 // Prisma's WebAssembly schema engine, in a process of its own because a panic in it never settles.
+import '../wasm-flags';
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { text } from 'node:stream/consumers';

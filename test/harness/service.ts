@@ -15,6 +15,9 @@ import { until } from './until';
 
 export const cliPath = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 
+// A test's service ends before optimized code has paid for its compiling. A benchmark's does not.
+const nodeFlags = process.env.VITEST ? ['--no-opt'] : [];
+
 type Environment = Record<string, string | undefined>;
 
 export interface CliOptions {
@@ -75,7 +78,10 @@ export async function prepareService(options: ServiceOptions = {}) {
 
   function spawn(args: string[], { cwd = tmpdir(), input = '', env: more }: CliOptions = {}) {
     const settings = { cwd, input, env: { ...env, ...more }, extendEnv: false };
-    return execa(process.execPath, [cliPath, ...args], { ...settings, reject: false });
+    return execa(process.execPath, [...nodeFlags, cliPath, ...args], {
+      ...settings,
+      reject: false,
+    });
   }
 
   async function cli(args: string[], cliOptions?: CliOptions) {

@@ -49,7 +49,7 @@ export function workerChild(home: Home, to: Connections, bubblewrap: string | nu
   return {
     name: 'worker',
     program: process.execPath,
-    arguments: [distFile('worker.js')],
+    arguments: [...process.execArgv, distFile('worker.js')],
     env: {
       ...envWhere((name) => isOutside || !name.startsWith('TEMPORAL_')),
       DATABASE_URL: to.databaseUrl,
@@ -76,7 +76,7 @@ export function consoleChild(
   return {
     name: 'console',
     program: process.execPath,
-    arguments: [distFile('console/apps/console/server.js')],
+    arguments: [...process.execArgv, distFile('console/apps/console/server.js')],
     env: {
       ...envWhere((name) => /^(PG[A-Z]+|NODE_EXTRA_CA_CERTS|TZ)$/.test(name)),
       ...envWhere((name) => name === oidcVariable || name.includes('OIDC')),
