@@ -19,9 +19,13 @@ export const ObjectFacts = z.object({
       value: z.number().nullable(),
       /** Why it dropped out. */
       missing: z.string().optional(),
+      /** What was done to bring it between 0 and 1. */
+      note: z.string().optional(),
     }),
   ),
   redLines: z.array(z.object({ when: z.string(), level: z.string() })),
+  /** What could not be evaluated, other than for an absent field. `why` repeats it. */
+  faults: z.array(z.string()).optional(),
 });
 export type ObjectFacts = z.infer<typeof ObjectFacts>;
 
@@ -44,6 +48,8 @@ export const ReasonCode = z.enum([
   'level_rose',
   'red_line',
   'digest',
+  'retry',
+  'no_inputs',
 ]);
 export type ReasonCode = z.infer<typeof ReasonCode>;
 
@@ -114,6 +120,8 @@ export const SourceCoverage = z.object({
   rejected: Count,
   /** After this Round. */
   watermark: Watermark.nullable(),
+  /** A lookup failed, so its rows were not all judged. Pushed rows must be given again. */
+  held: z.boolean().optional(),
 });
 export type SourceCoverage = z.infer<typeof SourceCoverage>;
 
@@ -133,7 +141,7 @@ export type Gap = z.infer<typeof Gap>;
 /** What a Round found, before anything is done about it. */
 export const Findings = z.object({
   coverage: Coverage,
-  /** Why it is not `verified`. */
+  /** Why it is not `verified`, or what else keeps it from concluding `clear`. */
   reason: z.string().nullable(),
   /** The required sources that did not answer in full. */
   missing: z.array(z.string()),

@@ -58,6 +58,12 @@ export const Watch = z.strictObject({
       reserve: Share.optional(),
     })
     .optional(),
+  alarmAfter: z
+    .int()
+    .min(1)
+    .max(1000)
+    .optional()
+    .describe('Unverified Rounds in a row that raise an alarm. Left out: 3'),
   act: z.record(Name, Action).default({}).describe('A level with no entry is only recorded'),
 });
 export type Watch = z.infer<typeof Watch>;
