@@ -1,0 +1,16 @@
+/** What a webhook is delivered to. `source` names one of a Watch's. */
+export interface HookAddress {
+  project: string;
+  kind: 'playbook' | 'watch';
+  name: string;
+  source?: string;
+}
+
+/** Senders keep this address, so it never changes. */
+export function hookUrl(publicUrl: string, address: HookAddress): string {
+  return `${publicUrl}/hooks/${hookPath(address)}`;
+}
+
+export function hookPath({ project, kind, name, source }: HookAddress): string {
+  return [project, kind, name, ...(source ? [source] : [])].join('/');
+}
