@@ -27,5 +27,5 @@ export function proxy(request: NextRequest): NextResponse {
   return response;
 }
 
-// The API is left out: a proxy makes Next buffer, and cut short, the bodies of uploads.
-export const config = { matcher: '/((?!api/|_next/static/).*)' };
+// The API and webhooks are left out: a proxy makes Next buffer their bodies, and cut them short.
+export const config = { matcher: '/((?!api/|hooks/|_next/static/).*)' };

@@ -1,14 +1,14 @@
 import { CountersignError } from '@countersign/workflows/protocol/errors';
-import { callTRPCProcedure, getTRPCErrorFromUnknown, getTRPCErrorShape } from '@trpc/server';
+import { callTRPCProcedure } from '@trpc/server';
 import { bounded } from '../bounded-body';
 import { contextOf } from '../context';
 import { appRouter } from '../router';
-import { service } from '../service';
 import { withStatus } from '../trpc';
 import { type Match, matchPath } from './match-path';
 import { API_ROOT, openApiDocument } from './openapi';
 import { operations } from './operations';
 import { readInput } from './read-input';
+import { refusal } from './refusal';
 
 const DOCUMENT_PATH = '/openapi.json';
 
@@ -57,21 +57,4 @@ function wrongMethod(method: string, allowed: string[], headers: Headers): Respo
   headers.set('allow', allowed.join(', '));
   const message = `This path does not take ${method}. Use ${allowed.join(' or ')}.`;
   return Response.json({ error: { code: 'invalid', message } }, { status: 405, headers });
-}
-
-function refusal(cause: unknown, path: string, headers: Headers): Response {
-  const error = getTRPCErrorFromUnknown(withStatus(cause));
-  if (error.code === 'INTERNAL_SERVER_ERROR')
-    service().log.error({ err: error.cause ?? error, path });
-  const { message, data } = getTRPCErrorShape({
-    config: appRouter._def._config,
-    error,
-    type: 'unknown',
-    path,
-    input: undefined,
-    ctx: undefined,
-  });
-  if (data.httpStatus === 401) headers.set('www-authenticate', 'Bearer');
-  const body = { error: { code: data.reason, message } };
-  return Response.json(body, { status: data.httpStatus, headers });
 }
