@@ -77,23 +77,6 @@ export function dueSlots(timing: Timing, afterMs: number, untilMs: number): Due 
   return { latestMs, missed: { firstMs, lastMs: lastSlot(next, firstMs, latestMs - 1), count } };
 }
 
-/** The slots of the coming days whose own time the clocks skip, each as the wall time it moves to. */
-export function movedSlots(timing: Timing, afterMs: number, days: number): number[] {
-  const { cron, timezone = 'UTC' } = timing;
-  if (!cron || runsEveryHour(cron)) return [];
-  const match = matcherOf(cron);
-  const moved: number[] = [];
-  for (let day = Math.floor(afterMs / DAY_MS) - 1, end = day + days; day <= end; day += 1) {
-    const [before, after] = offsetsAround(timezone, (day + 0.5) * DAY_MS);
-    if (after <= before) continue;
-    let wall = match(day * DAY_MS - 1);
-    for (; wall !== null && wall < (day + 1) * DAY_MS; wall = match(wall)) {
-      if (momentsOf(timezone, wall).length === 0) moved.push(wall + after - before);
-    }
-  }
-  return moved;
-}
-
 type Stepper = (afterMs: number) => number | null;
 
 function stepperOf({ cron, every, timezone = 'UTC' }: Timing): Stepper {
