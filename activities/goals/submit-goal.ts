@@ -5,6 +5,7 @@ import { durationMs } from '@countersign/workflows/protocol/duration';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Submission } from '@countersign/workflows/protocol/goal';
 import { limits } from '@countersign/workflows/protocol/limits';
+import type { Person } from '@countersign/workflows/protocol/primitives';
 import { limitsOf } from '@countersign/workflows/rules/budget-caps';
 import { whyNot } from '@countersign/workflows/rules/rights';
 import { submittedIn } from '@countersign/workflows/rules/story';
@@ -25,43 +26,53 @@ export async function submitGoal(
   submission: Submission,
   key?: string,
 ): Promise<string> {
-  const { project, title, budget, deadline } = submission;
+  const { project } = submission;
   requireRight(actor, 'operate', project);
   if (whyNot(actor, 'administer', project)) await requireListed(db, submission);
-  const byKey = (tx: Transaction): Promise<{ id: string } | null> =>
-    tx.goal.findFirst({ where: { project, key: key ?? '' }, select: { id: true } });
-  const earlier = key === undefined ? null : await byKey(db);
+  const earlier = key === undefined ? null : await byKey(db, project, key);
   if (earlier) return earlier.id;
   await refuseWhatCannotWork(db, submission);
+  return db.$transaction((tx) => storeGoal(tx, actor.person, submission, key));
+}
 
+/** For a submission that has been checked. */
+export async function storeGoal(
+  tx: Transaction,
+  by: Person,
+  submission: Submission,
+  key?: string,
+): Promise<string> {
+  const { project, title, budget, deadline } = submission;
   const id = newId('goal');
-  return db.$transaction(async (tx) => {
-    await requireProject(tx, project, actor.person.id);
-    const { count } = await tx.goal.createMany({
-      skipDuplicates: true,
-      data: {
-        id,
-        project,
-        key,
-        title,
-        requesterId: actor.person.id,
-        local: isLocal(submission),
-        limitMicroUsd: Math.round(budget.usd * MICRO_USD_PER_USD),
-        limitTokens: budget.tokens,
-        limitTimeMs: durationMs(budget.time),
-        limitTurns: budget.turns,
-        limitCalls: budget.calls,
-        limitPerAgent: budget.perAgent && limitsOf(budget.perAgent),
-        deadlineAt: deadline ? new Date(Date.now() + durationMs(deadline)) : null,
-      },
-    });
-    const rival = count === 0 ? await byKey(tx) : null;
-    if (rival) return rival.id;
-    const content = { version: 1, by: actor.person, submission } as const;
-    await record(tx, id, 0, { type: 'goal.submitted', content }, actor.person.id);
-    await enqueue(tx, 'start', { id, run: 0 });
-    return id;
+  await requireProject(tx, project, by.id);
+  const { count } = await tx.goal.createMany({
+    skipDuplicates: true,
+    data: {
+      id,
+      project,
+      key,
+      title,
+      requesterId: by.id,
+      local: isLocal(submission),
+      limitMicroUsd: Math.round(budget.usd * MICRO_USD_PER_USD),
+      limitTokens: budget.tokens,
+      limitTimeMs: durationMs(budget.time),
+      limitTurns: budget.turns,
+      limitCalls: budget.calls,
+      limitPerAgent: budget.perAgent && limitsOf(budget.perAgent),
+      deadlineAt: deadline ? new Date(Date.now() + durationMs(deadline)) : null,
+    },
   });
+  const rival = count === 0 ? await byKey(tx, project, key ?? '') : null;
+  if (rival) return rival.id;
+  const content = { version: 1, by, submission } as const;
+  await record(tx, id, 0, { type: 'goal.submitted', content }, by.id);
+  await enqueue(tx, 'start', { id, run: 0 });
+  return id;
+}
+
+function byKey(db: Transaction, project: string, key: string): Promise<{ id: string } | null> {
+  return db.goal.findFirst({ where: { project, key }, select: { id: true } });
 }
 
 /** A new Goal from the same submission, on what its ref points to now. */
