@@ -30,6 +30,14 @@ export async function audienceOf(db: Transaction, notice: Notice): Promise<Perso
       const { requesterId } = await db.goal.findUniqueOrThrow({ where: { id: notice.goalId } });
       return (await having('read')).filter(({ id }) => id === requesterId);
     }
+    case 'playbook.paused': {
+      const admins = new Set((await having('administer')).map(({ id }) => id));
+      return (await having('read')).filter(({ id }) => id === notice.ownerId || admins.has(id));
+    }
+    case 'watch.reported':
+    case 'watch.digest':
+    case 'watch.alarm':
+      return having('operate');
     default:
       return having('administer');
   }

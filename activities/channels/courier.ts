@@ -44,7 +44,11 @@ export function createCourier(post: Post, onMore: () => void): Courier {
 /** Deliveries are a working record. What was decided is in the ledger. */
 export async function forgetOldDeliveries(db: Database): Promise<void> {
   const before = { lt: new Date(Date.now() - keptMs) };
-  await db.delivery.deleteMany({ where: { status: { not: 'pending' }, endedAt: before } });
+  // A Watch learns from the row that its report has gone, so that stays until its next Round.
+  await db.$executeRaw`
+    DELETE FROM "Delivery" WHERE status <> 'pending' AND "endedAt" < ${before.lt}
+    AND (NOT starts_with(key, 'watch_') OR EXISTS (
+      SELECT 1 FROM "Round" WHERE "watchId" = split_part("Delivery".key, '/', 1) AND "openedAt" > "endedAt"))`;
   await db.$executeRaw`
     DELETE FROM "SlackCard" card WHERE NOT live AND "createdAt" < ${before.lt}
     AND id NOT IN (SELECT "cardId" FROM "Delivery" WHERE "cardId" IS NOT NULL)`;

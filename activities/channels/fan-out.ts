@@ -35,7 +35,7 @@ export async function fanOut({ db, log }: Pick<Post, 'db' | 'log'>): Promise<boo
 
 async function address(tx: Transaction, id: string, notice: Notice): Promise<void> {
   const all = await readChannels(tx, projectThatHears(notice.project));
-  const channels = all.filter((channel) => eventsOf(channel).includes(notice.type));
+  const channels = all.filter((channel) => eventsOf(channel).some((type) => type === notice.type));
   const isPersonal = channels.some((channel) => !fixedRecipientsOf(channel));
   const people = isPersonal ? await audienceOf(tx, notice) : [];
   const addresses = channels.flatMap((channel) => addressesOf(channel, people));

@@ -5,6 +5,7 @@ import { readSpend } from '../budgets/spend';
 import { describeGate, type GateDescription } from '../gates/deciders';
 import { gateUrl, receiptUrl } from '../service/links';
 import { planFacts } from './plan-facts';
+import { roundItem } from './round-item';
 
 /** One notice in words. `title`, `lead` and the values of `facts` may be anybody's words. */
 export interface Item {
@@ -25,6 +26,8 @@ const serviceLabels = {
   'budget.exhausted': 'Budget spent',
   'service.paused': 'Paused',
   'service.resumed': 'Resumed',
+  'playbook.paused': 'Playbook paused',
+  'watch.suggested': 'Suggestion',
 };
 
 const voted = {
@@ -38,6 +41,7 @@ const voted = {
 export async function itemOf(db: Transaction, notice: Carried, base: string): Promise<Item> {
   if ('gateId' in notice) return gateItem(await describeGate(db, notice.gateId), notice.type, base);
   if (notice.type === 'goal.closed') return endingItem(db, notice, base);
+  if ('roundId' in notice) return roundItem(notice, base);
   const plain = { lead: '', facts: [], linkText: 'Open Countersign' };
   if (notice.type === 'channel.test') {
     const title = `${notice.by} asked for this message. The channel works.`;

@@ -21,6 +21,11 @@ export async function enqueueChange(tx: Transaction, gateId: string): Promise<vo
   await tx.outbox.create({ data: { message } });
 }
 
+export async function enqueueRound(tx: Transaction, roundId: string): Promise<void> {
+  const message: OutboxMessage = { version: 1, topic: 'round', roundId };
+  await tx.outbox.create({ data: { message } });
+}
+
 /** Delivers all that is due, each at least once. Any number of workers may drain at once. */
 export async function drainOutbox(
   db: Database,

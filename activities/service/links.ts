@@ -19,3 +19,11 @@ export function receiptUrl(
 export function signInUrl(publicUrl: string, code: string, next?: string): string {
   return `${publicUrl}/sign-in?${new URLSearchParams(next ? { code, next } : { code })}`;
 }
+
+export function watchUrl(publicUrl: string, watch: { project: string; name: string }): string {
+  return `${publicUrl}/watches/${watch.name}?project=${watch.project}`;
+}
+
+export function roundUrl(publicUrl: string, roundId: string): string {
+  return `${publicUrl}/rounds/${roundId}`;
+}

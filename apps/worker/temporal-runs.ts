@@ -3,6 +3,7 @@ import type { WhyGone } from '@countersign/activities/goals/reconcile';
 import type { Database } from '@countersign/prisma/client';
 import type { OutboxMessage, RunMessage } from '@countersign/workflows/protocol/outbox';
 import { type RunInput, WAKE_SIGNAL, workflowIdOf } from '@countersign/workflows/run/names';
+import type { RoundInput } from '@countersign/workflows/watch/activities';
 import {
   type Client,
   WorkflowExecutionAlreadyStartedError,
@@ -43,11 +44,21 @@ export function createRuns(client: Client, db: Database, queues: Queues): Runs {
     });
   }
 
+  async function startRound(roundId: string): Promise<void> {
+    const input: RoundInput = { roundId, queue: queues.anyHost };
+    await client.workflow.start('holdRound', {
+      workflowId: roundId,
+      taskQueue: queues.shared,
+      args: [input],
+    });
+  }
+
   return {
     async deliver(message) {
       try {
         if (message.topic === 'start') await start(message);
         else if (message.topic === 'change') await wakeChange(message.gateId);
+        else if (message.topic === 'round') await startRound(message.roundId);
         else
           await client.workflow
             .getHandle(workflowIdOf(message.goalId, message.run))

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { Version } from './primitives';
+import { Count, Version } from './primitives';
+import { Reported } from './round';
 
 const about = { project: z.string() };
 
@@ -9,9 +10,19 @@ const serviceTypes = [
   'budget.exhausted',
   'service.paused',
   'service.resumed',
+  'watch.suggested',
 ] as const;
 
-export const NoticeType = z.enum([...gateTypes, 'goal.closed', ...serviceTypes]);
+const sentence = {
+  /** One sentence of Countersign's own. */
+  text: z.string(),
+  /** The console's page about it. */
+  path: z.string(),
+};
+const fromRound = { ...about, watch: z.string(), roundId: z.string() };
+
+/** What a channel can ask for. A Watch's reports go to the channel that the Watch names. */
+export const NoticeType = z.enum([...gateTypes, 'goal.closed', ...serviceTypes, 'playbook.paused']);
 export type NoticeType = z.infer<typeof NoticeType>;
 
 /** Something that people may want to hear of. It names things by id; a channel looks them up. */
@@ -26,13 +37,20 @@ export const Notice = z.discriminatedUnion('type', [
     type: z.enum(serviceTypes),
     /** `*` for the whole organization. */
     ...about,
-    /** One sentence of Countersign's own. */
-    text: z.string(),
-    /** The console's page about it. */
-    path: z.string(),
+    ...sentence,
   }),
+  z.object({ type: z.literal('playbook.paused'), ...about, ...sentence, ownerId: z.string() }),
+  z.object({
+    type: z.enum(['watch.reported', 'watch.digest']),
+    ...fromRound,
+    items: z.array(Reported),
+    /** How many more the Round has. */
+    more: Count,
+  }),
+  z.object({ type: z.literal('watch.alarm'), ...fromRound, text: z.string() }),
 ]);
 export type Notice = z.infer<typeof Notice>;
+export type RoundNotice = Extract<Notice, { roundId: string }>;
 
 /** What a delivery carries: a notice, or an admin's test of one channel. */
 export const Carried = z.union([

@@ -17,5 +17,12 @@ const ChangeMessage = z.object({
   gateId: z.string(),
 });
 
-export const OutboxMessage = z.discriminatedUnion('topic', [RunMessage, ChangeMessage]);
+/** Begins a Round's workflow, unless it runs. */
+const RoundMessage = z.object({ version: Version, topic: z.literal('round'), roundId: z.string() });
+
+export const OutboxMessage = z.discriminatedUnion('topic', [
+  RunMessage,
+  ChangeMessage,
+  RoundMessage,
+]);
 export type OutboxMessage = z.infer<typeof OutboxMessage>;

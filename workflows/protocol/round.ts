@@ -71,7 +71,7 @@ export const WatchDecision = ObjectFacts.extend({
 });
 export type WatchDecision = z.infer<typeof WatchDecision>;
 
-const Reported = WatchDecision.pick({ object: true, level: true, score: true, why: true });
+export const Reported = WatchDecision.pick({ object: true, level: true, score: true, why: true });
 
 /** `key` is the same whenever the same act is decided again, so that it is never done twice. */
 export const Act = z.discriminatedUnion('kind', [

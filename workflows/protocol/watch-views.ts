@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { Count, DEFAULT_PROJECT, Digest, Name, Timestamp } from './primitives';
+import { Count, DEFAULT_PROJECT, Digest, Id, Name, Text, Timestamp } from './primitives';
 import { Rejection } from './record';
-import { Execution, Findings, RoundStage, RoundTrigger, WatchDecision } from './round';
+import { Course, Execution, Findings, RoundStage, RoundTrigger, WatchDecision } from './round';
 import { SourceKind } from './source';
 import { Watch } from './watch';
-import { ObjectState } from './watch-state';
+import { ObjectState, ObjectStatus } from './watch-state';
 
 export const WatchAddress = z.object({ project: Name.default(DEFAULT_PROJECT), name: Name });
 export type WatchAddress = z.infer<typeof WatchAddress>;
@@ -35,6 +35,8 @@ export const RoundView = RoundSummary.omit({ findings: true }).extend({
   rejections: z.array(Rejection),
   /** One page: those that act come first, then by falling score. */
   decisions: z.array(WatchDecision),
+  /** How many decisions the filter finds, on all pages. */
+  total: Count,
   /** Where the next page begins. */
   nextOffset: Count.nullable(),
 });
@@ -93,3 +95,51 @@ export const WatchView = WatchSummary.extend({
   canAdminister: z.boolean(),
 });
 export type WatchView = z.infer<typeof WatchView>;
+
+export const RoundRequest = WatchAddress.extend({
+  dryRun: z.boolean().default(false).describe('Collect and decide, and change nothing'),
+  draft: Watch.optional().describe('For a dry run: this in place of the Watch that is applied'),
+  key: Text.min(1).max(200).optional().describe('The same key gives the same Round'),
+});
+export type RoundRequest = z.infer<typeof RoundRequest>;
+
+export const RoundFilter = WatchAddress.extend({
+  before: Count.optional().describe('Only Rounds with a lower number'),
+  limit: z.int().min(1).max(500).default(50),
+});
+export type RoundFilter = z.infer<typeof RoundFilter>;
+
+export const DecisionFilter = z.object({
+  id: Id,
+  chosen: Course.optional(),
+  search: Text.max(200).optional().describe("A part of the object's name"),
+  offset: Count.default(0),
+  limit: z.int().min(1).max(10_000).default(50),
+});
+export type DecisionFilter = z.infer<typeof DecisionFilter>;
+
+export const ObjectFilter = WatchAddress.extend({
+  status: ObjectStatus.optional(),
+  offset: Count.default(0),
+  limit: z.int().min(1).max(500).default(50),
+});
+export type ObjectFilter = z.infer<typeof ObjectFilter>;
+
+export const ObjectAddress = WatchAddress.extend({ object: Text.min(1).max(2000) });
+export type ObjectAddress = z.infer<typeof ObjectAddress>;
+
+export const Push = WatchAddress.extend({
+  source: Name.optional().describe('Left out: the only `push` source'),
+  rows: z.array(z.record(z.string(), z.unknown())).optional(),
+  base64: z.string().optional().describe('In place of `rows`: a CSV, TSV, JSON or JSON Lines file'),
+  key: Text.min(1).max(200).optional().describe('The same key is taken once'),
+});
+export type Push = z.infer<typeof Push>;
+
+export const Pushed = z.object({
+  rows: Count,
+  /** The Round that takes them. */
+  round: z.string(),
+  duplicate: z.boolean(),
+});
+export type Pushed = z.infer<typeof Pushed>;

@@ -4,7 +4,7 @@ import type { Person } from '@countersign/workflows/protocol/primitives';
 import { usdOf } from '@countersign/workflows/rules/wording';
 import { readSpend } from '../../budgets/spend';
 import { describeGate, whoCanDecide } from '../../gates/deciders';
-import { gateUrl, goalUrl, receiptUrl } from '../../service/links';
+import { gateUrl, goalUrl, receiptUrl, roundUrl } from '../../service/links';
 import { linkBaseOf } from '../message';
 import type { Post } from '../post';
 
@@ -35,6 +35,10 @@ export async function payloadOf(post: Post, row: DeliveryRow): Promise<Payload> 
 async function dataOf(db: Transaction, notice: Carried, base: string): Promise<object> {
   if ('gateId' in notice) return gateData(db, notice.gateId, base);
   if (notice.type === 'channel.test') return { by: notice.by };
+  if ('roundId' in notice) {
+    const { type, project, roundId, ...said } = notice;
+    return { ...said, round: roundId, url: roundUrl(base, roundId) };
+  }
   if (notice.type !== 'goal.closed') return { text: notice.text, url: base + notice.path };
   const { goalId, run } = notice;
   const receipt = await db.receipt.findUniqueOrThrow({

@@ -23,7 +23,7 @@ export function signedHeaders(
  * Given a secret with no prefix, the standard's libraries decode it, and code written by hand uses
  * its bytes. The header is a list, so where both readings are possible, both are signed.
  */
-function keysOf(secret: string): Buffer[] {
+export function keysOf(secret: string): Buffer[] {
   const encoded = secret.replace(/^whsec_/, '');
   const decoded = Buffer.from(encoded, 'base64');
   if (encoded !== secret && base64.test(encoded.padEnd(Math.ceil(encoded.length / 4) * 4, '='))) {

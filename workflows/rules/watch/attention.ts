@@ -33,9 +33,13 @@ export function mayDigest(watch: Watch, state: WatchState, at: string): boolean 
 export function nextDigestAt(watch: Watch, state: WatchState, at: string): string | null {
   const { waitingSince, releaseAt } = state;
   const digest = waitingSince && firstOnDuty(watch, at, (then) => mayDigest(watch, state, then));
-  const release = releaseAt && firstOnDuty(watch, later(releaseAt, at), () => true);
+  const release = releaseAt && nextOnDuty(watch, later(releaseAt, at));
   if (digest && release) return isBefore(digest, release) ? digest : release;
   return digest || release || null;
+}
+
+export function nextOnDuty(watch: Watch, at: string): string | null {
+  return firstOnDuty(watch, at, () => true);
 }
 
 export function endOfQuiet(watch: Watch, at: string): string | null {

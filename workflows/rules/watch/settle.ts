@@ -1,15 +1,11 @@
-import type { Act, Execution } from '../../protocol/round';
 import type { ObjectState, WatchState } from '../../protocol/watch-state';
 
-/** Strikes off what was confirmed. The rest stays owed, and the next Round decides it again. */
+/** Strikes off the acts with these keys. The rest stays owed, and the next Round decides it again. */
 export function settle(
-  { state, objects }: { state: WatchState; objects: ObjectState[]; acts: Act[] },
-  executions: Execution[],
+  { state, objects }: { state: WatchState; objects: ObjectState[] },
+  confirmed: Set<string>,
   at: string,
 ): { state: WatchState; objects: ObjectState[] } {
-  const confirmed = new Set(
-    executions.filter(({ status }) => status === 'confirmed').map(({ act }) => act.key),
-  );
   const alarms = state.alarms?.filter(({ key }) => !confirmed.has(key));
   return {
     state: alarms ? { ...state, alarms } : state,
