@@ -5,7 +5,7 @@ import { durationMs } from '@countersign/workflows/protocol/duration';
 import { isBarrier, roundIn } from '@countersign/workflows/rules/barrier';
 import { seatsAt } from '@countersign/workflows/rules/barrier-seats';
 import { standingsAt } from '@countersign/workflows/rules/barrier-standing';
-import { covers } from '@countersign/workflows/rules/budget-scope';
+import { covers, workOf } from '@countersign/workflows/rules/budget-scope';
 import { eventsOf, frozenIn } from '@countersign/workflows/rules/story';
 import { budgetLeft } from '../budgets/call-charges';
 import { enterStage, withGoal } from '../goals/lock-goal';
@@ -59,9 +59,9 @@ export function openBarrier(
 /** A pause on only some of the agents does not hold up the others. */
 export async function everySeatIsPaused(
   tx: Transaction,
-  { project }: GoalRow,
+  goal: GoalRow,
   seats: Barrier['seats'],
 ): Promise<boolean> {
   const pauses = await readPauses(tx);
-  return seats.every(({ agent }) => pauses.some((pause) => covers(pause, { project, agent })));
+  return seats.every(({ agent }) => pauses.some((pause) => covers(pause, workOf(goal, agent))));
 }

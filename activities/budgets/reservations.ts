@@ -1,6 +1,7 @@
 import type { Database, Transaction } from '@countersign/prisma/client';
 import type { Allowance, Amount, Ask, Grant } from '@countersign/workflows/rules/budget';
 import { allowUnder } from '@countersign/workflows/rules/budget-caps';
+import { workOf } from '@countersign/workflows/rules/budget-scope';
 import type { Lease } from '../gateway/gateway';
 import { findGoal, withGoal } from '../goals/lock-goal';
 import { pauseOn } from '../pause/paused';
@@ -45,7 +46,7 @@ export function reserve(db: Database, request: ReservationRequest): Promise<Rese
   return withGoal(db, lease.goalId, async (tx, goal): Promise<ReserveResult> => {
     if (!(await holdsLease(tx, lease))) return { kind: 'fenced' };
     // Held, and not refused: an agent that is refused may give up before its turn is stopped.
-    if (await pauseOn(tx, { project: goal.project, agent })) return { kind: 'wait' };
+    if (await pauseOn(tx, workOf(goal, agent))) return { kind: 'wait' };
     const own = [await capOfGoal(tx, goal), ...(await capsOfMember(tx, { goal, agent }))];
     const budgets = await budgetsOver(tx, { goal, agent }, ['usd', 'tokens']);
     await lockScopes(tx, budgets);

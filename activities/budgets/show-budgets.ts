@@ -88,6 +88,7 @@ async function burnOf(
   const quarters = await readQuarters(db, {
     project: scope.project === EVERY_PROJECT ? undefined : scope.project,
     agent: scope.agent || undefined,
+    goal: { playbook: scope.playbook, watch: scope.watch },
     quarter: { gte: period.start, lt: period.end },
   });
   const after = (at: Date): Date =>

@@ -41,7 +41,7 @@ export async function addSpending(
  */
 export async function totalsOfScope(
   db: Transaction,
-  { project, agent }: Scope,
+  { project, agent, playbook = '', watch = '' }: Scope,
   { start, end }: Period,
 ): Promise<Totals> {
   const everyProject = project === EVERY_PROJECT;
@@ -53,10 +53,10 @@ export async function totalsOfScope(
       sum("microUsd") FILTER (WHERE NOT spent)::bigint AS "reservedMicroUsd",
       sum(tokens) FILTER (WHERE NOT spent)::bigint AS "reservedTokens"
     FROM (
-      SELECT project, agent, quarter AS at, "microUsd", tokens, "timeMs", turns, calls, true AS spent
+      SELECT "goalId", project, agent, quarter AS at, "microUsd", tokens, "timeMs", turns, calls, true AS spent
       FROM "Spending"
       UNION ALL
-      SELECT g.project, r.agent, r."createdAt", r."reservedMicroUsd", r."reservedTokens", 0, 0, 0,
+      SELECT g.id, g.project, r.agent, r."createdAt", r."reservedMicroUsd", r."reservedTokens", 0, 0, 0,
         (t."heartbeatAt" < ${silentSince}) IS TRUE
       FROM "Reservation" r
       JOIN "Goal" g ON g.id = r."goalId"
@@ -64,7 +64,9 @@ export async function totalsOfScope(
       WHERE r.status = 'open'
     ) charges
     WHERE at >= ${start} AND at < ${end}
-      AND (${everyProject} OR project = ${project}) AND (${agent} = '' OR agent = ${agent})`;
+      AND (${everyProject} OR project = ${project}) AND (${agent} = '' OR agent = ${agent})
+      AND (${playbook} = '' OR "goalId" IN (SELECT id FROM "Goal" WHERE playbook = ${playbook}))
+      AND (${watch} = '' OR "goalId" IN (SELECT id FROM "Goal" WHERE watch = ${watch}))`;
   return totalsOf(sums);
 }
 

@@ -18,6 +18,7 @@ import {
   describeScope,
   type Scope,
   scopeNamed,
+  workOf,
 } from '@countersign/workflows/rules/budget-scope';
 import { getObjects } from '../ledger/blobs';
 import { readSettings } from '../settings/read-settings';
@@ -36,6 +37,8 @@ export interface Standing extends BudgetInForce, Cap {
   timezone: string;
 }
 
+const widestFirst = ['organization', 'project', 'watch', 'playbook', 'agent'];
+
 /** The widest first, which is also the order in which they are locked. */
 export async function readBudgets(db: Transaction): Promise<BudgetInForce[]> {
   const rows = await db.definition.findMany({
@@ -43,8 +46,8 @@ export async function readBudgets(db: Transaction): Promise<BudgetInForce[]> {
     orderBy: { name: 'asc' },
   });
   if (rows.length === 0) return [];
-  const depthOf = ({ definition, scope }: BudgetInForce): number =>
-    Number(definition.scope !== 'organization') + Number(scope.agent !== '');
+  const depthOf = ({ definition }: BudgetInForce): number =>
+    widestFirst.findIndex((kind) => definition.scope.startsWith(kind));
   return (await getObjects(db, rows, (row) => row.digest, WiderBudget))
     .map(([{ digest }, definition]) => ({
       definition,
@@ -63,14 +66,16 @@ export async function budgetsOver(
 ): Promise<BudgetInForce[]> {
   return (await readBudgets(db)).filter(
     ({ scope, limit }) =>
-      covers(scope, { project: goal.project, agent }) &&
+      covers(scope, workOf(goal, agent)) &&
       dimensions.some((dimension) => limit[fieldOf[dimension]] !== null),
   );
 }
 
 /** Until the transaction ends, nobody else can be granted anything in these scopes. */
 export async function lockScopes(tx: Transaction, budgets: BudgetInForce[]): Promise<void> {
-  const keys = budgets.map(({ scope }) => `countersign.budget/${scope.project}/${scope.agent}`);
+  const keys = budgets.map(
+    ({ definition, scope }) => `countersign.budget/${scope.project}/${definition.scope}`,
+  );
   for (const key of new Set(keys)) {
     await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${key}, 0))`;
   }

@@ -1,6 +1,7 @@
 import type { Definition, Provider } from '@countersign/workflows/protocol/definitions';
 import type { Complaint } from '../documents/problem';
 import { checkPack } from '../packs/mcp/check-pack';
+import { checkPlaybook } from '../playbooks/check-playbook';
 import { checkPolicy } from '../policy/check-policy';
 import { canonicalRepository } from '../settings/repositories';
 
@@ -8,6 +9,7 @@ import { canonicalRepository } from '../settings/repositories';
 export function checkDefinition(definition: Definition): Complaint[] {
   if (definition.kind === 'policy') return checkPolicy(definition);
   if (definition.kind === 'pack') return checkPack(definition);
+  if (definition.kind === 'playbook') return checkPlaybook(definition);
   if (definition.kind === 'provider') return checkEmbeddings(definition);
   if (definition.kind !== 'settings') return [];
   return (definition.repositories ?? []).flatMap((glob, index) => {

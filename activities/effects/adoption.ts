@@ -18,6 +18,7 @@ export function adoptionOf(
   const variables = {
     goal: { id: goal.id, title, brief, domain, project },
     artifact: { summary, agent },
+    ...(goal.origin && { inputs: goal.origin.inputs }),
   };
   return (adopt ?? defaultAdoption(goal)).map((step) => ({
     capability: findCapability(catalog, step.capability),

@@ -1,6 +1,7 @@
 import type { GoalRow, Transaction } from '@countersign/prisma/client';
 import type { Agent } from '@countersign/workflows/protocol/definitions';
 import type { Plan } from '@countersign/workflows/protocol/effect';
+import { workOf } from '@countersign/workflows/rules/budget-scope';
 import { phaseOf } from '@countersign/workflows/rules/duty';
 import { answeredTask, isSettled, sendToFollow } from '@countersign/workflows/rules/sends';
 import { eventsOf, frozenIn, malformedIn, type Story } from '@countersign/workflows/rules/story';
@@ -37,7 +38,7 @@ export async function prepareSend(
     if (status === 'open') return { kind: 'held', againInMs: expiresInMs };
     return prepareSend(tx, goal, input, { hasBegun });
   }
-  const scope = { project: goal.project, agent: agent.name };
+  const scope = workOf(goal, agent.name);
   if ((await pauseOn(tx, scope)) || (await isPaused(tx, goal))) return { kind: 'held' };
   // No task is started for a turn that a budget will not let in.
   const spender = { goal, agent: agent.name };

@@ -23,7 +23,7 @@ export async function freeze(dependencies: Dependencies, goalId: string): Promis
 
   const row = await findGoal(db, goalId);
   requireRunning(row);
-  const { by: requester, submission } = submittedIn(story).content;
+  const { by: requester, submission, origin } = submittedIn(story).content;
   const roster = await chooseRoster(db, submission);
   const goal: Goal = {
     version: 1,
@@ -32,6 +32,7 @@ export async function freeze(dependencies: Dependencies, goalId: string): Promis
     submittedAt: row.submittedAt.toISOString(),
     deadlineAt: row.deadlineAt?.toISOString() ?? null,
     submission,
+    ...(origin && { origin }),
     roster,
     reviewer: submission.reviewer ? (roster.at(-1)?.agent.name ?? null) : null,
     budget: budgetOf(row),

@@ -11,10 +11,12 @@ export async function withGoal<T>(
   goalId: string,
   change: (tx: Transaction, goal: GoalRow) => Promise<T>,
 ): Promise<T> {
-  return db.$transaction(async (tx) => {
-    await tx.$executeRaw`SELECT 1 FROM "Goal" WHERE id = ${goalId} FOR NO KEY UPDATE`;
-    return change(tx, await findGoal(tx, goalId));
-  });
+  return db.$transaction(async (tx) => change(tx, await lockGoal(tx, goalId)));
+}
+
+export async function lockGoal(tx: Transaction, goalId: string): Promise<GoalRow> {
+  await tx.$executeRaw`SELECT 1 FROM "Goal" WHERE id = ${goalId} FOR NO KEY UPDATE`;
+  return findGoal(tx, goalId);
 }
 
 export async function findGoal(db: Transaction, goalId: string): Promise<GoalRow> {

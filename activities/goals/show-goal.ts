@@ -56,7 +56,7 @@ export function showGoal(caller: Caller, goalId: string): Promise<GoalView> {
       omit: { envelope: true },
     });
 
-    const { by, submission } = submittedIn(story).content;
+    const { by, submission, origin } = submittedIn(story).content;
     const frozen = eventsOf(story, 'goal.frozen')[0]?.content;
     const mayOperate = whyNot(actor, 'operate', goal.project) === null;
     const open = goal.status !== 'closed';
@@ -68,6 +68,7 @@ export function showGoal(caller: Caller, goalId: string): Promise<GoalView> {
       ...summaryOf(goal, by, await readSpend(db, goal), publicUrl),
       paused: await pausedView(reader, goal, await readPauses(db)),
       submission,
+      origin,
       base: frozen?.base ?? null,
       agents: (frozen?.roster ?? []).map(({ agent }) => ({
         name: agent.name,

@@ -1,5 +1,6 @@
 import type { Database, GoalRow, Transaction } from '@countersign/prisma/client';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
+import type { Person } from '@countersign/workflows/protocol/primitives';
 import { closeOpenGates } from '../gates/close-gate';
 import { record } from '../ledger/chain';
 import { enqueue } from '../outbox/outbox';
@@ -17,12 +18,20 @@ export function cancelGoal({ db, actor }: Caller, goalId: string): Promise<void>
       const message = `The Goal ${goalId} has ended already: ${goal.outcome}.${advice}`;
       throw new CountersignError('conflict', message);
     }
-    if (goal.stop) return;
-    const content = { version: 1, by: actor.person } as const;
-    await record(tx, goalId, goal.run, { type: 'cancel.requested', content }, actor.person.id);
-    await stop(tx, goal, 'cancelled');
-    await enqueue(tx, 'wake', goal);
+    if (!goal.stop) await requestCancel(tx, goal, { by: actor.person });
   });
+}
+
+/** Hold the lock of the Goal, which must be open and not yet stopped. */
+export async function requestCancel(
+  tx: Transaction,
+  goal: GoalRow,
+  request: { by: Person; replacedIn?: string },
+): Promise<void> {
+  const content = { version: 1, ...request } as const;
+  await record(tx, goal.id, goal.run, { type: 'cancel.requested', content }, request.by.id);
+  await stop(tx, goal, 'cancelled');
+  await enqueue(tx, 'wake', goal);
 }
 
 export async function checkStop(

@@ -5,20 +5,19 @@ import { durationMs } from '@countersign/workflows/protocol/duration';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Submission } from '@countersign/workflows/protocol/goal';
 import { limits } from '@countersign/workflows/protocol/limits';
+import type { Origin } from '@countersign/workflows/protocol/playbook-origin';
 import type { Person } from '@countersign/workflows/protocol/primitives';
 import { limitsOf } from '@countersign/workflows/rules/budget-caps';
 import { whyNot } from '@countersign/workflows/rules/rights';
-import { submittedIn } from '@countersign/workflows/rules/story';
 import { requireConnections } from '../connections/of-goal';
 import { chooseRoster } from '../definitions/roster';
 import { compilePattern } from '../expressions/pattern';
-import { readStory, record } from '../ledger/chain';
+import { record } from '../ledger/chain';
 import { enqueue } from '../outbox/outbox';
 import { type Caller, requireRight } from '../people/actor';
 import { requireProject } from '../people/projects';
 import { newId } from '../service/ids';
 import { requireListed } from '../settings/require-listed';
-import { findGoal } from './lock-goal';
 
 /** Stores the Goal and answers its id. The same `key` in a project gives the same Goal. */
 export async function submitGoal(
@@ -41,6 +40,7 @@ export async function storeGoal(
   by: Person,
   submission: Submission,
   key?: string,
+  origin?: Origin,
 ): Promise<string> {
   const { project, title, budget, deadline } = submission;
   const id = newId('goal');
@@ -52,6 +52,8 @@ export async function storeGoal(
       project,
       key,
       title,
+      playbook: origin?.playbook,
+      watch: origin?.watch ?? '',
       requesterId: by.id,
       local: isLocal(submission),
       limitMicroUsd: Math.round(budget.usd * MICRO_USD_PER_USD),
@@ -65,7 +67,7 @@ export async function storeGoal(
   });
   const rival = count === 0 ? await byKey(tx, project, key ?? '') : null;
   if (rival) return rival.id;
-  const content = { version: 1, by, submission } as const;
+  const content = { version: 1, by, submission, ...(origin && { origin }) } as const;
   await record(tx, id, 0, { type: 'goal.submitted', content }, by.id);
   await enqueue(tx, 'start', { id, run: 0 });
   return id;
@@ -75,15 +77,8 @@ function byKey(db: Transaction, project: string, key: string): Promise<{ id: str
   return db.goal.findFirst({ where: { project, key }, select: { id: true } });
 }
 
-/** A new Goal from the same submission, on what its ref points to now. */
-export async function runAgain(caller: Caller, goalId: string): Promise<string> {
-  requireRight(caller.actor, 'read', (await findGoal(caller.db, goalId)).project);
-  const story = await readStory(caller.db, goalId, ['goal.submitted']);
-  return submitGoal(caller, submittedIn(story).content.submission);
-}
-
 /** The part of the preflight that needs no worker, and so can answer at once. */
-async function refuseWhatCannotWork(db: Transaction, submission: Submission): Promise<void> {
+export async function refuseWhatCannotWork(db: Transaction, submission: Submission): Promise<void> {
   const { project, workspace, dirty, done, attach } = submission;
   if (Buffer.byteLength(JSON.stringify(submission)) > limits.definitionFileBytes) {
     const message = 'A Goal may be 1 MB at most. Move long text into a file under `attach`.';

@@ -1,3 +1,4 @@
+import { workOf } from '@countersign/workflows/rules/budget-scope';
 import { chargeCalls } from '../budgets/call-charges';
 import { findGoal } from '../goals/lock-goal';
 import { mustStop } from '../goals/stop-goal';
@@ -23,7 +24,7 @@ export async function requireTurn({ dependencies: { db }, request }: Session): P
   const goal = await findGoal(db, lease.goalId);
   if (mustStop(goal)) throw turnEnded('The Goal has stopped.');
   if ((await db.turn.count({ where: heldBy(lease) })) === 0) throw turnEnded(leaseLost);
-  if (await pauseOn(db, { project: goal.project, agent })) {
+  if (await pauseOn(db, workOf(goal, agent))) {
     throw refusal('PAUSED', 'tool', 'The work is paused.', 'End your turn. It will go on later.');
   }
 }

@@ -1,13 +1,19 @@
 import type { Transaction } from '@countersign/prisma/client';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { PauseChange, PauseRequest, PauseTarget } from '@countersign/workflows/protocol/pause';
-import { describeScope, type Scope, scopeNamed } from '@countersign/workflows/rules/budget-scope';
+import {
+  describeScope,
+  narrowedTo,
+  type Scope,
+  scopeNamed,
+} from '@countersign/workflows/rules/budget-scope';
 import { EVERY_PROJECT } from '@countersign/workflows/rules/rights';
 import { announce } from '../channels/announce';
 import { lockAdminChain, recordAdminAct } from '../ledger/chain';
 import { enqueue } from '../outbox/outbox';
 import { type Caller, requireRight } from '../people/actor';
-import { describePause, listPauses } from './list-pauses';
+import { listPauses } from './list-pauses';
+import { describePause } from './paused';
 
 const path = '/admin/budgets';
 
@@ -30,7 +36,8 @@ export function pause(caller: Caller, request: PauseRequest): Promise<PauseChang
 export function resume(caller: Caller, target: PauseTarget): Promise<PauseChange> {
   const { person } = caller.actor;
   return change(caller, target, async (tx, scope) => {
-    if ((await tx.pause.deleteMany({ where: scope })).count === 0) return false;
+    const exactly = { playbook: '', watch: '', ...scope };
+    if ((await tx.pause.deleteMany({ where: exactly })).count === 0) return false;
     const content = { version: 1, scope: target.scope, ...projectOf(scope) };
     await recordAdminAct(tx, { type: 'service.resumed', actor: person.id, content });
     const text = `${person.name} resumed ${describeScope(scope)}.`;
@@ -67,17 +74,19 @@ function projectOf({ project }: Scope): { project?: string } {
 }
 
 /** A mistyped name must not leave someone believing that the work has stopped. */
-async function requireKnown(tx: Transaction, { project, agent }: Scope): Promise<void> {
+async function requireKnown(tx: Transaction, scope: Scope): Promise<void> {
+  const { project, agent, playbook, watch } = scope;
   if (project === EVERY_PROJECT) return;
-  if (!agent && (await tx.project.count({ where: { name: project } }))) return;
-  const defined = agent ? { project, kind: 'agent', name: agent } : { project };
-  const working = agent ? { project, turns: { some: { agent } } } : { project };
+  const narrow = narrowedTo(scope);
+  if (!narrow && (await tx.project.count({ where: { name: project } }))) return;
+  const defined = { project, kind: narrow?.kind, name: narrow?.name };
+  const working = { project, playbook, watch, ...(agent && { turns: { some: { agent } } }) };
   if (await tx.definition.findFirst({ where: defined })) return;
   if (await tx.goal.findFirst({ where: working })) return;
   throw new CountersignError(
     'not_found',
-    agent
-      ? `The project "${project}" has no agent "${agent}", so nothing was paused. See its agents with: countersign get agent`
+    narrow
+      ? `The project "${project}" has no ${narrow.noun} "${narrow.name}", so nothing was paused. See those there are with: countersign get ${narrow.kind}`
       : `There is no project "${project}", so nothing was paused. See them with: countersign project list`,
   );
 }

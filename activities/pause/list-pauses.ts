@@ -1,10 +1,9 @@
 import type { GoalRow } from '@countersign/prisma/client';
 import type { PauseView } from '@countersign/workflows/protocol/pause';
-import { describeScope, nameOfScope } from '@countersign/workflows/rules/budget-scope';
+import { nameOfScope } from '@countersign/workflows/rules/budget-scope';
 import { type Actor, EVERY_PROJECT, whyNot } from '@countersign/workflows/rules/rights';
-import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import type { Reader } from '../people/actor';
-import { type PauseRow, pauseOfGoal, readPauses } from './paused';
+import { describePause, type PauseRow, pauseOfGoal, readPauses } from './paused';
 
 /** The organization's pause is everyone's business. A project's is its members'. */
 export async function listPauses({ db, actor }: Reader): Promise<PauseView[]> {
@@ -22,7 +21,7 @@ export async function pausedView(
   return pause && pauseView(pause, actor);
 }
 
-function pauseView(pause: PauseRow, actor: Actor): PauseView {
+export function pauseView(pause: PauseRow, actor: Actor): PauseView {
   return {
     scope: nameOfScope(pause),
     project: pause.project === EVERY_PROJECT ? null : pause.project,
@@ -32,9 +31,4 @@ function pauseView(pause: PauseRow, actor: Actor): PauseView {
     text: describePause(pause),
     canResume: whyNot(actor, 'administer', pause.project) === null,
   };
-}
-
-export function describePause(pause: Omit<PauseRow, 'pausedAt'>): string {
-  const why = pause.reason ? `: ${pause.reason}` : '.';
-  return visibleLine(`${pause.by} paused ${describeScope(pause)}${why}`);
 }

@@ -1,6 +1,13 @@
 import type { GoalRow, Prisma, Transaction } from '@countersign/prisma/client';
-import { covers, type Scope } from '@countersign/workflows/rules/budget-scope';
+import {
+  covers,
+  describeScope,
+  type Scope,
+  scopeNamed,
+  workOf,
+} from '@countersign/workflows/rules/budget-scope';
 import { contractIn } from '@countersign/workflows/rules/contract';
+import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { findGoal } from '../goals/lock-goal';
 import { readStory } from '../ledger/chain';
 
@@ -8,11 +15,27 @@ export type PauseRow = Prisma.PauseGetPayload<object>;
 
 /** The widest first. */
 export function readPauses(db: Transaction): Promise<PauseRow[]> {
-  return db.pause.findMany({ orderBy: [{ agent: 'asc' }, { project: 'asc' }] });
+  return db.pause.findMany({
+    orderBy: [{ agent: 'asc' }, { playbook: 'asc' }, { watch: 'asc' }, { project: 'asc' }],
+  });
 }
 
 export async function pauseOn(db: Transaction, work: Scope): Promise<PauseRow | null> {
   return (await readPauses(db)).find((pause) => covers(pause, work)) ?? null;
+}
+
+/** Why a Playbook or a Watch may not run now, in a sentence. Wider pauses count. */
+export async function pauseOfPipeline(
+  db: Transaction,
+  { kind, project, name }: { kind: 'playbook' | 'watch'; project: string; name: string },
+): Promise<string | null> {
+  const pause = await pauseOn(db, scopeNamed(`${kind}:${name}`, project));
+  return pause && describePause(pause);
+}
+
+export function describePause(pause: Scope & Pick<PauseRow, 'by' | 'reason'>): string {
+  const why = pause.reason ? `: ${pause.reason}` : '.';
+  return visibleLine(`${pause.by} paused ${describeScope(pause)}${why}`);
 }
 
 /** An agent's pause holds the Goals whose writer it is, but never the revert of one. */
@@ -25,7 +48,7 @@ export async function pauseOfGoal(
   const agentMatters =
     run === 0 && pauses.some((pause) => pause.project === project && pause.agent);
   const agent = agentMatters ? await writerOf(db, goalId) : '';
-  return pauses.find((pause) => covers(pause, { project, agent })) ?? null;
+  return pauses.find((pause) => covers(pause, workOf(goal, agent))) ?? null;
 }
 
 /** Whoever wrote last, or made the selected trial. Other agents' pauses hold only their own turns. */

@@ -17,6 +17,7 @@ import {
   type Story,
   verificationOf,
 } from '@countersign/workflows/rules/story';
+import { parameterFacts } from '@countersign/workflows/rules/watch/parameters';
 import { usdOf } from '@countersign/workflows/rules/wording';
 import { budgetOf, readSpend } from '../budgets/spend';
 import { defaultAdoption } from '../packs/built-in';
@@ -85,10 +86,12 @@ export function factsOfChange({
   project,
   by,
   changes,
+  suggested = false,
 }: {
   project: string;
   by: Person;
   changes: DefinitionChange[];
+  suggested?: boolean;
 }): Facts {
   const real = changes.filter(({ change }) => change !== 'unchanged');
   const nameOf = ({ kind, name }: DefinitionChange): string => `${kind}/${name}`;
@@ -98,6 +101,8 @@ export function factsOfChange({
     kinds: [...new Set(real.map(({ kind }) => kind))],
     names: real.map(nameOf),
     deleted: real.filter((each) => each.change === 'deleted').map(nameOf),
+    suggested,
+    ...parameterFacts(real),
   };
   return { version: 1, gate: 'change', variables: { change } };
 }
@@ -111,6 +116,8 @@ function goalFacts(goal: Goal, budget: Budget): Adoption['goal'] {
     title,
     domain,
     risk,
+    playbook: goal.origin?.playbook ?? '',
+    watch: goal.origin?.watch ?? '',
     requester: { email: requester.email, groups: requester.groups },
     repository: base.repository ? (canonicalRepository(base.repository) ?? base.repository) : '',
     ref: base.ref ?? '',

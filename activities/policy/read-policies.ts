@@ -40,18 +40,19 @@ export async function readPolicies(db: Transaction): Promise<Versioned[]> {
 }
 
 /**
- * Every version of every policy, oldest first. The admin chain is the counter, so a number is
- * never used twice, not even after a policy was deleted.
+ * Every version of every definition of a kind, oldest first. The admin chain is the counter, so a number is
+ * never used twice, not even after one was deleted.
  */
-export function readRevisions(db: Transaction): Promise<Revision[]> {
+export function readRevisions(db: Transaction, kind = 'policy'): Promise<Revision[]> {
+  const mark = Buffer.from(`"kind":"${kind}"`);
   return db.$queryRaw<Revision[]>`
     WITH applied AS MATERIALIZED (
       SELECT e.sequence, e.at, e.actor, b.digest, b.bytes
       FROM "LedgerEntry" e JOIN "Blob" b ON b.digest = e.content
       WHERE e.chain = 'admin' AND e.type = 'definition.applied'
-        AND position('"kind":"policy"'::bytea IN b.bytes) > 0)
+        AND position(${mark}::bytea IN b.bytes) > 0)
     SELECT body->>'project' AS project, body->>'name' AS name, digest, at, actor
     FROM applied, LATERAL (SELECT convert_from(bytes, 'UTF8')::json AS body) parsed
-    WHERE body->>'kind' = 'policy'
+    WHERE body->>'kind' = ${kind}
     ORDER BY sequence`;
 }

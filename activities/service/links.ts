@@ -27,3 +27,10 @@ export function watchUrl(publicUrl: string, watch: { project: string; name: stri
 export function roundUrl(publicUrl: string, roundId: string): string {
   return `${publicUrl}/rounds/${roundId}`;
 }
+
+export function playbookUrl(
+  publicUrl: string,
+  playbook: { project: string; name: string },
+): string {
+  return `${publicUrl}/playbooks/${playbook.name}?project=${playbook.project}`;
+}

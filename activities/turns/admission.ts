@@ -1,4 +1,5 @@
 import type { GoalRow, Transaction, TurnRow } from '@countersign/prisma/client';
+import { workOf } from '@countersign/workflows/rules/budget-scope';
 import type { Exhausted, Held } from '@countersign/workflows/rules/delivery';
 import { shortfallBeforeTurn } from '../budgets/work-charges';
 import { pauseOn } from '../pause/paused';
@@ -14,7 +15,7 @@ export async function admit(
   { goalId, number, agent, attempt, continues }: TurnRow,
 ): Promise<Exhausted | Held | null> {
   const where = { goalId_number: { goalId, number } };
-  const paused = (await pauseOn(tx, { project: goal.project, agent })) !== null;
+  const paused = (await pauseOn(tx, workOf(goal, agent))) !== null;
   const shortfall =
     attempt === 0 && !paused
       ? await shortfallBeforeTurn(tx, { goal, agent }, { counted: !continues })

@@ -9,6 +9,7 @@ import type { Digest } from '@countersign/workflows/protocol/primitives';
 import type { SandboxKind } from '@countersign/workflows/protocol/turn';
 import { diagnosticOf } from '@countersign/workflows/rules/checks';
 import { keepsFiles, phaseOf } from '@countersign/workflows/rules/duty';
+import { inputEnv } from '@countersign/workflows/rules/playbook';
 import type { AgentResult } from '../agents/adapter';
 import { loginHosts } from '../agents/login';
 import type { Lease } from '../gateway/gateway';
@@ -129,7 +130,7 @@ async function runAgent(
         capsule,
         sandbox,
         home: folders.home,
-        env: { ...env, ...ownEnv },
+        env: { ...inputEnv(goal.origin), ...env, ...ownEnv },
         token,
         models: provider && { api: provider.api, url: session.modelUrl(sandbox.gatewayUrl), fetch },
         kernel,

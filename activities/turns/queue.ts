@@ -48,7 +48,9 @@ export async function readLine(
   const rows = await db.turn.findMany({
     where: { status: { in: ['queued', 'running'] } },
     omit: { activity: true },
-    include: { goal: { select: { title: true, project: true, stop: true } } },
+    include: {
+      goal: { select: { title: true, project: true, playbook: true, watch: true, stop: true } },
+    },
     orderBy: [{ queuedAt: 'asc' }, { goalId: 'asc' }, { number: 'asc' }],
     take: longestLine,
   });

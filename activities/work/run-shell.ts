@@ -1,6 +1,7 @@
 import type { Goal } from '@countersign/workflows/protocol/goal';
 import { limits } from '@countersign/workflows/protocol/limits';
 import type { SandboxKind } from '@countersign/workflows/protocol/turn';
+import { inputEnv } from '@countersign/workflows/rules/playbook';
 import { formatDuration } from '@countersign/workflows/rules/wording';
 import { type CommandResult, runCommand } from '../sandbox/run-command';
 import type { Dependencies } from '../service/dependencies';
@@ -55,7 +56,7 @@ export async function runShell(
       runCommand(sandbox, {
         command: ['/bin/sh', '-c', script],
         // Test runners that would otherwise watch or prompt run once when they see CI.
-        env: { CI: 'true', LANG: 'C.UTF-8', ...lent, ...env },
+        env: { CI: 'true', LANG: 'C.UTF-8', ...inputEnv(goal.origin), ...lent, ...env },
         signal: limited,
       }),
     );

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Transaction } from '@countersign/prisma/client';
 import type { Shortfall } from '@countersign/workflows/protocol/budget';
+import { workOf } from '@countersign/workflows/rules/budget-scope';
 import { chargeTime } from '../budgets/work-charges';
 import { findGoal, withGoal } from '../goals/lock-goal';
 import { mustStop } from '../goals/stop-goal';
@@ -65,7 +66,7 @@ export async function withShift<T>(
       const shortfall = await chargeTime(tx, { goal, agent }, passedMs);
       if (shortfall) return shift.interrupt({ kind: 'exhausted', shortfall });
       if (leftMs <= 0) return shift.interrupt(outOfTime);
-      if (agent && (await pauseOn(tx, { project: goal.project, agent }))) {
+      if (agent && (await pauseOn(tx, workOf(goal, agent)))) {
         shift.interrupt({ kind: 'paused' }, GRACE_MS);
       }
     });

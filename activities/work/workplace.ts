@@ -2,6 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Artifact } from '@countersign/workflows/protocol/artifact';
 import type { Goal } from '@countersign/workflows/protocol/goal';
+import { inputEnv } from '@countersign/workflows/rules/playbook';
 import { setupSecretsOf } from '../connections/setup-secrets';
 import type { Dependencies } from '../service/dependencies';
 import type { SetupFolders } from '../workspaces/setup-cache';
@@ -60,7 +61,15 @@ async function setUp(
   const files = await workspaces.listFiles({ goalId, base, artifact });
   const { project } = submission;
   const { connections, lend } = await setupSecretsOf(dependencies, goal, artifact);
-  const key = setupCache.keyOf({ project, repository: base.repository, setup, files, connections });
+  const given = goal.origin && { env: inputEnv(goal.origin) };
+  const key = setupCache.keyOf({
+    project,
+    repository: base.repository,
+    setup,
+    files,
+    connections,
+    ...given,
+  });
   if (reuseInstalled && (await setupCache.restore(key, folders, 'installed'))) {
     await checkout.markSetup();
     return null;

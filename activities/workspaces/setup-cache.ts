@@ -24,6 +24,8 @@ export interface SetupInputs {
   files: { path: string; id: string }[];
   /** Those that lend setup their secrets. */
   connections?: string[];
+  /** A Playbook's inputs, which setup may read. */
+  env?: Record<string, string>;
 }
 
 /** What setup left behind on an untouched base, kept to spare later runs the wait. */

@@ -4,6 +4,7 @@ import { reconcile } from '@countersign/activities/goals/reconcile';
 import { drainOutbox } from '@countersign/activities/outbox/outbox';
 import { pollPullRequests } from '@countersign/activities/packs/github/poll';
 import { createInspector } from '@countersign/activities/packs/mcp/inspector';
+import { tendPlaybooks } from '@countersign/activities/playbooks/tend-playbooks';
 import { secretsOfService } from '@countersign/activities/secrets/service-secrets';
 import { createDependencies } from '@countersign/activities/service/dependencies';
 import { findHome } from '@countersign/activities/service/home';
@@ -58,6 +59,10 @@ async function serve(signal: AbortSignal): Promise<void> {
     { name: 'listing packs', everyMs: drainEveryMs, log, signal },
     createInspector(dependencies),
   );
+  const playbooks = startChore(
+    { name: 'tending Playbooks', everyMs: drainEveryMs, log, signal },
+    () => tendPlaybooks(dependencies),
+  );
   const { pollEveryMs } = settings;
   const pullRequests = startChore(
     { name: 'the poll of pull requests', everyMs: pollEveryMs / 4, log, signal },
@@ -78,6 +83,7 @@ async function serve(signal: AbortSignal): Promise<void> {
     reconciler.done,
     checkpoints.done,
     inspector.done,
+    playbooks.done,
     pullRequests.done,
   ];
   signal.addEventListener('abort', () => {

@@ -3,6 +3,7 @@ import { Budget } from './budget';
 import { Agent, Provider } from './definitions';
 import { documentHeader, Host } from './document';
 import { Duration } from './duration';
+import { Origin } from './playbook-origin';
 import { Digest, GitId, Name, Person, Text, Timestamp, Version } from './primitives';
 
 export const Check = z.strictObject({
@@ -150,6 +151,7 @@ export const Goal = z.object({
   submittedAt: Timestamp,
   deadlineAt: Timestamp.nullable(),
   submission: Submission,
+  origin: Origin.optional(),
   base: Base,
   /** The first choice or the arena's agents, then the fallbacks, then the reviewer. */
   roster: z.array(RosterEntry).min(1),

@@ -8,6 +8,7 @@ import { Evidence, Verification } from './evidence';
 import { Decision, Denial, Escalation, Gate, Reminder, VoteRecord } from './gate';
 import { Ending, Goal, Submission } from './goal';
 import { KernelRecord } from './kernel-record';
+import { Origin } from './playbook-origin';
 import { Count, Digest, Person, Timestamp, Version } from './primitives';
 import { PullRequestEnd } from './pull-request';
 import { Review } from './review';
@@ -20,7 +21,7 @@ const Request = z.object({ version: Version, by: Person });
 
 /** Everything that a Goal's chain can record. The content is a blob, named by its digest. */
 export const GoalEvent = z.discriminatedUnion('type', [
-  event('goal.submitted', Request.extend({ submission: Submission })),
+  event('goal.submitted', Request.extend({ submission: Submission, origin: Origin.optional() })),
   event('goal.frozen', Goal),
   event('barrier.opened', Barrier),
   event('barrier.closed', BarrierEnd),
@@ -47,7 +48,8 @@ export const GoalEvent = z.discriminatedUnion('type', [
   event('effect.denied', Denial),
   event('effect.claimed', Effect.omit({ status: true, detail: true, output: true })),
   event('effect.ended', Effect),
-  event('cancel.requested', Request),
+  // `replacedIn` names the Playbook whose next run took its place.
+  event('cancel.requested', Request.extend({ replacedIn: z.string().optional() })),
   event('revert.requested', Request),
   event('pull_request.ended', PullRequestEnd),
   event('goal.closed', Ending.extend({ version: Version })),

@@ -4,7 +4,7 @@ import { ScopeName } from './wider-budget';
 
 export const PauseTarget = z.object({
   scope: ScopeName.default('organization'),
-  project: Name.default(DEFAULT_PROJECT).describe('The project of an agent:NAME'),
+  project: Name.default(DEFAULT_PROJECT).describe('The project of an agent, a Playbook or a Watch'),
 });
 export type PauseTarget = z.infer<typeof PauseTarget>;
 

@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { JsonObject } from './capability';
 import { documentHeader, VariableName } from './document';
+import { InputValue } from './playbook-origin';
 import { Name, Text } from './primitives';
 import { Cel, Cron, Signature, Timezone } from './trigger';
 
 export const InputType = z.enum(['string', 'integer', 'number', 'boolean']);
 export type InputType = z.infer<typeof InputType>;
 
-export const InputValue = z.union([Text, z.number(), z.boolean()]);
-export type InputValue = z.infer<typeof InputValue>;
+export { InputValue };
 
 const Input = z.union([
   InputType,

@@ -8,6 +8,7 @@ import { Evidence } from './evidence';
 import { Decision } from './gate';
 import { Base, Ending } from './goal';
 import { Link } from './ledger';
+import { Origin } from './playbook-origin';
 import { Count, Digest, GitId, Person, Timestamp, Version } from './primitives';
 import { PullRequestEnd } from './pull-request';
 import { Dissent, Review } from './review';
@@ -33,6 +34,8 @@ export const Receipt = z.object({
     title: z.string(),
     domain: z.string(),
     requester: Person,
+    /** Only for a Goal that a Playbook started. */
+    origin: Origin.optional(),
     /** The frozen Goal, its base and its Contract; `null` if it ended before it was frozen. */
     digest: Digest.nullable(),
     base: Base.nullable(),

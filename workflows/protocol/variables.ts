@@ -22,6 +22,8 @@ const goal = z
     title: text,
     domain: z.string().default('general'),
     risk: z.enum(['low', 'medium', 'high']).default('low'),
+    playbook: text,
+    watch: text,
     requester: person,
     repository: text,
     ref: text,
@@ -69,7 +71,16 @@ const changeOfFiles = z
   .prefault({});
 
 const changeOfDefinitions = z
-  .strictObject({ project: text, by: person, kinds: texts, names: texts, deleted: texts })
+  .strictObject({
+    project: text,
+    by: person,
+    kinds: texts,
+    names: texts,
+    deleted: texts,
+    suggested: flag,
+    parameters: z.array(z.strictObject({ path: text, before: amount, after: amount })).default([]),
+    onlyParameters: flag,
+  })
   .prefault({});
 
 const plan = z

@@ -19,6 +19,7 @@ import {
 } from './gate';
 import { Base, Ending, GoalStatus, Outcome, Stage, Submission } from './goal';
 import { PauseView } from './pause';
+import { Origin } from './playbook-origin';
 import { Count, Digest, Person, Text, Timestamp } from './primitives';
 import { Envelope, Receipt } from './receipt';
 import { Dissent, Review } from './review';
@@ -169,6 +170,8 @@ export type TimelineEntry = z.infer<typeof TimelineEntry>;
 
 export const GoalView = GoalSummary.extend({
   submission: Submission,
+  /** Only for a Goal that a Playbook started. */
+  origin: Origin.optional(),
   base: Base.nullable(),
   /** The first choice, then the fallbacks. */
   agents: z.array(z.object({ name: z.string(), description: z.string().nullable() })),

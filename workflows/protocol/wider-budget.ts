@@ -4,16 +4,12 @@ import { documentHeader } from './document';
 import { Duration } from './duration';
 import { Count, Name, Text, Timestamp } from './primitives';
 
-export const ScopeName = Text.superRefine((scope, context) => {
-  const [, kind, name] = /^(project|agent|playbook|watch):(.*)$/.exec(scope) ?? [];
-  const advice = 'Give organization, project:NAME or agent:NAME';
-  if (kind === 'playbook' || kind === 'watch') {
-    const lacked = kind === 'playbook' ? 'Playbooks' : 'Watches';
-    context.addIssue({ code: 'custom', message: `This version has no ${lacked}. ${advice}` });
-  } else if (scope !== 'organization' && !Name.safeParse(name).success) {
-    context.addIssue({ code: 'custom', message: advice });
-  }
-});
+export const ScopeName = Text.refine(
+  (scope) =>
+    scope === 'organization' ||
+    Name.safeParse(/^(?:project|agent|playbook|watch):(.*)$/.exec(scope)?.[1]).success,
+  'Give organization, project:NAME, agent:NAME, playbook:NAME or watch:NAME',
+);
 
 /** A `kind: budget` document: what many Goals together may spend in a day or a month. */
 export const WiderBudget = z
@@ -22,7 +18,7 @@ export const WiderBudget = z
     ...documentHeader,
     name: Name,
     scope: ScopeName.describe(
-      "organization, project:NAME, or agent:NAME in this document's project",
+      "organization, project:NAME, or agent:NAME, playbook:NAME or watch:NAME in this document's project",
     ),
     period: z.enum(['day', 'month']),
     usd: z.number().nonnegative().max(1_000_000_000).optional(),

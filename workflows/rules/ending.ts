@@ -92,8 +92,11 @@ function withNothingAdopted(run: Story, stop: string | null, proposed: Ending | 
   if (decision?.status === 'rejected') return afterGate(decision);
   if (stop === 'expired') return { outcome: 'expired', reason: 'The deadline passed.' };
   if (stop === 'cancelled') {
-    const by = eventsOf(run, 'cancel.requested').at(-1)?.content.by.name ?? 'Someone';
-    return { outcome: 'cancelled', reason: `${by} cancelled it.` };
+    const { by, replacedIn } = eventsOf(run, 'cancel.requested').at(-1)?.content ?? {};
+    const reason = replacedIn
+      ? `A newer run of the Playbook "${replacedIn}" replaced it.`
+      : `${by?.name ?? 'Someone'} cancelled it.`;
+    return { outcome: 'cancelled', reason };
   }
   if (proposed) return proposed;
   return decision ? afterGate(decision) : { outcome: 'failed', reason: 'Nothing was decided.' };

@@ -44,6 +44,7 @@ export function statementOf(story: Story, closing: Closing): Statement {
       title,
       domain,
       requester: submitted.content.by,
+      ...(submitted.content.origin && { origin: submitted.content.origin }),
       digest: frozen?.link.content ?? null,
       base: frozen?.content.base ?? null,
       contract: eventsOf(story, 'contract.signed')[0]?.link.content ?? null,

@@ -6,6 +6,7 @@ import type { KernelRecord } from '../protocol/kernel-record';
 import type { Turn } from '../protocol/turn';
 import type { TimelineEntry } from '../protocol/views';
 import { describeDenial, describeRuling } from './gate-rules';
+import { describeOrigin } from './playbook';
 import { eventsOf, landed, type Recorded, type Story } from './story';
 import {
   bidLine,
@@ -43,7 +44,9 @@ export function timelineOf(story: Story): TimelineEntry[] {
 function lineOf(event: Recorded, story: Story): Line | null {
   switch (event.type) {
     case 'goal.submitted':
-      return [`Submitted by ${event.content.by.name}`, 'plain'];
+      return event.content.origin
+        ? [`Submitted by the Playbook ${describeOrigin(event.content.origin)}`, 'plain']
+        : [`Submitted by ${event.content.by.name}`, 'plain'];
     case 'goal.frozen':
       return [`Frozen on ${baseOf(event.content.base)}`, 'plain'];
     case 'barrier.opened':
@@ -105,6 +108,7 @@ function lineOf(event: Recorded, story: Story): Line | null {
       return [`${step.capability} ${status}: ${detail}`, landed(event.content) ? 'good' : 'bad'];
     }
     case 'cancel.requested':
+      if (event.content.replacedIn) return ['A newer run of its Playbook replaces it', 'plain'];
       return [`${event.content.by.name} asked to cancel`, 'plain'];
     case 'revert.requested':
       return [`${event.content.by.name} asked to revert`, 'plain'];

@@ -28,7 +28,8 @@ export function verdictOf(tried: Tried[], facts: Facts, selfApproval: boolean): 
   if (allowing.length > 0 && facts.gate === 'select') {
     return selectionBy(allowing, facts.variables.arena.options, selfApproval);
   }
-  if (allowing.length > 0 || facts.gate === 'submit' || facts.gate === 'change') {
+  const isAdminsOwn = facts.gate === 'change' && !facts.variables.change.suggested;
+  if (allowing.length > 0 || facts.gate === 'submit' || isAdminsOwn) {
     return { effect: 'allow', rules: allowing.map(nameOf) };
   }
   const [passedOver] = matching;
@@ -82,7 +83,17 @@ function whyNotAllowed({ unverified }: Rule, facts: Facts): string | null {
   if (facts.gate === 'question') return 'only a person can answer a question';
   if (facts.gate === 'unknown') return 'only a person can say whether a step happened';
   if (facts.gate === 'select') return whyNoChoice(facts.variables.arena);
-  if (facts.gate !== 'adopt') return null;
+  if (facts.gate === 'change') {
+    const { suggested, onlyParameters } = facts.variables.change;
+    return suggested && !onlyParameters
+      ? 'a suggestion needs a person, unless it only moves thresholds and weights'
+      : null;
+  }
+  if (facts.gate !== 'adopt' && facts.gate !== 'action') return null;
+  if (facts.variables.goal.watch && facts.variables.plan.external) {
+    return "a Watch started this Goal, and what it sends to outsiders needs a person's signature";
+  }
+  if (facts.gate === 'action') return null;
   const { goal, checks, review, change } = facts.variables;
   // `change.paths.all(…)` is true of an empty list, whatever it asks.
   if (change.paths.length === 0) return 'the change names no path';

@@ -46,14 +46,18 @@ export function register(program: Command): void {
 function scoped(program: Command, name: string): Command {
   return program
     .command(name)
-    .argument('[scope]', 'organization, project:NAME or agent:NAME', 'organization')
-    .option('--project <name>', 'the project of an agent:NAME', DEFAULT_PROJECT)
+    .argument(
+      '[scope]',
+      'organization, project:NAME, agent:NAME, playbook:NAME or watch:NAME',
+      'organization',
+    )
+    .option('--project <name>', 'the project of an agent, a Playbook or a Watch', DEFAULT_PROJECT)
     .hook('preAction', (command) => {
       // Or `pause --project web` would stop, and `resume --project web` restart, everything.
       if (command.getOptionValueSource('project') !== 'cli') return;
-      if (command.args[0]?.startsWith('agent:')) return;
+      if (/^(?:agent|playbook|watch):/.test(command.args[0] ?? '')) return;
       command.error(
-        `--project goes with agent:NAME. For a whole project: countersign ${name} project:NAME`,
+        `--project goes with agent:NAME, playbook:NAME or watch:NAME. For a whole project: countersign ${name} project:NAME`,
       );
     });
 }

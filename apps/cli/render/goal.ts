@@ -15,6 +15,7 @@ import type { Colors } from './colors';
 import { describeFiles, renderFiles } from './diff';
 import { renderCitations, renderCommits, renderEffects } from './effects';
 import { exact, facts, fromNow, indent, lines, paragraphs, quote, section, table } from './layout';
+import { originFacts } from './origin';
 import { renderDissent, renderReview } from './review';
 import { renderContract, renderHandoffs } from './team';
 
@@ -77,6 +78,7 @@ function goalFacts(goal: GoalView, colors: Colors): string {
       Goal: exact(goal.id),
       Status: describeStatus(goal, colors),
       Submitted: `${fromNow(goal.submittedAt)} by ${visibleLine(goal.requester.email)}`,
+      ...originFacts(goal.origin),
       Agents:
         !goal.submission.arena && workers.map(({ name }) => visibleLine(name)).join(', then '),
       ...arenaFacts({ ...goal.submission, reviewer }),

@@ -85,6 +85,7 @@ await define(
   policy,
   { kind: 'budget', project, name: 'cap', scope: `project:${project}`, period: 'day', usd: 9 },
   { kind: 'channel', project, name: 'ops', webhook },
+  { kind: 'playbook', project, name: 'routine', goal: { title: 'Again' } },
 );
 const [delivery] = await testChannel(owner, { project, channel: 'ops' });
 await pause(owner, { scope: 'agent:b', project, reason: '' });
@@ -168,6 +169,11 @@ const routes = {
   'pause.list': ['signedIn', {}, lists],
   'pause.resume': ['admin', { scope: `project:${project}` }],
   'pause.start': ['admin', { scope: 'agent:b', project }],
+  'playbook.list': ['signedIn', {}, lists],
+  'playbook.run': ['operator', { project, name: 'routine' }],
+  'playbook.runs': ['viewer', { project, name: 'routine' }],
+  'playbook.save': ['viewer', { goal: closed.goalId, name: 'saved' }],
+  'playbook.show': ['viewer', { project, name: 'routine' }],
   'policy.list': ['viewer', { project }],
   'policy.test': ['anyAdmin', {}, lists],
   'project.add': ['adminOfAll', { name: 'new' }],

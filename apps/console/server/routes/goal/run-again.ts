@@ -1,5 +1,5 @@
+import { runAgain } from '@countersign/activities/goals/run-again';
 import { showGoal } from '@countersign/activities/goals/show-goal';
-import { runAgain } from '@countersign/activities/goals/submit-goal';
 import { Id } from '@countersign/workflows/protocol/primitives';
 import { GoalView } from '@countersign/workflows/protocol/views';
 import { z } from 'zod';
