@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { SecretReference, VariableName, Word } from './document';
+import { Host, SecretReference, VariableName, Word } from './document';
 import { Duration } from './duration';
 import { Name, Text } from './primitives';
 import { Cel, Signature } from './trigger';
@@ -39,6 +39,8 @@ export const Source = z
       .optional()
       .describe('It prints what a file would hold'),
     env: z.record(VariableName, z.union([Word, SecretReference])).optional(),
+    network: z.array(Host).max(100).optional().describe('The hosts that a command may reach'),
+    mounts: z.array(Text.min(1)).max(100).optional().describe('What a command may read'),
     push: z
       .union([z.literal(true), z.strictObject({}), Signature])
       .optional()
@@ -60,6 +62,8 @@ export const Source = z
     optional: z.boolean().default(false).describe('Coverage does not depend on it'),
     timeout: Duration.optional().describe('Left out: 30s'),
     dates: z.enum(['day-first', 'month-first']).optional().describe('How to read 03/04/2026'),
+    decimal: z.enum(['point', 'comma']).optional().describe('How to read 1,234 and 1.234'),
+    encoding: Text.min(1).max(40).optional().describe('Such as windows-1250. Left out: detected'),
   })
   .refine(
     (source) => SourceKind.options.filter((kind) => source[kind]).length === 1,

@@ -1,0 +1,53 @@
+import { limits } from '@countersign/workflows/protocol/limits';
+import type { Source } from '@countersign/workflows/protocol/source';
+import { noRows, type Rows, SourceFault, tooManyBytes } from './fault';
+import { decode } from './formats/decode';
+import { readFeed } from './formats/feed';
+import { looksLikeJson, readJson } from './formats/json';
+import { readTable } from './formats/table';
+
+/** Zip, as in .xlsx and .ods; and Excel's older .xls. */
+const workbookMarks = ['504b0304', 'd0cf11e0'];
+
+/** The rows in a file or a body, whatever its format and encoding. It never throws for their fault. */
+export async function readRows(source: Source, bytes: Buffer): Promise<Rows> {
+  try {
+    return await rowsOfText(source, textOfBytes(bytes, source.encoding), []);
+  } catch (error) {
+    if (error instanceof SourceFault) return noRows(error.shortcoming);
+    throw error;
+  }
+}
+
+export function textOfBytes(bytes: Buffer, encoding: string | undefined): string {
+  if (bytes.length > limits.sourceBytes) throw tooManyBytes();
+  if (workbookMarks.includes(bytes.toString('hex', 0, 4))) {
+    throw new SourceFault('unreadable', 'It is a workbook or an archive. Save the sheet as CSV.');
+  }
+  const text = decode(bytes, encoding);
+  if (text.startsWith('%PDF') || text.slice(0, 1000).split('\0').length > 20) {
+    throw new SourceFault('unreadable', 'It is not text. Give CSV, TSV, JSON or JSON Lines.');
+  }
+  return text;
+}
+
+/** `ruleNames` are the fields that the Watch's rules read, which help to find a table's header. */
+export async function rowsOfText(source: Source, text: string, ruleNames: string[]): Promise<Rows> {
+  if (text.trim() === '') {
+    throw new SourceFault('cut_short', 'It is empty. For no rows, give a header alone, or [].');
+  }
+  if (source.feed) return readFeed(source.name, text);
+  if (looksLikeJson(text)) return readJson(source.name, text);
+  if (/^\s*<[!?a-z]/i.test(text)) {
+    const words =
+      'It is HTML or XML. Give CSV, TSV, JSON or JSON Lines, or use `feed` for RSS and Atom.';
+    throw new SourceFault('unreadable', words);
+  }
+  if (/^\s*```/.test(text)) {
+    throw new SourceFault(
+      'unreadable',
+      'It is in a Markdown fence. Remove the lines that start with ```.',
+    );
+  }
+  return readTable(source, text, ruleNames);
+}
