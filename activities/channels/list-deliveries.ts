@@ -10,7 +10,7 @@ import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { type Carried, StoredNotice } from '@countersign/workflows/protocol/notice';
 import { type Actor, projectsWith, whyNotAnyAdmin } from '@countersign/workflows/rules/rights';
 import { type Caller, requireRight } from '../people/actor';
-import { gateUrl, goalUrl } from '../service/links';
+import { gateUrl, goalUrl, roundUrl } from '../service/links';
 import { fixedRecipientsOf } from './queue';
 import { readChannels } from './read-channels';
 
@@ -107,6 +107,7 @@ export async function findDeliveries(
 }
 
 function pathOf(notice: Carried): string {
+  if ('roundId' in notice) return roundUrl('', notice.roundId);
   if ('gateId' in notice) return gateUrl('', notice.gateId);
   if ('goalId' in notice) return goalUrl('', notice.goalId);
   return 'path' in notice ? notice.path : '/admin/channels';

@@ -4,12 +4,14 @@ import { checkPack } from '../packs/mcp/check-pack';
 import { checkPlaybook } from '../playbooks/check-playbook';
 import { checkPolicy } from '../policy/check-policy';
 import { canonicalRepository } from '../settings/repositories';
+import { checkWatch } from '../watches/judge/check-watch';
 
 /** What is wrong with a definition that fits its schema. It needs no service. */
 export function checkDefinition(definition: Definition): Complaint[] {
   if (definition.kind === 'policy') return checkPolicy(definition);
   if (definition.kind === 'pack') return checkPack(definition);
   if (definition.kind === 'playbook') return checkPlaybook(definition);
+  if (definition.kind === 'watch') return checkWatch(definition);
   if (definition.kind === 'provider') return checkEmbeddings(definition);
   if (definition.kind !== 'settings') return [];
   return (definition.repositories ?? []).flatMap((glob, index) => {

@@ -2,6 +2,7 @@ import type { Definition } from '@countersign/workflows/protocol/definitions';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { type Actor, EVERY_PROJECT, whyNot } from '@countersign/workflows/rules/rights';
 import { requireRight } from '../people/actor';
+import { playbookWithoutSecrets, watchWithoutSecrets } from './without-secrets';
 
 /** The project that holds it, and the one that a budget limits. */
 export function projectsReachedBy(definition: Definition): string[] {
@@ -47,6 +48,10 @@ export function visiblePart(actor: Actor, definition: Definition): Definition | 
       const mcp = url ? { url: new URL(url).origin } : { command: command?.slice(0, 1) };
       return { ...definition, mcp };
     }
+    case 'playbook':
+      return playbookWithoutSecrets(definition);
+    case 'watch':
+      return watchWithoutSecrets(definition);
     default:
       return null;
   }

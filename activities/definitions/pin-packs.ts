@@ -4,8 +4,7 @@ import type { Pack } from '@countersign/workflows/protocol/pack';
 import { digestOf } from '../ledger/digest';
 import type { Inspect } from '../packs/mcp/inspections';
 import type { Caller } from '../people/actor';
-import { factsOfChange } from '../policy/facts';
-import { judge } from '../policy/judge';
+import { isHeld } from './is-held';
 
 export interface Pin {
   pack: Pack;
@@ -39,12 +38,6 @@ export async function pinPacks(
     pins.push({ pack: { ...pack, ...(pinned && { pinned }) }, before, listed });
   }
   return pins;
-}
-
-async function isHeld({ db, actor }: Caller, project: string, all: Change[]): Promise<boolean> {
-  const changes = all.filter((change) => change.project === project);
-  const facts = factsOfChange({ project, by: actor.person, changes });
-  return (await judge(db, { project, gate: 'change', facts })).effect !== 'allow';
 }
 
 export function withPin(change: Change, pins: Pin[]): Change {

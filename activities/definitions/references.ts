@@ -1,6 +1,7 @@
 import type { Channel } from '@countersign/workflows/protocol/channel';
 import type { Agent, Definition } from '@countersign/workflows/protocol/definitions';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
+import { problemOfPlaybook, problemOfWatch } from './pipeline-references';
 
 /** `all` is what would be in force. */
 export function refuseBrokenReferences(all: Definition[]): void {
@@ -17,11 +18,19 @@ export function refuseDeletingWhatIsUsed(doomed: Definition, all: Definition[]):
 }
 
 function problemOf(definition: Definition, all: Definition[]): string | null {
-  if (definition.kind !== 'agent' && definition.kind !== 'channel') return null;
   const near = all.filter(({ project }) => project === definition.project);
-  return definition.kind === 'agent'
-    ? missingProvider(definition, near)
-    : missingConnection(definition, near);
+  switch (definition.kind) {
+    case 'agent':
+      return missingProvider(definition, near);
+    case 'channel':
+      return missingConnection(definition, near);
+    case 'playbook':
+      return problemOfPlaybook(definition, near);
+    case 'watch':
+      return problemOfWatch(definition, near);
+    default:
+      return null;
+  }
 }
 
 function missingProvider({ name, provider }: Agent, near: Definition[]): string | null {

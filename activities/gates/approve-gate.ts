@@ -2,8 +2,9 @@ import type { GateRow, Transaction } from '@countersign/prisma/client';
 import type { Override } from '@countersign/workflows/protocol/gate';
 import type { Person } from '@countersign/workflows/protocol/primitives';
 import { artifactIn } from '@countersign/workflows/rules/story';
-import { storeChanges, whyStale } from '../definitions/store-changes';
+import { whyStale } from '../definitions/store-changes';
 import { recordAttestation } from '../effects/attestation';
+import { carryOut, whyNotCarriedOut } from '../improvement/carry-out';
 import { readStory, record } from '../ledger/chain';
 import { closeGate } from './close-gate';
 import { currentDenial } from './judge-again';
@@ -30,11 +31,15 @@ export async function approveGate(
     const { rules, reason } = denial;
     return closeGate(tx, row, { status: 'rejected', rules, reason });
   }
-  const stale = request.kind === 'change' && (await whyStale(tx, requester, request.changes));
+  const stale =
+    request.kind === 'change' &&
+    (await (request.suggestion
+      ? whyNotCarriedOut(tx, requester, request)
+      : whyStale(tx, requester, request.changes)));
   if (stale) return closeGate(tx, row, { status: 'cancelled', reason: stale });
 
   const closed = await closeGate(tx, row, approval, actor);
-  if (request.kind === 'change') await storeChanges(tx, requester.id, request.changes);
+  if (request.kind === 'change') await carryOut(tx, requester, request);
   const { override, choice } = approval;
   const signers = override ? [override] : standing.votes.filter((vote) => vote.choice === choice);
   const people = signers.map(({ by }) => by);

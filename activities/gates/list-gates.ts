@@ -107,7 +107,9 @@ function visibleRequest(actor: Actor, row: GateRow, { request, asks }: Gate): Ga
     requesterId: request.by,
     asks: widened(asks, row.escalated),
   };
-  if (asksOpenTo({ ...actor, borrowed: false }, panel).length > 0) return request;
+  // An operator can open a suggestion's gate, and its sources are not what is signed for.
+  const isAsked = asksOpenTo({ ...actor, borrowed: false }, panel).length > 0;
+  if (isAsked && !request.suggestion) return request;
   const changes = request.changes.map(({ before, after, ...change }) => ({
     ...change,
     before: before && visiblePart(actor, before),

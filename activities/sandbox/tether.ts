@@ -70,10 +70,12 @@ async function run(request: Tethered, streams: Streams): SandboxProcess['exited'
     ...inputs.map(() => 'pipe' as const),
     ...coverInheritedDescriptors(firstInputFd + inputs.length),
   ];
+  const env: NodeJS.ProcessEnv = Object.create(null);
+  env.PATH = ['/usr/bin', '/bin', ...path].join(':');
   // Not execa, whose set-up grows with the square of the highest descriptor.
   const shell = spawn('/bin/sh', ['-c', script, 'countersign-tether', ...program], {
     stdio: ['pipe', 'pipe', 'pipe', 'pipe', 'pipe', 'ignore', 'ignore', ...higher],
-    env: { PATH: ['/usr/bin', '/bin', ...path].join(':') },
+    env,
     cwd: '/',
     detached: true,
   });

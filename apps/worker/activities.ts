@@ -23,8 +23,10 @@ import type { GoalActivities } from '@countersign/workflows/goal/activities';
 import type { RunActivities } from '@countersign/workflows/run/activities';
 import type { TeamActivities } from '@countersign/workflows/team/activities';
 import type { TurnActivities } from '@countersign/workflows/turn/activities';
+import type { RoundActivities } from '@countersign/workflows/watch/activities';
 import { Context } from '@temporalio/activity';
 import { asActivity } from './as-activity';
+import { createRoundActivities } from './round-activities';
 
 export type Activities = RunActivities &
   GateActivities &
@@ -33,6 +35,7 @@ export type Activities = RunActivities &
   TurnActivities &
   ArenaActivities &
   SelectActivities &
+  RoundActivities &
   TeamActivities;
 
 // Whoever submits a Goal is waiting to hear that its repository cannot be reached.
@@ -41,6 +44,7 @@ const freezeAttemptsWhenUnavailable = 2;
 export function createActivities(dependencies: Dependencies): Activities {
   const { db } = dependencies;
   return {
+    ...createRoundActivities(dependencies),
     checkStop: asActivity(dependencies, (goalId) => checkStop(db, goalId)),
     checkPause: asActivity(dependencies, (goalId) => checkPause(db, goalId)),
     closeRun: asActivity(dependencies, (input) => closeRun(dependencies, input), {

@@ -9,6 +9,7 @@ import { secretsOfService } from '@countersign/activities/secrets/service-secret
 import { createDependencies } from '@countersign/activities/service/dependencies';
 import { findHome } from '@countersign/activities/service/home';
 import { createLog } from '@countersign/activities/service/log';
+import { TEND_EVERY_MS, tendRounds } from '@countersign/activities/watches/rounds/tend-rounds';
 import { openDatabase } from '@countersign/prisma/client';
 import { listen } from '@countersign/prisma/listen';
 import { messageOf } from '@countersign/workflows/protocol/errors';
@@ -63,6 +64,9 @@ async function serve(signal: AbortSignal): Promise<void> {
     { name: 'tending Playbooks', everyMs: drainEveryMs, log, signal },
     () => tendPlaybooks(dependencies),
   );
+  const rounds = startChore({ name: 'tending Rounds', everyMs: TEND_EVERY_MS, log, signal }, () =>
+    tendRounds(db),
+  );
   const { pollEveryMs } = settings;
   const pullRequests = startChore(
     { name: 'the poll of pull requests', everyMs: pollEveryMs / 4, log, signal },
@@ -83,6 +87,7 @@ async function serve(signal: AbortSignal): Promise<void> {
     reconciler.done,
     checkpoints.done,
     inspector.done,
+    rounds.done,
     playbooks.done,
     pullRequests.done,
   ];

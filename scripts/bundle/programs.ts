@@ -29,7 +29,7 @@ const bundles: BuildOptions[] = [
   // rest of the build from their own URL.
   { entryPoints: { cli: 'apps/cli/main.ts' }, external, splitting: true, chunkNames: 'cli-[hash]' },
   {
-    entryPoints: { worker: 'apps/worker/main.ts' },
+    entryPoints: { worker: 'apps/worker/main.ts', judge: 'apps/worker/judge.ts' },
     external,
     splitting: true,
     chunkNames: 'worker-[hash]',

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Medium } from './channel';
-import { NoticeType } from './notice';
+import { NoticeType, ROUND_NOTICES } from './notice';
 import { Count, Name, Timestamp } from './primitives';
 import { Paging } from './views';
 
@@ -14,7 +14,7 @@ export const DeliveryView = z.object({
   channel: z.string(),
   medium: Medium,
   recipient: z.string(),
-  event: z.enum([...NoticeType.options, 'channel.test', 'card.updated']),
+  event: z.enum([...NoticeType.options, ...ROUND_NOTICES, 'channel.test', 'card.updated']),
   /** The console's page about what it tells. */
   path: z.string(),
   status: DeliveryStatus,

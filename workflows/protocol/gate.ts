@@ -6,6 +6,7 @@ import { Plan, Step } from './effect';
 import { CheckVerdict } from './evidence';
 import { Count, Digest, Person, Timestamp, Version } from './primitives';
 import { Dissent } from './review';
+import { Suggestion } from './suggestion';
 import { Ask, RuleName, Verdict } from './verdict';
 
 const request = { version: Version, goal: Digest };
@@ -115,6 +116,8 @@ export const GateRequest = z.discriminatedUnion('kind', [
     project: z.string(),
     by: z.string(),
     changes: z.array(Change).min(1),
+    /** Only if a Watch suggested it. One for a tool leaves the Watch unchanged, and starts a Goal. */
+    suggestion: Suggestion.optional(),
   }),
 ]);
 export type GateRequest = z.infer<typeof GateRequest>;

@@ -13,6 +13,8 @@ const serviceTypes = [
   'watch.suggested',
 ] as const;
 
+export const ROUND_NOTICES = ['watch.reported', 'watch.digest', 'watch.alarm'] as const;
+
 const sentence = {
   /** One sentence of Countersign's own. */
   text: z.string(),

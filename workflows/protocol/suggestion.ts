@@ -30,7 +30,12 @@ export const Remedy = z.discriminatedUnion('kind', [
     backtest: Backtest,
   }),
   /** A Goal that drafts the missing tool. It changes nothing in the Watch. */
-  z.object({ kind: z.literal('tool'), title: z.string(), brief: z.string() }),
+  z.object({
+    kind: z.literal('tool'),
+    title: z.string(),
+    brief: z.string(),
+    agent: Name.optional(),
+  }),
 ]);
 export type Remedy = z.infer<typeof Remedy>;
 

@@ -16,6 +16,7 @@ import {
   workAfter,
 } from './story';
 import { needsComment, verbsOf } from './tally';
+import { summaryOf } from './watch/suggestion-wording';
 import { formatLimit, listed, plural } from './wording';
 
 // What a gate says to the person who must decide it. None of it is the agent's prose but a question.
@@ -54,6 +55,8 @@ export function headlineOf(request: GateRequest): string {
     case 'submit':
       return 'Start the Goal. No setup and no agent has run yet.';
     case 'change':
+      if (request.suggestion)
+        return `${request.suggestion.title}. ${summaryOf(request.suggestion)}`;
       return `${describeChanges(request.changes)}, in the project "${request.project}".`;
     case 'budget': {
       const { from, to, dimension, scope, text } = request;
@@ -89,7 +92,10 @@ function labelOf(request: GateRequest, verb: Verb): string {
     return endsGoal ? 'Reject and end the Goal' : 'Reject and change nothing';
   }
   if (request.kind === 'submit') return 'Approve and start the Goal';
-  if (request.kind === 'change') return 'Approve and apply the change';
+  if (request.kind === 'change') {
+    const startsGoal = request.suggestion?.remedy.kind === 'tool';
+    return startsGoal ? 'Approve and start the Goal' : 'Approve and apply the change';
+  }
   if (request.kind === 'budget' && request.scope !== undefined) return 'Approve and try again';
   if (request.kind === 'budget') {
     return `Approve and raise to ${formatLimit(request.to, request.dimension)}`;

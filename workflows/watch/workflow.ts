@@ -1,5 +1,4 @@
-import { rootCause } from '@temporalio/common';
-import { ActivityFailure, proxyActivities } from '@temporalio/workflow';
+import { ActivityFailure, proxyActivities, rootCause } from '@temporalio/workflow';
 import { bookkeeping, outside } from '../run/activity-options';
 import type { RoundActivities, RoundInput } from './activities';
 

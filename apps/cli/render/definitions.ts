@@ -124,6 +124,25 @@ function columnsOf(definition: Definition): Record<string, string> {
         SERVER: mcp.url ?? mcp.command?.join(' ') ?? '',
       };
     }
+    case 'playbook': {
+      const { inputs, triggers, overlap } = definition;
+      const starts = triggers.map(
+        ({ cron, after }) => cron ?? (after ? `after ${after}` : 'webhook'),
+      );
+      return {
+        INPUTS: Object.keys(inputs).join(', '),
+        TRIGGERS: starts.join('; '),
+        OVERLAP: overlap,
+      };
+    }
+    case 'watch': {
+      const { every, cron, sources, levels } = definition;
+      return {
+        EVERY: every ?? cron ?? '',
+        SOURCES: sources.map(({ name }) => name).join(', '),
+        LEVELS: Object.keys(levels).join(', '),
+      };
+    }
     default:
       return { FIELDS: [...fieldsOf(definition)].map((field) => field.join('=')).join(' ') };
   }

@@ -164,8 +164,14 @@ function renderAsk(gate: GateView, colors: Colors): Part {
     }
     case 'submit':
       return section(title, indent(exact(headline)), colors);
-    case 'change':
-      return section(title, indent(renderChanges(request.changes, true, colors)), colors);
+    case 'change': {
+      const remedy = request.suggestion?.remedy;
+      const body =
+        remedy?.kind === 'tool'
+          ? quote(remedy.brief, colors, 60)
+          : renderChanges(request.changes, true, colors);
+      return section(title, indent(lines(remedy && exact(headline), body)), colors);
+    }
     case 'budget': {
       if (request.scope !== undefined) return section(title, indent(exact(headline)), colors);
       const [from, to] = [request.from, request.to].map((budget) =>

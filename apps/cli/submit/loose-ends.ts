@@ -3,6 +3,8 @@ import type { Policy, Rule } from '@countersign/workflows/protocol/policy';
 import type { DefinitionChange } from '@countersign/workflows/protocol/views';
 import type { Api } from '../api/client';
 
+const cappedKinds = ['agent', 'playbook', 'watch'] as const;
+
 /** What is valid and yet does nothing, as a misspelt name does. It may also be yet to come. */
 export async function looseEnds(api: Api, changes: DefinitionChange[]): Promise<string[]> {
   const applied = changes.flatMap(({ after }) => after ?? []);
@@ -10,10 +12,12 @@ export async function looseEnds(api: Api, changes: DefinitionChange[]): Promise<
   for (const definition of applied) {
     if (definition.kind === 'policy')
       found.push(...looseEndsOf(definition, await knownApprovers(api)));
-    if (definition.kind !== 'budget' || !definition.scope.startsWith('agent:')) continue;
+    if (definition.kind !== 'budget') continue;
     const { project, scope, name } = definition;
-    const agents = [...applied, ...(await api.definition.list.query({ kind: 'agent', project }))];
-    if (agents.some((other) => other.kind === 'agent' && `agent:${other.name}` === scope)) continue;
+    const kind = cappedKinds.find((each) => scope.startsWith(`${each}:`));
+    if (!kind) continue;
+    const all = [...applied, ...(await api.definition.list.query({ kind, project }))];
+    if (all.some((other) => `${other.kind}:${other.name}` === scope)) continue;
     found.push(`The budget "${name}" caps nothing yet: there is no ${scope}.`);
   }
   return found;

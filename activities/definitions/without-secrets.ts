@@ -1,0 +1,29 @@
+import type { Playbook } from '@countersign/workflows/protocol/playbook';
+import type { Source } from '@countersign/workflows/protocol/source';
+import type { Watch } from '@countersign/workflows/protocol/watch';
+
+// As those who are not admins see them. The rest of an address, or an argument, often holds a token.
+
+export function playbookWithoutSecrets(playbook: Playbook): Playbook {
+  const triggers = playbook.triggers.map(({ webhook, ...rest }) => ({
+    ...rest,
+    ...(webhook && { webhook: { ...webhook, secret: { env: 'HIDDEN' } } }),
+  }));
+  return { ...playbook, triggers };
+}
+
+export function watchWithoutSecrets(watch: Watch): Watch {
+  return { ...watch, sources: watch.sources.map(sourceWithoutSecrets) };
+}
+
+function sourceWithoutSecrets({ http, feed, command, env, push, ...rest }: Source): Source {
+  if (http) return { ...rest, http: { url: originOf(http.url), headers: {} } };
+  if (feed) return { ...rest, feed: originOf(typeof feed === 'string' ? feed : feed.url) };
+  if (typeof command === 'string') return { ...rest, command: command.split(/\s/, 1) };
+  if (command) return { ...rest, command: command.slice(0, 1) };
+  return push ? { ...rest, push: true } : rest;
+}
+
+function originOf(url: string): string {
+  return url.replace(/^(\w+:\/\/[^/?#]*).*$/s, '$1');
+}
