@@ -1,4 +1,5 @@
 // The entry point of the bundle that the worker loads.
 export { awaitChange } from './change/workflow';
 export { revertGoal, runGoal } from './goal/workflow';
+export { runSlot } from './slot/workflow';
 export { holdRound } from './watch/workflow';

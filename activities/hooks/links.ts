@@ -1,10 +1,4 @@
-/** What a webhook is delivered to. `source` names one of a Watch's. */
-export interface HookAddress {
-  project: string;
-  kind: 'playbook' | 'watch';
-  name: string;
-  source?: string;
-}
+import type { HookAddress } from './hook-request';
 
 /** Senders keep this address, so it never changes. */
 export function hookUrl(publicUrl: string, address: HookAddress): string {

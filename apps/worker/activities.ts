@@ -9,6 +9,7 @@ import { freeze } from '@countersign/activities/goals/freeze';
 import { raiseBudget } from '@countersign/activities/goals/raise-budget';
 import { checkStop } from '@countersign/activities/goals/stop-goal';
 import { checkPause } from '@countersign/activities/pause/paused';
+import { takeSlot } from '@countersign/activities/schedules/take-slot';
 import { signContract } from '@countersign/activities/selection/sign-contract';
 import type { Dependencies } from '@countersign/activities/service/dependencies';
 import { assignRole } from '@countersign/activities/team/assign-role';
@@ -21,6 +22,7 @@ import type { EffectActivities } from '@countersign/workflows/effect/activities'
 import type { GateActivities } from '@countersign/workflows/gate/activities';
 import type { GoalActivities } from '@countersign/workflows/goal/activities';
 import type { RunActivities } from '@countersign/workflows/run/activities';
+import type { SlotActivities } from '@countersign/workflows/slot/activities';
 import type { TeamActivities } from '@countersign/workflows/team/activities';
 import type { TurnActivities } from '@countersign/workflows/turn/activities';
 import type { RoundActivities } from '@countersign/workflows/watch/activities';
@@ -35,6 +37,7 @@ export type Activities = RunActivities &
   TurnActivities &
   ArenaActivities &
   SelectActivities &
+  SlotActivities &
   RoundActivities &
   TeamActivities;
 
@@ -68,6 +71,9 @@ export function createActivities(dependencies: Dependencies): Activities {
     closeBarrier: asActivity(dependencies, (input) => closeBarrier(dependencies, input)),
     signContract: asActivity(dependencies, (input) => signContract(db, input)),
     assignRole: asActivity(dependencies, (input) => assignRole(db, input)),
+    takeSlot: asActivity(dependencies, ({ schedule, wokenAtMs }) =>
+      takeSlot(db, schedule, Math.max(wokenAtMs, Date.now())),
+    ),
     giveUpTurn: asActivity(dependencies, (input) => giveUpTurn(db, input)),
   };
 }

@@ -21,7 +21,9 @@ import { startNotifier } from './notifier';
 import { findQueues } from './queues';
 import { readSettings } from './settings';
 import { createRuns } from './temporal-runs';
+import { createScheduler } from './temporal-schedules';
 import { createWorkers, installRuntime } from './temporal-workers';
+import { startTriggers } from './triggers';
 
 // NOTIFY starts the drain. This only catches retries, and what a dead worker had claimed.
 const drainEveryMs = 1000;
@@ -42,7 +44,8 @@ async function serve(signal: AbortSignal): Promise<void> {
   installRuntime(log);
   const connection = await NativeConnection.connect(settings.temporal);
   const workers = await createWorkers(connection, settings, queues, createActivities(dependencies));
-  const runs = createRuns(new Client({ connection, namespace: settings.namespace }), db, queues);
+  const client = new Client({ connection, namespace: settings.namespace });
+  const runs = createRuns(client, db, queues);
   if (signal.aborted) return;
 
   const drain = startChore({ name: 'the outbox', everyMs: drainEveryMs, log, signal }, () =>
@@ -74,10 +77,14 @@ async function serve(signal: AbortSignal): Promise<void> {
   );
   const { ownUrl, deliveryTimings: timings } = settings;
   const notifier = startNotifier({ db, env, secrets, log, ownUrl, timings }, signal);
+  const scheduler = createScheduler(client, queues.shared);
+  const compareEveryMs = settings.reconcileEveryMs;
+  const triggers = startTriggers({ ...foundations, scheduler, compareEveryMs }, signal);
   const nudge = (): void => {
     drain.nudge();
     notifier.nudge();
     inspector.nudge();
+    triggers.nudge();
   };
   const running = [
     ...workers.map((worker) => worker.run()),
@@ -87,6 +94,7 @@ async function serve(signal: AbortSignal): Promise<void> {
     reconciler.done,
     checkpoints.done,
     inspector.done,
+    triggers.done,
     rounds.done,
     playbooks.done,
     pullRequests.done,
