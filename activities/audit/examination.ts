@@ -10,6 +10,7 @@ import { type ReceiptCheck, readKey } from '../ledger/verify-receipt';
 import { type Chains, checkGaps, checkRow } from './check-chains';
 import { checkHeads, type HeadChecks } from './check-heads';
 import { checkReceipts } from './check-receipts';
+import { checkRounds } from './check-rounds';
 import type { Findings } from './findings';
 
 /** What the one who verifies knows from elsewhere, and so what tampering cannot have reached. */
@@ -48,6 +49,7 @@ export function examine(source: Source, trusted: Trusted, findings: Findings): E
   const chains: Chains = new Map();
   const heads = checkHeads(chains, findings);
   const receipts = checkReceipts(chains, findings);
+  const rounds = checkRounds(findings);
   const counts = { rows: 0, receipts: 0 };
   let checkpoint: AuditReport['checkpoint'] = null;
   let awaited = trusted.checkpoint;
@@ -58,6 +60,7 @@ export function examine(source: Source, trusted: Trusted, findings: Findings): E
     row(row) {
       counts.rows += 1;
       checkRow(chains, row, findings);
+      if (source.complete) rounds(row);
       if (row.chain !== CHECKPOINT_CHAIN || !source.complete) return;
       checkpoint = heads.checkpoint(row, key) ?? checkpoint;
       if (row.digest === awaited) awaited = undefined;

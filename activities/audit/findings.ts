@@ -12,6 +12,11 @@ const titles: Record<CheckName, string> = {
   goals: "Each closed Goal's chain is the one that its Receipt signed",
   declared: 'Goals, gates, definitions and Receipts agree with the ledger',
   key: 'The signatures are by the key that you gave',
+  schedules: 'Each declared schedule is in Temporal and on time, and there is no other',
+  sources: 'Each Round accounts for every source that its Watch declared',
+  ledgers: 'Each closed Round has its evidence and its decisions on record',
+  closings: 'Each Round ends in one closing record, numbered without a gap',
+  decisions: 'Each decision says why, and why the other options lost',
 };
 
 const limits = [

@@ -5,7 +5,7 @@ import {
   CHECKPOINT_CHAIN,
 } from '@countersign/workflows/protocol/audit';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
-import { sentenceOf } from '@countersign/workflows/rules/audit-wording';
+import { sentenceOf, watchSentenceOf } from '@countersign/workflows/rules/audit-wording';
 import { type Actor, projectsWith } from '@countersign/workflows/rules/rights';
 import { digestOfBytes } from '../ledger/digest';
 import { parseJson } from '../ledger/verify-receipt';
@@ -64,20 +64,28 @@ export async function readBatch(
   });
   const blobs = await db.blob.findMany({ where: { digest: among('content') } });
   const goals = await db.goal.findMany({ where: { id: among('chain') } });
+  const watches = await db.watch.findMany({
+    where: { id: among('chain') },
+    select: { id: true, project: true, name: true },
+  });
   const users = await db.user.findMany({ where: { id: among('actor') } });
   const contents = new Map(blobs.map(({ bytes }) => [digestOfBytes(bytes), bytes]));
   const goalsById = new Map(goals.map((goal) => [goal.id, goal]));
+  const watchesById = new Map(watches.map((watch) => [watch.id, watch]));
   const emails = new Map(users.map(({ id, email }) => [id, email]));
 
   const rows = entries.flatMap(({ key: _key, position, digest, ...stored }) => {
     const bytes = contents.get(stored.content);
     const data = bytes ? parseJson(Buffer.from(bytes).toString()) : null;
     const goal = goalsById.get(stored.chain);
-    const project = goal?.project ?? projectOfAct(data);
+    const watch = watchesById.get(stored.chain);
+    const project = (goal ?? watch)?.project ?? projectOfAct(data);
     if (selection.projects && !selection.projects.some((name) => name === project)) return [];
     const link = { ...stored, at: stored.at.toISOString() };
     const who = emails.get(link.actor) ?? link.actor;
-    const what = sentenceOf({ ...link, version: 1 }, data);
+    const what = watch
+      ? watchSentenceOf(watch.name, link.type, data)
+      : sentenceOf({ ...link, version: 1 }, data);
     const title = goal?.title ?? null;
     return [{ position, row: { ...link, digest, who, what, project, title, data } }];
   });

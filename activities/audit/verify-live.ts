@@ -7,6 +7,8 @@ import { readPublicKey } from '../ledger/show-receipt';
 import type { Caller } from '../people/actor';
 import { rowName } from './check-chains';
 import { checkDeclared, compare, type Declared, declare } from './check-declared';
+import { checkSchedules } from './check-schedules';
+import { checkStoredRounds } from './check-stored-rounds';
 import { type Examination, examine, type Trusted } from './examination';
 import { createFindings, type Findings } from './findings';
 import { EVERYTHING, readBatch } from './read-rows';
@@ -34,6 +36,7 @@ async function verify(db: Transaction, trusted: Trusted): Promise<AuditReport> {
   const source = { publicPem: await readPublicKey(db), complete: true };
   const examination = examine(source, trusted, findings);
   const declared: Declared = new Map();
+  const rounds = checkStoredRounds(db, findings);
   let unseen = await db.ledgerEntry.count();
   for (let after: number | null = 0; after !== null; ) {
     const { rows, reached } = await readBatch(db, EVERYTHING, { after });
@@ -42,6 +45,7 @@ async function verify(db: Transaction, trusted: Trusted): Promise<AuditReport> {
       examination.row(row);
       declare(declared, row);
     }
+    await rounds.rows(rows.map(({ row }) => row));
     after = reached;
   }
   if (unseen > 0) {
@@ -51,6 +55,8 @@ async function verify(db: Transaction, trusted: Trusted): Promise<AuditReport> {
   await checkUnsigned(db, examination, findings);
   await checkReceiptRows(db, examination, findings);
   await checkDeclared(db, declared, findings);
+  await rounds.finish();
+  await checkSchedules(db, findings, Date.now());
   await checkBlobs(db, findings);
   return examination.finish();
 }

@@ -229,9 +229,12 @@ describe('an export', () => {
   it('passes as it was written', async () => {
     const report = await verify(await exported());
     expect(report).toMatchObject({ result: 'pass', counts: { receipts: 2 } });
-    expect(report.checks.filter(({ status }) => status !== 'pass')).toMatchObject([
-      { name: 'declared', status: 'not_applicable' },
-    ]);
+    expect(report.checks.filter(({ status }) => status !== 'pass')).toMatchObject(
+      ['declared', 'schedules', 'sources', 'ledgers', 'closings', 'decisions'].map((name) => ({
+        name,
+        status: 'not_applicable',
+      })),
+    );
   });
 
   it.each([

@@ -98,6 +98,11 @@ export const CheckName = z.enum([
   'goals',
   'declared',
   'key',
+  'schedules',
+  'sources',
+  'ledgers',
+  'closings',
+  'decisions',
 ]);
 export type CheckName = z.infer<typeof CheckName>;
 

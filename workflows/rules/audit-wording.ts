@@ -28,6 +28,30 @@ export function sentenceOf(link: Link, data: unknown): string {
   return line?.text ?? visibleLine(besideTimeline(event) ?? plainly(link.type, data), 600);
 }
 
+const OfWatch = z
+  .object({
+    number: z.int().optional().catch(undefined),
+    object: word,
+    coverage: word,
+    conclusion: word,
+    reason: word,
+  })
+  .catch({});
+
+/** The same for a Watch's chain: `Round closed: watch "advisories", number 3, verified, clear`. */
+export function watchSentenceOf(watch: string, type: string, data: unknown): string {
+  const { number, object, coverage, conclusion, reason } = OfWatch.parse(data);
+  const details = [
+    object,
+    number && `number ${number}`,
+    coverage,
+    conclusion,
+    reason && `"${reason}"`,
+  ];
+  const act = plainly(type, { name: `watch "${watch}"` });
+  return visibleLine([act, ...details].filter(Boolean).join(', '), 600);
+}
+
 /** Events that a timeline leaves out, and whose type alone would say too little or too much. */
 function besideTimeline(event: GoalEvent | undefined): string | null {
   switch (event?.type) {
