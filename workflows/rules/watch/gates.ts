@@ -39,7 +39,7 @@ export function rule(moment: Moment, item: Case): Ruling {
   const isFresh = ['level_reached', 'level_rose'].includes(ruling.reason) && !state.owed;
   const surcharge = isFresh ? surchargeOf(moment.watch, moment.spent) : 0;
   const afforded = levelOf(moment.ladder, facts, surcharge);
-  if (afforded === level) return { ...ruling, surcharge };
+  if (rankOf(afforded) === level.rank) return { ...ruling, surcharge };
   const lower = afforded && pass(moment, item, state, afforded);
   if (lower && isActedOn(lower.reason)) return { ...lower, surcharge };
   return { ...ruling, reason: 'not_worth_attention', level: afforded, surcharge };
