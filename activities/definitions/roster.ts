@@ -6,8 +6,9 @@ import { takesPart } from '@countersign/workflows/rules/duty';
 import { listed } from '@countersign/workflows/rules/wording';
 import { requireArena } from './arena-roster';
 import { readDefinitions } from './read-definitions';
+import { requireTeam } from './team-roster';
 
-/** The first choice or the arena's agents, the fallbacks, and last the reviewer, as defined now. */
+/** The first choice or the arena's agents, the fallbacks, a `team`, and last the reviewer, as defined now. */
 export async function chooseRoster(
   db: Transaction,
   submission: Submission,
@@ -33,7 +34,12 @@ export async function chooseRoster(
   if (arena) requireArena(submission, arena, first);
   const spares = fallback.map((name) => able(named(agents, name), 'execute'));
   // One of an arena's agents may be a fallback too, and still has only one seat.
-  const team = arena ? [...new Set([...first, ...spares])] : [...first, ...spares];
+  const writers = arena ? [...new Set([...first, ...spares])] : [...first, ...spares];
+  requireTeam(submission);
+  const members = (submission.team ?? [])
+    .flatMap((member) => [member.agent, ...member.fallback])
+    .map((name) => able(named(agents, name), 'execute'));
+  const team = [...writers, ...new Set(members.filter((entry) => !writers.includes(entry)))];
   return reviewer ? [...team, reviewerOf(agents, team, reviewer)] : team;
 }
 

@@ -1,7 +1,7 @@
 import type { Database } from '@countersign/prisma/client';
 import { durationMs } from '@countersign/workflows/protocol/duration';
 import type { Goal } from '@countersign/workflows/protocol/goal';
-import { contractFor } from '@countersign/workflows/rules/contract';
+import { contractFor, writersOf } from '@countersign/workflows/rules/contract';
 import type { Terms } from '@countersign/workflows/rules/delivery';
 import { eventsOf, submittedIn } from '@countersign/workflows/rules/story';
 import { budgetOf } from '../budgets/spend';
@@ -55,10 +55,16 @@ export async function freeze(dependencies: Dependencies, goalId: string): Promis
   return termsOf(db, goal);
 }
 
-async function termsOf(db: Database, { id, roster, reviewer, submission }: Goal): Promise<Terms> {
-  const { arena } = submission;
+async function termsOf(db: Database, goal: Goal): Promise<Terms> {
+  const { id, reviewer, submission } = goal;
+  const { arena, team } = submission;
   return {
-    agents: roster.map(({ agent }) => agent.name).filter((name) => name !== reviewer),
+    agents: writersOf(goal),
+    members: team?.map(({ role, agent, fallback, dependsOn }) => ({
+      role,
+      agents: [agent, ...fallback],
+      dependsOn,
+    })),
     arena: arena ? { waitMs: durationMs(arena.wait), trial: arena.trial } : null,
     reviewer,
     repairs: submission.repairs,

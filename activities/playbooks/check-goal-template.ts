@@ -3,6 +3,7 @@ import type { Submission } from '@countersign/workflows/protocol/goal';
 import type { InputType, Playbook } from '@countersign/workflows/protocol/playbook';
 import type { InputView } from '@countersign/workflows/protocol/playbook-views';
 import { variableOf } from '@countersign/workflows/rules/playbook';
+import { checkTeam } from '../definitions/team-roster';
 import { type Complaint, type FieldPath, fieldName } from '../documents/problem';
 import { createCompiler, type Expression, summaryOf } from '../expressions/expression';
 import { compilePattern } from '../expressions/pattern';
@@ -40,7 +41,8 @@ export function checkGoalTemplate(playbook: Playbook): Complaint[] {
     return text;
   });
   const parsed = parseGoal(playbook, playbook.goal);
-  if (!Array.isArray(parsed)) return [...complaints, ...checkPatterns(parsed)];
+  if (!Array.isArray(parsed))
+    return [...complaints, ...checkPatterns(parsed), ...checkTeam(parsed)];
   // What a template will give is checked at each start.
   const fixed = parsed.filter(({ field }) => field[0] !== 'attach' && !open.has(fieldName(field)));
   return [...complaints, ...fixed];

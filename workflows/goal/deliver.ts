@@ -42,7 +42,7 @@ async function write(run: Run, delivery: Delivery): Promise<Report> {
   const agent = writerOf(delivery);
   const artifact = work?.artifact ?? null;
   // An agent that had another role must not be held to that one's budget.
-  if (terms.arena) await assignRole({ goalId: run.goalId, agent, role: WRITER });
+  if (terms.arena || terms.members) await assignRole({ goalId: run.goalId, agent, role: WRITER });
   const turn = (): Promise<Report> =>
     takeTurn(run, { number: turns + 1, agent, duty: { kind: 'write' }, artifact });
   return terms.mayCommit ? withCommits(run, turn) : turn();

@@ -31,6 +31,14 @@ export type Workspace = z.infer<typeof Workspace>;
 
 export const Risk = z.enum(['low', 'medium', 'high']);
 
+const Share = z.strictObject({
+  usd: z.number().nonnegative().max(1_000_000).optional(),
+  time: Duration.optional(),
+  tokens: z.int().positive().optional(),
+  turns: z.int().positive().optional(),
+  calls: z.int().positive().optional(),
+});
+
 /** A Goal as people write it. */
 export const GoalFile = z.strictObject({
   kind: z.literal('goal'),
@@ -78,16 +86,9 @@ export const GoalFile = z.strictObject({
       tokens: z.int().positive().optional(),
       turns: z.int().positive().optional(),
       calls: z.int().positive().optional().describe('Capability calls'),
-      perAgent: z
-        .strictObject({
-          usd: z.number().nonnegative().max(1_000_000).optional(),
-          time: Duration.optional(),
-          tokens: z.int().positive().optional(),
-          turns: z.int().positive().optional(),
-          calls: z.int().positive().optional(),
-        })
-        .optional()
-        .describe('What each agent may spend of it, after which the next fallback takes over'),
+      perAgent: Share.optional().describe(
+        'What each agent may spend of it, after which the next fallback takes over',
+      ),
     })
     .prefault({}),
   deadline: Duration.optional(),
@@ -115,10 +116,21 @@ export type Attachment = z.infer<typeof Attachment>;
 export const Dirty = z.object({ commit: GitId, patch: Digest, paths: z.array(Text).optional() });
 export type Dirty = z.infer<typeof Dirty>;
 
+/** One who works before the writer, as a saved Contract has it. */
+const TeamMember = z.strictObject({
+  role: Text.trim().min(1).max(200),
+  agent: Name,
+  scope: Text.default('').describe('Its part of the work'),
+  dependsOn: z.array(Text).default([]).describe('Earlier roles, whose Handoffs it waits for'),
+  fallback: z.array(Name).max(20).default([]),
+  budget: Share.optional(),
+});
+
 /** A Goal as the service takes it: paths are absolute, and files are uploaded. */
 export const Submission = GoalFile.extend({
   attach: z.array(Attachment).max(100).default([]),
   dirty: Dirty.optional(),
+  team: z.array(TeamMember).max(12).optional(),
 });
 export type Submission = z.infer<typeof Submission>;
 

@@ -126,5 +126,7 @@ export const PlaybookDraft = z.object({
   definition: Playbook,
   /** What of the Goal it leaves out, or changes. */
   notes: z.array(z.string()),
+  /** Whether a Playbook has this name already. */
+  replaces: z.boolean(),
 });
 export type PlaybookDraft = z.infer<typeof PlaybookDraft>;

@@ -47,23 +47,41 @@ export function artifactTypeOf(goal: Goal): 'patch' | 'file' {
   return goal.base.repository === null ? 'file' : 'patch';
 }
 
-/** A Goal for one agent needs no bidding: its Contract follows from the Goal itself. */
+/** The writer or the arena's agents, then those who take over. */
+export function writersOf({ roster, reviewer, submission }: Goal): string[] {
+  const { team, agent, fallback } = submission;
+  if (agent && team?.length) return [agent, ...fallback];
+  return roster.map((entry) => entry.agent.name).filter((name) => name !== reviewer);
+}
+
+/** A Goal with no arena needs no bidding: its Contract follows from the Goal itself. */
 export function contractFor(goal: Goal, digest: Digest): Contract {
   const { submission } = goal;
-  const [writer = '', ...takeover] = goal.roster
-    .map((entry) => entry.agent.name)
-    .filter((name) => name !== goal.reviewer);
+  const [writer = '', ...takeover] = writersOf(goal);
+  const inputs = submission.attach.map((attachment) => attachment.digest);
+  const team = (submission.team ?? []).map(
+    ({ fallback, budget, ...part }): Member => ({
+      ...part,
+      takeover: fallback,
+      inputs,
+      artifacts: ['report'],
+      evidence: [],
+      grant: { ...grantOf(goal), write: [] },
+      budget: memberBudget(goal, budget),
+    }),
+  );
   return {
     version: 1,
     goal: digest,
     members: [
+      ...team,
       {
         agent: writer,
         role: WRITER,
         scope: '',
-        dependsOn: [],
+        dependsOn: team.map(({ role }) => role),
         takeover,
-        inputs: submission.attach.map((attachment) => attachment.digest),
+        inputs,
         artifacts: [artifactTypeOf(goal)],
         evidence: submission.done.checks.map(checkName),
         grant: grantOf(goal),
@@ -79,8 +97,8 @@ export function contractFor(goal: Goal, digest: Digest): Contract {
   };
 }
 
-function memberBudget({ budget, submission }: Goal): Budget {
-  const share = limitsOf(submission.budget.perAgent ?? {});
+function memberBudget({ budget, submission }: Goal, own = submission.budget.perAgent): Budget {
+  const share = limitsOf(own ?? {});
   return {
     microUsd: share.microUsd ?? budget.microUsd,
     tokens: share.tokens ?? budget.tokens,

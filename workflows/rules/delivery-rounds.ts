@@ -1,5 +1,6 @@
 import type { Ending } from '../protocol/goal';
 import type { Delivery, Next, Work } from './delivery';
+import { teamOf } from './team';
 
 // What becomes of the writer's work: verification, review, repair, and the next agent.
 
@@ -23,8 +24,13 @@ export function judge(delivery: Delivery): Delivery {
 }
 
 export function afterVerification(delivery: Delivery, failure: string | null): Delivery {
-  const { work } = delivery;
-  if (!work) return { ...delivery, baseFailure: failure, next: { step: 'turn' } };
+  const { work, terms, turns } = delivery;
+  if (!work) {
+    const next: Next = terms.members?.length
+      ? { step: 'team', team: teamOf(terms.members, turns) }
+      : { step: 'turn' };
+    return { ...delivery, baseFailure: failure, next };
+  }
   if (!failure) return afterPass(delivery, work);
   return repair({ ...delivery, lastFailure: { tree: work.tree, summary: failure } }, `${failure}.`);
 }

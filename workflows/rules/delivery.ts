@@ -1,3 +1,4 @@
+import type { Selection } from '../arena/selection';
 import type { Shortfall } from '../protocol/budget';
 import type { Ending } from '../protocol/goal';
 import type { Digest } from '../protocol/primitives';
@@ -9,6 +10,8 @@ import type { Team } from './team';
 export interface Terms {
   /** The writer, then those who take over. */
   agents: string[];
+  /** A team that the Goal names itself. It works once the base has been verified. */
+  members?: Selection['members'];
   repairs: number;
   /** Whether a rule speaks about the submission, so that it goes to a `submit` gate first. */
   submitGate?: boolean;

@@ -17,6 +17,7 @@ import {
   section,
   table,
 } from './layout';
+import { originFacts } from './origin';
 import { describeTrial } from './proposal';
 import { describeReview, renderDissent } from './review';
 
@@ -50,6 +51,7 @@ export function renderVerified(
         Outcome: paintOutcome(receipt.outcome, colors),
         Reason: visibleLine(receipt.reason),
         Closed: receipt.closedAt,
+        ...originFacts(receipt.goal.origin),
         Changes: receipt.artifact && describeFiles(receipt.artifact.files),
         Team: describeTeam(receipt),
         Review: receipt.reviews.map((review) => describeReview(review, colors)).join('; '),

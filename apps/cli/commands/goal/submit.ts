@@ -3,15 +3,12 @@ import type { Command } from 'commander';
 import { connect } from '../../api/client';
 import { nonEmpty } from '../../arguments';
 import { onlyGoal, readDocuments } from '../../files/read-documents';
-import { isClosed, waitForGoal } from '../../follow/wait-for-goal';
-import { exitCodes, note, print, wantsJson } from '../../output';
+import { note, print } from '../../output';
 import { colorsFor } from '../../render/colors';
 import { renderStanding } from '../../render/goal';
+import { awaitPreflight } from '../../submit/await-preflight';
 import { prepareGoal } from '../../submit/prepare-goal';
 import { sendGoal } from '../../submit/send-goal';
-
-/** Long enough for the preflight. With no worker, the Goal is stored and starts when one comes. */
-const freezeWaitMs = 8000;
 
 export function register(parent: Command): void {
   parent
@@ -29,19 +26,7 @@ export function register(parent: Command): void {
         );
       }
       const submitted = await sendGoal(await connect(), prepared, options.key);
-      const goal = await waitForGoal(submitted, {
-        // A refusal is at the `receipt` stage for a moment before it is closed.
-        until: (now) => now.base !== null || isClosed(now),
-        timeoutMs: freezeWaitMs,
-      });
-      if (goal.base === null && !isClosed(goal)) {
-        note(
-          'Note: the Goal is stored, and its preflight is still to come. If that lasts: countersign status',
-        );
-      } else if (goal.base === null) {
-        process.exitCode = exitCodes.failed;
-        if (wantsJson(command)) note(`Refused: ${visibleLine(goal.reason ?? '', 2000)}`);
-      }
+      const goal = await awaitPreflight(command, submitted);
       print(
         command,
         goal,
