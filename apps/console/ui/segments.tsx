@@ -17,7 +17,7 @@ export function Segments<Id extends string>({
   return (
     <fieldset
       aria-label={label}
-      className="inline-flex shrink-0 rounded-lg bg-sunken p-0.5 ring-1 ring-line ring-inset"
+      className="inline-flex min-w-0 max-w-full shrink-0 flex-wrap rounded-lg bg-sunken p-0.5 ring-1 ring-line ring-inset"
     >
       {options.map((option) => (
         <button

@@ -13,7 +13,7 @@ const verdicts: Record<AuditReport['result'], State> = {
 const statuses: Record<AuditReport['checks'][number]['status'], State> = {
   pass: { tone: 'good', label: 'Pass' },
   fail: { tone: 'bad', label: 'Fail' },
-  not_applicable: { tone: 'plain', label: 'N/A' },
+  not_applicable: { tone: 'plain', label: 'Not applicable' },
 };
 
 function Points({ title, points }: { title?: string; points: string[] }): ReactNode {
@@ -32,15 +32,20 @@ function Points({ title, points }: { title?: string; points: string[] }): ReactN
 
 export function Report({ report }: { report: AuditReport }): ReactNode {
   const { tone, label } = verdicts[report.result];
-  const { counts, checkpoint } = report;
+  const { counts, checkpoint, checks } = report;
+  const applied = checks.filter(({ status }) => status !== 'not_applicable');
+  const skipped = checks.filter(({ status }) => status === 'not_applicable');
+  const passed = applied.filter(({ status }) => status === 'pass');
   return (
     <section aria-label="Verification" className="panel space-y-3 p-3 text-sm sm:p-4">
       <Notice tone={tone} role="status">
         <strong className="font-medium">{label}</strong> Read {plural(counts.rows, 'row')} in{' '}
-        {plural(counts.chains, 'chain')}, and {plural(counts.receipts, 'Receipt')}.
+        {plural(counts.chains, 'chain')}, and {plural(counts.receipts, 'Receipt')}. {passed.length}{' '}
+        of {plural(applied.length, 'check')} passed
+        {skipped.length > 0 && `, and ${skipped.length} more did not apply`}.
       </Notice>
       <ul className="space-y-1.5">
-        {report.checks.map(({ name, title, status, problems, problemCount }) => (
+        {applied.map(({ name, title, status, problems, problemCount }) => (
           <li key={name} className="flex items-baseline gap-2">
             <span className="w-16 shrink-0 self-start">
               <Badge {...statuses[status]} />
@@ -53,6 +58,10 @@ export function Report({ report }: { report: AuditReport }): ReactNode {
           </li>
         ))}
       </ul>
+      <Points
+        title="Not applicable, and so not passed"
+        points={skipped.map(({ title }) => title)}
+      />
       {checkpoint && (
         <p className="wrap-anywhere">
           Latest checkpoint: <code className="text-[0.92em]">{checkpoint.digest}</code>

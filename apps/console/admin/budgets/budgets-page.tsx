@@ -16,7 +16,7 @@ import { Queue } from './queue';
 
 const template = `kind: budget
 name: new-budget
-scope: organization # or project:NAME, agent:NAME
+scope: organization # or project:NAME, agent:NAME, playbook:NAME, watch:NAME
 period: month # or day
 usd: 500 # and any of tokens, time, turns, calls
 `;

@@ -13,7 +13,11 @@ const kinds = [
   { id: 'organization', label: 'Everything' },
   { id: 'project', label: 'A project' },
   { id: 'agent', label: 'An agent' },
+  { id: 'playbook', label: 'A Playbook' },
+  { id: 'watch', label: 'A Watch' },
 ] as const;
+
+const nouns = { project: 'project', agent: 'agent', playbook: 'Playbook', watch: 'Watch' };
 
 export function PauseSwitch(): ReactNode {
   const api = useApi();
@@ -85,10 +89,10 @@ function PauseForm({ onSuccess }: { onSuccess(): Promise<void> }): ReactNode {
             />
           </label>
         )}
-        {kind === 'agent' && (
-          <label className={label}>
-            Agent
-            <input name="agent" required className="field text-ink" />
+        {kind !== 'organization' && kind !== 'project' && (
+          <label key={kind} className={label}>
+            <span className="capitalize">{nouns[kind]}</span>
+            <input name={kind} required className="field text-ink" />
           </label>
         )}
         <label className={label}>
@@ -96,7 +100,7 @@ function PauseForm({ onSuccess }: { onSuccess(): Promise<void> }): ReactNode {
           <input name="reason" maxLength={500} className="field text-ink" />
         </label>
         <Button type="submit" variant="danger" size="large" disabled={pause.isPending}>
-          <Pause /> Pause {kind === 'organization' ? 'everything' : `the ${kind}`}
+          <Pause /> Pause {kind === 'organization' ? 'everything' : `the ${nouns[kind]}`}
         </Button>
       </div>
       {pause.error && (

@@ -49,6 +49,29 @@ mcp:
   token: { env: TRACKER_TOKEN }
 readOnly: []
 `,
+  playbook: `name: fix-issue
+inputs: { number: integer, text: string }
+overlap: queue
+goal:
+  title: Fix issue \${{ inputs.number }}
+  brief: \${{ inputs.text }}
+  workspace: { git: https://github.com/example/shop.git }
+  done:
+    checks: [{ run: npm test }]
+`,
+  watch: `name: advisories
+every: 15m
+sources:
+  - name: vendor
+    http: { url: https://vendor.example.com/advisories, items: body.items }
+    record: { object: row.id, time: row.published }
+score:
+  severity: { weight: 1, value: record.data.cvss / 10.0 }
+levels: { notice: 0.5, urgent: 0.9 }
+# A level with no entry here is only recorded.
+# act:
+#   urgent: { notify: ops }
+`,
 };
 
 /** What the editor holds for a new definition. */
