@@ -66,7 +66,9 @@ function Grounds({ gate }: { gate: GateView }): ReactNode {
   if (!goal) {
     return (
       <>
-        {request.kind === 'change' && <DefinitionDiff changes={request.changes} />}
+        {request.kind === 'change' && request.suggestion?.remedy.kind !== 'tool' && (
+          <DefinitionDiff changes={request.changes} />
+        )}
         {since}
       </>
     );

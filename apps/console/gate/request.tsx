@@ -11,10 +11,12 @@ import type { ReactNode } from 'react';
 import { LineCounts } from '../diff/line-counts';
 import { Ruling } from '../evidence/ruling';
 import { ListFact } from '../goal/scope-facts';
+import { OriginWords } from '../pipeline/started-by';
 import { AgentWord } from '../ui/agent-word';
 import { Fact, Facts } from '../ui/facts';
 import { Time, TimeLeft } from '../ui/time';
 import { Untrusted } from '../ui/untrusted';
+import { Remedy } from '../watch/remedy';
 import { CheckTable } from './checks';
 import { Doubt } from './doubt';
 import { SecondOpinions } from './second-opinions';
@@ -115,6 +117,11 @@ function Figures({ gate }: { gate: GateView }): ReactNode {
       {gate.starts && (
         <ListFact label="Runs" items={gate.starts.commands} none="No setup and no checks" />
       )}
+      {gate.origin && (
+        <Fact label="Playbook">
+          <OriginWords origin={gate.origin} project={gate.project} />
+        </Fact>
+      )}
       <Cost spent={spent} budget={budget} />
       <Fact label="Rule">
         {gate.asks.map(({ policy, rule, ruleVersion, quorum }) => (
@@ -180,6 +187,11 @@ export function Request({ gate }: { gate: GateView }): ReactNode {
       {gate.request.kind === 'adopt' && gate.request.checks.length > 0 && (
         <div className="px-3 py-2 sm:px-4 sm:py-2.5">
           <CheckTable checks={gate.request.checks} />
+        </div>
+      )}
+      {gate.request.kind === 'change' && gate.request.suggestion && (
+        <div className="px-3 py-2.5 sm:px-4 sm:py-3">
+          <Remedy {...gate.request.suggestion} />
         </div>
       )}
       <Figures gate={gate} />

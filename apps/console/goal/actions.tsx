@@ -2,11 +2,11 @@ import { MICRO_USD_PER_USD } from '@countersign/workflows/protocol/budget';
 import type { GoalView } from '@countersign/workflows/protocol/views';
 import { formatUsd } from '@countersign/workflows/rules/wording';
 import { useMutation, useQueryClient } from '@tanstack/react-query';
-import { Ban, RotateCw, Undo2 } from 'lucide-react';
+import { Ban, Repeat, RotateCw, Undo2 } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useApi } from '../client/api';
-import { Button } from '../ui/button';
+import { Button, ButtonLink } from '../ui/button';
 import { Confirm } from '../ui/confirm';
 
 export function Actions({ goal }: { goal: GoalView }): ReactNode {
@@ -22,7 +22,7 @@ export function Actions({ goal }: { goal: GoalView }): ReactNode {
     api.goal.runAgain.mutationOptions({ onSuccess: (next) => router.push(`/goals/${next.id}`) }),
   );
   return (
-    <div className="flex shrink-0 gap-2 empty:hidden">
+    <div className="flex flex-wrap gap-2 empty:hidden">
       {goal.canCancel && !goal.cancelRequested && (
         <Confirm
           trigger={
@@ -73,6 +73,12 @@ export function Actions({ goal }: { goal: GoalView }): ReactNode {
           This starts a new Goal from the same request, with a fresh budget of{' '}
           {formatUsd(Math.round(goal.submission.budget.usd * MICRO_USD_PER_USD))}.
         </Confirm>
+      )}
+      {goal.outcome && !goal.origin && (
+        <ButtonLink href={`/goals/${id}/playbook`} prefetch={false}>
+          <Repeat />
+          Save as a Playbook
+        </ButtonLink>
       )}
     </div>
   );

@@ -8,6 +8,7 @@ import { useApi } from '../client/api';
 import { Diff } from '../diff/diff';
 import { EffectList } from '../evidence/effect-list';
 import { EvidenceList } from '../evidence/evidence-list';
+import { OriginWords } from '../pipeline/started-by';
 import { ContractTerms } from '../team/contract-terms';
 import { ReviewList } from '../team/review-list';
 import { Heading, Page, Section } from '../ui/page';
@@ -42,7 +43,16 @@ export function GoalPage({ id }: { id: string }): ReactNode {
           <p className="flex flex-wrap items-center gap-x-2.5 text-muted text-sm">
             <Badge {...goalState(goal)} />
             <span>
-              <Untrusted>{goal.requester.name}</Untrusted> asked <Ago at={goal.submittedAt} />
+              {goal.origin ? (
+                <>
+                  The Playbook <OriginWords origin={goal.origin} project={goal.project} /> ·
+                </>
+              ) : (
+                <>
+                  <Untrusted>{goal.requester.name}</Untrusted> asked
+                </>
+              )}{' '}
+              <Ago at={goal.submittedAt} />
             </span>
           </p>
           <Heading className="line-clamp-3">

@@ -1,6 +1,7 @@
 import type { GoalView } from '@countersign/workflows/protocol/views';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { Values } from '../pipeline/values';
 import { Fact, Facts } from '../ui/facts';
 import { Section } from '../ui/page';
 import { gateKindLabels, gateStates } from '../ui/states';
@@ -39,6 +40,11 @@ export function Particulars({ goal }: { goal: GoalView }): ReactNode {
           ))}
         </ol>
       </Section>
+      {goal.origin && Object.keys(goal.origin.inputs).length > 0 && (
+        <Section title="Inputs">
+          <Values of={goal.origin.inputs} />
+        </Section>
+      )}
       {gates.length > 0 && (
         <Section title="Gates">
           <ul className="space-y-1.5 text-sm">

@@ -2,20 +2,12 @@
 
 import type { Person } from '@countersign/workflows/protocol/primitives';
 import { WifiOff } from 'lucide-react';
-import Link from 'next/link';
-import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useLive } from '../client/use-live';
 import { AccountMenu } from './account-menu';
 import { Logo } from './logo';
+import { MainNav } from './main-nav';
 import { PauseBanner } from './pause-banner';
-
-const places = [
-  { href: '/', label: 'Inbox', holds: /^\/(?:$|gates\/)/ },
-  { href: '/goals', label: 'Goals', holds: /^\/goals/ },
-  { href: '/catalog', label: 'Catalog', holds: /^\/catalog/ },
-];
-const adminPlace = { href: '/admin', label: 'Admin', holds: /^\/admin/ };
 
 interface ShellProps {
   person: Person;
@@ -24,7 +16,6 @@ interface ShellProps {
 }
 
 export function Shell({ person, isAdmin, children }: ShellProps): ReactNode {
-  const path = usePathname();
   const { connected } = useLive();
   return (
     <>
@@ -35,23 +26,12 @@ export function Shell({ person, isAdmin, children }: ShellProps): ReactNode {
         Skip to the content
       </a>
       <header className="border-b bg-panel print:hidden">
-        <div className="mx-auto flex h-11 max-w-6xl items-center gap-3 px-4 sm:h-12 sm:gap-6 sm:px-6">
+        <div className="mx-auto flex h-11 max-w-6xl items-center gap-2 px-4 sm:h-12 sm:gap-6 sm:px-6">
           <span className="flex items-center gap-2 font-semibold tracking-tight">
             <Logo className="size-5" />
             <span className="max-sm:sr-only">Countersign</span>
           </span>
-          <nav aria-label="Main" className="flex grow gap-1">
-            {[...places, ...(isAdmin ? [adminPlace] : [])].map(({ href, label, holds }) => (
-              <Link
-                key={href}
-                href={href}
-                aria-current={holds.test(path)}
-                className="rounded-md px-2.5 py-1 font-medium text-muted text-sm hover:text-ink aria-[current=true]:bg-sunken aria-[current=true]:text-ink"
-              >
-                {label}
-              </Link>
-            ))}
-          </nav>
+          <MainNav isAdmin={isAdmin} />
           <AccountMenu person={person} />
         </div>
       </header>

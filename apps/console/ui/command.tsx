@@ -2,8 +2,13 @@ import { Check, Copy } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { Button } from './button';
 
-/** A command to type at a terminal. */
-export function Command({ children }: { children: string }): ReactNode {
+interface Props {
+  what?: string;
+  children: string;
+}
+
+/** A command to type at a terminal, or other text to copy. */
+export function Command({ what = 'the command', children }: Props): ReactNode {
   const [copied, setCopied] = useState(false);
   const code = useRef<HTMLElement>(null);
 
@@ -25,7 +30,7 @@ export function Command({ children }: { children: string }): ReactNode {
       <Button
         variant="quiet"
         size="small"
-        aria-label={copied ? 'Copied' : 'Copy the command'}
+        aria-label={copied ? 'Copied' : `Copy ${what}`}
         onClick={copy}
         onBlur={() => setCopied(false)}
       >

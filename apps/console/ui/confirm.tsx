@@ -11,11 +11,21 @@ interface Props {
   label: string;
   variant: 'primary' | 'danger';
   act(): Promise<unknown>;
+  /** What it asks for besides a yes. */
+  fields?: ReactNode;
   children: ReactNode;
 }
 
 /** Asks before it acts, and stays open to show a failure. */
-export function Confirm({ trigger, title, label, variant, act, children }: Props): ReactNode {
+export function Confirm({
+  trigger,
+  title,
+  label,
+  variant,
+  act,
+  fields,
+  children,
+}: Props): ReactNode {
   const [state, setState] = useState<{ open: boolean; busy?: boolean; error?: unknown }>({
     open: false,
   });
@@ -45,6 +55,7 @@ export function Confirm({ trigger, title, label, variant, act, children }: Props
             {title}
           </AlertDialog.Title>
           <AlertDialog.Description className="text-muted">{children}</AlertDialog.Description>
+          {fields}
           {state.error !== undefined && (
             <Notice tone="bad" role="alert">
               {explain(state.error)}

@@ -10,7 +10,7 @@ import { Segments } from './segments';
 
 const TYPING_PAUSE_MS = 200;
 
-function SearchField({
+export function SearchField({
   label,
   value,
   onChange,
@@ -110,21 +110,31 @@ interface FooterProps {
 }
 
 export function ListFooter({ list, fetched, hints = [] }: FooterProps): ReactNode {
-  const more = fetched > PAGE_SIZE;
   return (
     <div className="mt-3 flex items-center text-muted">
       <KeyHints hints={[...commonHints, ...hints]} />
-      {(list.page > 1 || more) && (
-        <nav aria-label="Pages" className="ml-auto flex items-center gap-2 text-sm">
-          <span className="mr-1">Page {list.page}</span>
-          <Button disabled={list.page === 1} onClick={() => list.update({ page: list.page - 1 })}>
-            Previous
-          </Button>
-          <Button disabled={!more} onClick={() => list.update({ page: list.page + 1 })}>
-            Next
-          </Button>
-        </nav>
-      )}
+      <Pager list={list} more={fetched > PAGE_SIZE} />
     </div>
+  );
+}
+
+interface PagerProps {
+  list: { page: number; update(change: { page: number }): void };
+  more: boolean;
+  label?: string;
+}
+
+export function Pager({ list, more, label = 'Pages' }: PagerProps): ReactNode {
+  if (list.page === 1 && !more) return null;
+  return (
+    <nav aria-label={label} className="ml-auto flex w-fit items-center gap-2 text-muted text-sm">
+      <span className="mr-1">Page {list.page}</span>
+      <Button disabled={list.page === 1} onClick={() => list.update({ page: list.page - 1 })}>
+        Previous
+      </Button>
+      <Button disabled={!more} onClick={() => list.update({ page: list.page + 1 })}>
+        Next
+      </Button>
+    </nav>
   );
 }

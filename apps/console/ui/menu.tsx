@@ -34,7 +34,7 @@ export function MenuLabel({ children }: { children: ReactNode }): ReactNode {
 }
 
 export function MenuItem(
-  props: Pick<DropdownMenu.DropdownMenuItemProps, 'onSelect' | 'children'>,
+  props: Pick<DropdownMenu.DropdownMenuItemProps, 'onSelect' | 'children' | 'asChild'>,
 ): ReactNode {
   return (
     <DropdownMenu.Item

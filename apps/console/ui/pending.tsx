@@ -38,7 +38,12 @@ export function Pending({ what, error, retry }: Props): ReactNode {
 }
 
 /** The same, for a whole page. */
-export function PendingPage({ what, error, retry }: Props): ReactNode {
+export function PendingPage({
+  what,
+  error,
+  retry,
+  among = 'Goals',
+}: Props & { among?: 'Goals' | 'Playbooks' | 'Watches' }): ReactNode {
   if (!error) {
     return (
       <Page title="Loading">
@@ -53,7 +58,7 @@ export function PendingPage({ what, error, retry }: Props): ReactNode {
       <Empty icon={missing ? SearchX : CircleAlert} title={title} heading="h1">
         <p>{explain(error)}</p>
         {missing ? (
-          <ButtonLink href="/goals">See all Goals</ButtonLink>
+          <ButtonLink href={`/${among.toLowerCase()}`}>See all {among}</ButtonLink>
         ) : (
           <Button onClick={() => retry()}>Try again</Button>
         )}

@@ -75,6 +75,15 @@ export function TimeLeft({ until }: { until: string }): ReactNode {
   );
 }
 
+export function Due({ at }: { at: string }): ReactNode {
+  const ms = Date.parse(at) - useNow(MINUTE_MS / 4);
+  return (
+    <time dateTime={at} title={formatTime(at, 'full')} className="whitespace-nowrap">
+      {ms < MINUTE_MS ? 'within a minute' : `in ${roughly(ms)}`}
+    </time>
+  );
+}
+
 export function Elapsed({ since }: { since: string }): ReactNode {
   const seconds = Math.max(0, Math.floor((useNow(1000) - Date.parse(since)) / 1000));
   return formatDuration(seconds * 1000);

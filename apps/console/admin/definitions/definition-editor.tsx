@@ -1,6 +1,7 @@
 'use client';
 
 import type { Definition, DefinitionKind } from '@countersign/workflows/protocol/definitions';
+import type { DefinitionChange } from '@countersign/workflows/protocol/views';
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { explain, useApi } from '../../client/api';
@@ -19,9 +20,10 @@ interface Props {
   actions?: ReactNode;
   /** Shown under the editor while its text is sound. */
   preview?(definitions: Definition[]): ReactNode;
+  onApplied?(changes: DefinitionChange[]): void;
 }
 
-export function DefinitionEditor({ kind, initial, actions, preview }: Props): ReactNode {
+export function DefinitionEditor({ kind, initial, actions, preview, onApplied }: Props): ReactNode {
   const queryClient = useQueryClient();
   const [text, setText] = useState(() => (typeof initial === 'string' ? initial : toYaml(initial)));
   const { reading, current, read } = useReading(text);
@@ -31,7 +33,10 @@ export function DefinitionEditor({ kind, initial, actions, preview }: Props): Re
       const { definitions, problems } = await read(text);
       return problems.length > 0 ? null : store.mutateAsync({ definitions });
     },
-    onSuccess: () => void queryClient.invalidateQueries(),
+    onSuccess: (changes) => {
+      void queryClient.invalidateQueries();
+      if (changes) onApplied?.(changes);
+    },
   });
 
   return (

@@ -1,0 +1,35 @@
+import type { Course, WatchDecision } from '@countersign/workflows/protocol/round';
+import { formatScore } from '../watch/wording';
+
+export const courseLabels: Record<Course, string> = {
+  observe: 'Observe',
+  report: 'Report',
+  advise: 'Advise',
+  escalate: 'Escalate',
+};
+
+const gateLabels: Record<string, string> = {
+  open: 'It is not closed',
+  past_baseline: 'It is new since the baseline',
+  not_acknowledged: 'Nobody has acknowledged it',
+  has_act: 'Its level has an act',
+  not_reported: 'It has not been reported at this level',
+  cooldown: 'No cooldown holds it',
+  quiet_hours: 'No quiet hours hold it',
+  attention: 'The attention budget does not hold it',
+};
+
+export function gateLabel(gate: string): string {
+  return gateLabels[gate] ?? gate;
+}
+
+/** `Escalate · urgent · score 0.93`. */
+export function verdictOf({ chosen, deferred, level, score }: WatchDecision): string {
+  const silence = deferred ? 'Deferred' : 'Silent';
+  const parts = [
+    chosen === 'observe' ? silence : courseLabels[chosen],
+    level,
+    score === null ? 'no score' : `score ${formatScore(score)}`,
+  ];
+  return parts.filter(Boolean).join(' · ');
+}
