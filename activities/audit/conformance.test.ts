@@ -1,5 +1,7 @@
 import { callerWith, signer } from '@countersign/test/harness/goal-at-gate';
-import { pushedWatch, triggerBench } from '@countersign/test/harness/triggers';
+import { pushedWatch, type TriggerBench, triggerBench } from '@countersign/test/harness/triggers';
+import type { AuditReport } from '@countersign/workflows/protocol/audit';
+import type { Closing } from '@countersign/workflows/protocol/round';
 import { RoundDecisions, RoundEvidence } from '@countersign/workflows/protocol/round-ledgers';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { getObject, putObject } from '../ledger/blobs';
@@ -12,6 +14,7 @@ import { decideRound } from '../watches/rounds/decide-round';
 import { openRound } from '../watches/rounds/open-round';
 import { pushRows } from '../watches/rounds/push-rows';
 import { readClosing, readDecisions } from '../watches/rounds/read-ledgers';
+import type { RoundRow } from '../watches/rounds/round-state';
 import { signCheckpoint } from './checkpoint';
 import { exportTrail } from './export-trail';
 import { listTrail } from './list-trail';
@@ -22,10 +25,10 @@ const key = signer.publicPem;
 const names = ['schedules', 'sources', 'ledgers', 'closings', 'decisions'];
 const id = 'default/watch/rooms';
 const longAgo = new Date('2020-01-01');
-let bench;
-let bare;
-let round;
-let closing;
+let bench: TriggerBench;
+let bare: AuditReport;
+let round: RoundRow;
+let closing: Closing;
 
 beforeAll(async () => {
   bench = await triggerBench();

@@ -6,6 +6,8 @@ import { freshDatabase } from './database';
 import { callerWith } from './goal-at-gate';
 import { HOOK_SECRET } from './hooks';
 
+export type TriggerBench = Awaited<ReturnType<typeof triggerBench>>;
+
 /** A database with an owner and no worker, and what a worker's chores need. */
 export async function triggerBench() {
   const { db, drop } = await freshDatabase();
@@ -20,6 +22,7 @@ export async function triggerBench() {
         await changeTo(tx, Definition.parse(definition)),
       ]);
     });
+  await apply({ kind: 'agent', name: 'idle', adapter: 'command', command: ['true'] });
   const runsOf = (playbook: string) =>
     db.playbookRun.findMany({ where: { playbook }, orderBy: { sequence: 'asc' } });
   return { db, drop, owner, tools, logged, apply, runsOf };
