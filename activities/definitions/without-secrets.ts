@@ -16,7 +16,8 @@ export function watchWithoutSecrets(watch: Watch): Watch {
   return { ...watch, sources: watch.sources.map(sourceWithoutSecrets) };
 }
 
-function sourceWithoutSecrets({ http, feed, command, env, push, ...rest }: Source): Source {
+function sourceWithoutSecrets(source: Source): Source {
+  const { http, feed, command, env, push, network, mounts, ...rest } = source;
   if (http) return { ...rest, http: { url: originOf(http.url), headers: {} } };
   if (feed) return { ...rest, feed: originOf(typeof feed === 'string' ? feed : feed.url) };
   if (typeof command === 'string') return { ...rest, command: command.split(/\s/, 1) };

@@ -7,6 +7,11 @@ import { issueCredential } from '@countersign/activities/people/credentials';
 import { hashPassword } from '@countersign/activities/people/password-hash';
 import { createToken } from '@countersign/activities/people/tokens';
 import { newId } from '@countersign/activities/service/ids';
+import { pushToWatch } from '@countersign/activities/watches/push-to-watch';
+import { closeRound } from '@countersign/activities/watches/rounds/close-round';
+import { collectForRound } from '@countersign/activities/watches/rounds/collect-round';
+import { decideRound } from '@countersign/activities/watches/rounds/decide-round';
+import { openRound } from '@countersign/activities/watches/rounds/open-round';
 import { consoleInProcess, origin } from '@countersign/test/harness/console-in-process';
 import { freshDatabase } from '@countersign/test/harness/database';
 import { define, goalAtGate, signer } from '@countersign/test/harness/goal-at-gate';
@@ -89,6 +94,14 @@ await define(
 );
 const [delivery] = await testChannel(owner, { project, channel: 'ops' });
 await pause(owner, { scope: 'agent:b', project, reason: '' });
+const sources = [{ name: 'events', push: true, record: { object: 'row.id' } }];
+await define(db, { kind: 'watch', project, name: 'events', sources, levels: { any: 0 } });
+const watch = { project, name: 'events' };
+const { round } = await pushToWatch(owner, { ...watch, rows: [{ id: 'a' }, { id: 'b' }] });
+await openRound(db, round);
+await collectForRound({ db }, { roundId: round, source: 'events' }, new AbortController().signal);
+await decideRound({ db }, { roundId: round, failure: null });
+await closeRound({ db }, round);
 const password = 'a long enough password';
 const passwordHash = await hashPassword(password);
 
@@ -193,6 +206,17 @@ const routes = {
   'user.invite': ['admin', member, inPerson],
   'user.list': ['anyAdmin', {}, lists],
   'user.set': ['admin', () => member({ project, role: 'operator' })],
+  'watch.ack': ['operator', { ...watch, object: 'a' }],
+  'watch.close': ['operator', { ...watch, object: 'b' }],
+  'watch.list': ['signedIn', {}, lists],
+  'watch.mark': ['operator', { ...watch, object: 'a', mark: 'useful' }],
+  'watch.objects': ['viewer', watch],
+  'watch.progress': ['viewer', { id: round }],
+  'watch.push': ['operator', { ...watch, rows: [{ id: 'c' }] }],
+  'watch.round': ['viewer', { id: round }],
+  'watch.rounds': ['viewer', watch],
+  'watch.run': ['operator', watch],
+  'watch.show': ['viewer', watch],
 };
 
 /** Inputs that ask for more than a route's least role gives. */
@@ -211,6 +235,20 @@ const wider = [
   ['token.create', 'admin', { user: (await user('viewer')).email }, inPerson],
   ['token.create', 'adminOfAll', { user: owner.email }],
   ['user.add', 'adminOfAll', { email: 'new@elsewhere.example', role: 'admin', project: '*' }],
+  [
+    'watch.run',
+    'admin',
+    {
+      ...watch,
+      dryRun: true,
+      draft: {
+        kind: 'watch',
+        ...watch,
+        sources: [{ ...sources[0], name: 'other' }],
+        levels: { any: 0 },
+      },
+    },
+  ],
   ['user.set', 'adminOfAll', () => member({ groups: ['legal'] })],
 ];
 
