@@ -15,9 +15,11 @@ const owner = 'acme';
  * A stand-in for GitHub Enterprise Server on loopback: its REST API under /api/v3, and real bare
  * repositories over HTTP. Every repository is private.
  */
-export async function startGitHub() {
+export async function startGitHub({
+  port = 0,
+  token = `ghp_${randomBytes(18).toString('hex')}`,
+} = {}) {
   const root = await realpath(await mkdtemp(join(tmpdir(), 'countersign-github-')));
-  const token = `ghp_${randomBytes(18).toString('hex')}`;
   const repositories = new Map();
   const leftovers = [root];
   const stand = {
@@ -106,7 +108,7 @@ export async function startGitHub() {
     } else response.writeHead(401, { 'www-authenticate': 'Basic realm="GitHub"' }).end();
     seen.status = response.statusCode;
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   const origin = `http://127.0.0.1:${server.address().port}`;
 
   /** A new repository with `files` on `main`. `clone` is someone's working tree of it. */

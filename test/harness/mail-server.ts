@@ -10,7 +10,7 @@ export interface ReceivedMail extends ParsedMail {
 }
 
 /** A real SMTP server on loopback, with no TLS unless `offerTls`. With a `password`, it demands it. */
-export async function startMailServer({ password = '', offerTls = false } = {}) {
+export async function startMailServer({ password = '', offerTls = false, listenOn = 0 } = {}) {
   const mails: ReceivedMail[] = [];
   const unknown = new Set<string>();
   const faults = { hangUpAfterData: false };
@@ -37,7 +37,7 @@ export async function startMailServer({ password = '', offerTls = false } = {}) 
   });
   // A client that refuses the certificate hangs up mid-handshake.
   server.on('error', () => {});
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(listenOn, '127.0.0.1'), 'listening');
   const { port } = server.server.address() as AddressInfo;
   return {
     mails,
