@@ -48,6 +48,11 @@ function relativePaths({ value, place }: Placed<Definition>): Problem[] {
   for (const [index, word] of words.entries()) {
     if (/^(?:\.\.?|~)(?:\/|$)/.test(word)) note(word, ['mcp', 'command', index]);
   }
+  const sources = value.kind === 'watch' ? value.sources : [];
+  for (const [index, source] of sources.entries()) {
+    if (source.file) note(source.file, ['sources', index, 'file']);
+    for (const path of source.mounts ?? []) note(path, ['sources', index, 'mounts']);
+  }
   const listed = value.kind === 'settings' ? (value.repositories ?? []) : [];
   for (const [index, path] of listed.entries()) {
     if (/^[.~]/.test(path)) note(path, ['repositories', index]);

@@ -21,14 +21,20 @@ export function checkDocument(node: unknown, document: Document): Checked {
   const word = node.get('kind');
   const kind = Kind.safeParse(word).data;
   if (!kind) {
+    const misspelled = node.items.map(({ key }) => String(key)).find((key) => /^kind$/i.test(key));
+    if (misspelled && misspelled !== 'kind') {
+      return {
+        findings: [{ field: [misspelled], message: 'Field names mind letter case. Write `kind`' }],
+      };
+    }
     const message = word == null ? kindAdvice : unknownKind(String(word));
     return { findings: [{ field: ['kind'], message }] };
   }
-  const root = jsonSchemas.get(kind) ?? jsonSchemaOf(schemas[kind]);
-  jsonSchemas.set(kind, root);
+  const root = rootOf(kind);
   // Editors find a JSON file's schema by this field.
   node.delete('$schema');
   keepTextAsWritten(node, root);
+  if (kind === 'playbook') keepTextAsWritten(node.get('goal', true), rootOf('goal'));
   const expanded = expand(node, document);
   if ('excess' in expanded) return { findings: [{ message: expanded.excess, code: 'too_large' }] };
   const result = schemas[kind].safeParse(expanded.value, { error: wordIssue });
@@ -39,6 +45,12 @@ export function checkDocument(node: unknown, document: Document): Checked {
   return findings.length > 0 ? { findings } : { value: result.data };
 }
 
+function rootOf(kind: Kind): JsonSchema {
+  const root = jsonSchemas.get(kind) ?? jsonSchemaOf(schemas[kind]);
+  jsonSchemas.set(kind, root);
+  return root;
+}
+
 /** Where text is wanted, `1.10`, `0012e45` and `true` stay as they were typed. */
 function keepTextAsWritten(node: unknown, schema: JsonSchema | undefined): void {
   if (!schema || !isNode(node)) return;
@@ -47,13 +59,16 @@ function keepTextAsWritten(node: unknown, schema: JsonSchema | undefined): void 
       keepTextAsWritten(value, schemaAt(schema, [String(key)]));
   } else if (isSeq(node)) {
     for (const item of node.items) keepTextAsWritten(item, schemaAt(schema, [0]));
-  } else if (isScalar(node) && node.value !== null && takesText(schema)) {
-    node.value = node.source ?? node.value;
+  } else if (isScalar(node) && node.value !== null && takes(schema, 'string')) {
+    // A Playbook's input may be a number, where that loses nothing of what was typed.
+    const isWhole = takes(schema, typeof node.value) && String(node.value) === node.source;
+    if (!isWhole) node.value = node.source ?? node.value;
   }
 }
 
-function takesText(schema: JsonSchema): boolean {
-  return [schema.type].flat().includes('string') || (schema.anyOf ?? []).some(takesText);
+function takes(schema: JsonSchema, type: string): boolean {
+  const types: unknown[] = [schema.type].flat();
+  return types.includes(type) || (schema.anyOf ?? []).some((form) => takes(form, type));
 }
 
 const tooManyAliases =

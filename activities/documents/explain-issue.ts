@@ -13,6 +13,8 @@ const typeNames: Record<string, string> = {
   record: 'names with values',
 };
 
+const noForm = 'Give text here, or for a secret in `env`, { env: NAME } or { file: PATH }';
+
 /**
  * Plain words for the issues whose schema gives none. Only a keyword is ever quoted back, since a
  * value in the wrong place may be a secret.
@@ -35,7 +37,7 @@ export function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
     case 'invalid_key':
       return issue.issues[0]?.message;
     case 'invalid_union':
-      return 'Give text here, or for a secret in `env`, { env: NAME } or { file: PATH }';
+      return noForm;
     default:
       return undefined;
   }
@@ -74,6 +76,12 @@ function wordWrongChoice(
 
 /** A complaint for each field that an issue is about, with what the schema can add. */
 export function explainIssue(issue: z.core.$ZodIssue, root: JsonSchema): Complaint[] {
+  const meant = issue.code === 'invalid_union' ? meantForm(issue) : undefined;
+  if (meant) {
+    return meant.flatMap((inner) =>
+      explainIssue({ ...inner, path: [...issue.path, ...inner.path] }, root),
+    );
+  }
   const fields = fieldsOf(schemaAt(root, issue.path));
   if (issue.code === 'unrecognized_keys') {
     return issue.keys.map((key) => ({
@@ -86,6 +94,19 @@ export function explainIssue(issue: z.core.$ZodIssue, root: JsonSchema): Complai
     ? `${issue.message}. Its fields are ${fields.join(', ')}`
     : issue.message;
   return [{ field: issue.path, message }];
+}
+
+/** Where a field takes several forms, the issues of the one that it most nearly has. */
+function meantForm({
+  message,
+  errors,
+}: z.core.$ZodIssueInvalidUnion): z.core.$ZodIssue[] | undefined {
+  // A union's own words, such as those for a secret, say more.
+  if (message !== noForm) return undefined;
+  const isOtherType = ({ code, path }: z.core.$ZodIssue): boolean =>
+    path.length === 0 && (code === 'invalid_type' || code === 'invalid_union');
+  const near = errors.filter((issues) => !issues.some(isOtherType));
+  return near.findLast((issues) => issues.some(({ path }) => path.length > 0)) ?? near.at(-1);
 }
 
 function unknownField(key: string, path: FieldPath, root: JsonSchema): string {

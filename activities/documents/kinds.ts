@@ -52,7 +52,7 @@ export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
 
 export function schemaAt(root: JsonSchema | undefined, path: FieldPath): JsonSchema | undefined {
   return path.reduce<JsonSchema | undefined>((outer, step) => {
-    const schema = withoutNull(outer);
+    const schema = mainForm(outer);
     const named = Object.hasOwn(schema?.properties ?? {}, step);
     const inner =
       typeof step === 'number'
@@ -65,10 +65,13 @@ export function schemaAt(root: JsonSchema | undefined, path: FieldPath): JsonSch
 }
 
 export function fieldsOf(schema: JsonSchema | undefined): string[] {
-  return Object.keys(withoutNull(schema)?.properties ?? {});
+  return Object.keys(mainForm(schema)?.properties ?? {});
 }
 
-function withoutNull(schema: JsonSchema | undefined): JsonSchema | undefined {
+function mainForm(schema: JsonSchema | undefined): JsonSchema | undefined {
   const others = schema?.anyOf?.filter(({ type }) => type !== 'null');
-  return others?.length === 1 ? others[0] : schema;
+  if (others?.length === 1) return others[0];
+  // Where a field has a short form and a long one, the fields are the long one's.
+  const long = others?.filter(({ properties = {} }) => Object.keys(properties).length > 0);
+  return long?.length === 1 ? long[0] : schema;
 }

@@ -10,6 +10,7 @@ import { readAll } from './bytes';
 import { type Collection, type CollectTools, type Gathered, resolveSettings } from './collection';
 import { noRows, SourceFault } from './fault';
 import { rowsOfText, textOfBytes } from './read-rows';
+import { wordsOf } from './shell-words';
 import { boundsOf } from './window';
 
 const KEPT_ERROR_BYTES = 64 * 1024;
@@ -31,14 +32,12 @@ export async function collectCommand(
   const { values, hide } = await resolveSettings(tools.secrets, collection, source.env ?? {});
   const { from, to } = boundsOf(window);
   const command = typeof written === 'string' ? ['sh', '-c', written] : written;
-  const mounts = [
-    ...(source.mounts ?? []),
-    ...commandMounts(command),
-    ...command.filter((word) => isAbsolute(word) && isFile(word)),
-  ];
+  const words = wordsOf(written);
+  const files = words.filter((word) => isAbsolute(word) && isFile(word));
+  const mounts = [...(source.mounts ?? []), ...commandMounts(words), ...files];
   let lastRefusal = '';
   const onActivity = (line: string): void => {
-    lastRefusal = line;
+    lastRefusal = line.replace('workspace.network', 'network');
   };
   const session = source.network?.length ? { hosts: source.network, onActivity } : null;
   const ended = await withScratch(tools, async (folder) => {

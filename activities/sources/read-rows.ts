@@ -43,6 +43,9 @@ export async function rowsOfText(source: Source, text: string, ruleNames: string
       'It is HTML or XML. Give CSV, TSV, JSON or JSON Lines, or use `feed` for RSS and Atom.';
     throw new SourceFault('unreadable', words);
   }
+  if (/^\s*(?:(?:\/\/|#).*\n\s*){1,30}(?:\{\s*"|\[\s*\{)/.test(text.slice(0, 5000))) {
+    throw new SourceFault('unreadable', 'JSON has no comments. Remove those at its start.');
+  }
   if (/^\s*```/.test(text)) {
     throw new SourceFault(
       'unreadable',

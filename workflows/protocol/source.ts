@@ -14,6 +14,9 @@ const request = {
   headers: z.record(Text.min(1), z.union([Word, SecretReference])).default({}),
 };
 
+// Piped, so that a mistake in a signature is told as that, and not as a field that `{}` lacks.
+const Unsigned = z.record(z.string(), z.never()).pipe(z.strictObject({}));
+
 export const SourceKind = z.enum(['http', 'feed', 'file', 'command', 'push']);
 export type SourceKind = z.infer<typeof SourceKind>;
 
@@ -42,7 +45,7 @@ export const Source = z
     network: z.array(Host).max(100).optional().describe('The hosts that a command may reach'),
     mounts: z.array(Text.min(1)).max(100).optional().describe('What a command may read'),
     push: z
-      .union([z.literal(true), z.strictObject({}), Signature])
+      .union([z.literal(true), Unsigned, Signature])
       .optional()
       .describe('`true` takes rows through the API. A signature also takes them by webhook'),
     lookup: z.boolean().default(false).describe('Its rows are lookups.NAME, and no records'),

@@ -1,10 +1,13 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import { mapSecretFiles } from '@countersign/activities/documents/secret-files';
+import { replaceWords } from '@countersign/activities/sources/shell-words';
+import type { JsonObject } from '@countersign/workflows/protocol/capability';
 import type { Agent, Definition } from '@countersign/workflows/protocol/definitions';
 import type { GoalFile } from '@countersign/workflows/protocol/goal';
 import type { Pack } from '@countersign/workflows/protocol/pack';
+import type { Source } from '@countersign/workflows/protocol/source';
 
 export function resolvePath(folder: string, path: string): string {
   if (path === '~' || path.startsWith('~/')) return join(homedir(), path.slice(1));
@@ -29,6 +32,14 @@ export function resolveDefinition(definition: Definition, folder: string): Defin
   const resolved = mapSecretFiles(definition, (file) => resolvePath(folder, file));
   if (resolved.kind === 'agent') return resolveAgent(resolved, folder);
   if (resolved.kind === 'pack') return resolvePack(resolved, folder);
+  if (resolved.kind === 'playbook')
+    return { ...resolved, goal: resolveTemplatedGoal(resolved.goal, folder) };
+  if (resolved.kind === 'watch') {
+    return {
+      ...resolved,
+      sources: resolved.sources.map((source) => resolveSource(source, folder)),
+    };
+  }
   if (resolved.kind !== 'settings' || !resolved.repositories) return resolved;
   const repositories = resolved.repositories.map((listed) =>
     /^(?:\.\.?|~)(?:\/|$)/.test(listed) ? resolvePath(folder, listed) : listed,
@@ -50,6 +61,55 @@ export function resolveGoal(goal: GoalFile, folder: string): GoalFile {
     );
   }
   return resolved;
+}
+
+/** A Playbook's Goal is checked only once its inputs are filled in, so here it is plain JSON. */
+function resolveTemplatedGoal(goal: JsonObject, folder: string): JsonObject {
+  const { workspace, attach, adopt } = goal;
+  const resolved = { ...goal };
+  if (isObject(workspace) && typeof workspace.git === 'string') {
+    const { git } = workspace;
+    const isLocal = !git.startsWith('${{') && !isGitUrl(git.split('${{')[0] ?? '');
+    if (isLocal) resolved.workspace = { ...workspace, git: resolveTemplate(folder, git) };
+  }
+  if (Array.isArray(attach)) {
+    resolved.attach = attach.map((path) =>
+      typeof path === 'string' ? resolveTemplate(folder, path) : path,
+    );
+  }
+  if (Array.isArray(adopt)) {
+    resolved.adopt = adopt.map((step) =>
+      isObject(step) &&
+      step.capability === 'files.export' &&
+      isObject(step.with) &&
+      typeof step.with.to === 'string'
+        ? { ...step, with: { ...step.with, to: resolveTemplate(folder, step.with.to) } }
+        : step,
+    );
+  }
+  return resolved;
+}
+
+function isObject(value: JsonObject[string] | undefined): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** A source's command starts in an empty folder, so `data.csv` can only be what lies beside the file. */
+function resolveSource(source: Source, folder: string): Source {
+  const { file, command, mounts } = source;
+  const beside = (word: string): string => {
+    const path = resolvePath(folder, word);
+    const isPath = /^(?:\.\.?|~)\/./.test(word)
+      ? existsSync(path)
+      : /[./]/.test(word) && isFile(path);
+    return isPath && !isAbsolute(word) ? path : word;
+  };
+  return {
+    ...source,
+    ...(file && { file: resolvePath(folder, file) }),
+    ...(command && { command: replaceWords(command, beside) }),
+    ...(mounts && { mounts: mounts.map((path) => resolvePath(folder, path)) }),
+  };
 }
 
 /** The part from the first `${{` on is the service's to evaluate, and is left as it is. */
