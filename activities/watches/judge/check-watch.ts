@@ -6,6 +6,7 @@ import type { Complaint, FieldPath } from '../../documents/problem';
 import { createCompiler } from '../../expressions/expression';
 import { checkSource } from '../../sources/check-source';
 import { checkRule, explainMistake, strayField } from './check-rule';
+import { withDecimals } from './decimals';
 
 const compileInput = createCompiler({ record: 'map', decision: 'map' }, { loopDepth: 0 });
 
@@ -75,7 +76,7 @@ function checkRules({ sources, where, score, always }: Watch): Complaint[] {
   return [
     ...complain(['where'], where && checkRule(where, 'condition', lookups)),
     ...Object.entries(score).flatMap(([name, { value }]) =>
-      complain(['score', name, 'value'], checkRule(value, 'share', lookups)),
+      complain(['score', name, 'value'], checkRule(withDecimals(value), 'share', lookups)),
     ),
     ...always.flatMap(({ when }, at) =>
       complain(['always', at, 'when'], checkRule(when, 'condition', lookups)),

@@ -26,7 +26,9 @@ export function outcomeOf(expression: Expression, variables: object): Outcome {
       return { absent: why.replace('No such key: ', 'there is no field ') };
     if (code === 'index_out_of_bounds') return { absent: 'a list that it reads is too short' };
     const isNull = /overload/.test(code) && /\bnull\b/.test(why);
-    return isNull ? { absent: 'a field that it reads is null' } : { fault: why };
+    if (isNull) return { absent: 'a field that it reads is null' };
+    const isText = /overload/.test(code) && /string/.test(why) && /double|int/.test(why);
+    return { fault: isText ? `${why}. If that text holds a number, read it with double(…)` : why };
   } finally {
     Error.stackTraceLimit = stackTraceLimit;
   }

@@ -4,6 +4,7 @@ import type { Outcome } from '@countersign/workflows/rules/watch/score';
 import { plural } from '@countersign/workflows/rules/wording';
 import { summaryOf } from '../../expressions/expression';
 import { compileRule, outcomeOf } from './compile';
+import { flagsOf, misreadFlag } from './flags';
 import { type Candidates, indexLookup } from './lookup-index';
 import { type LookupUse, lookupUsesOf } from './lookup-uses';
 
@@ -30,7 +31,8 @@ export function evaluateRule(
   lookups: Map<string, Lookup>,
 ): Evaluated {
   try {
-    const uses = lookupUsesOf(compileRule(source).ast);
+    const { ast } = compileRule(source);
+    const [uses, flags] = [lookupUsesOf(ast), flagsOf(ast)];
     const doubtful = uses.some(({ name }) => lookups.get(name)?.failed);
     const given = uses.map((use) => candidatesOf(use, lookups.get(use.name), records));
     refuseTooMany(uses, given, records.length);
@@ -41,6 +43,8 @@ export function evaluateRule(
         own.flatMap((rows, use) => (Array.isArray(rows) ? [[nameOf(use), rows]] : [])),
       );
       const outcome = outcomeOf(rule, { record, lookups: lists });
+      const fault = 'value' in outcome && outcome.value !== true && misreadFlag(flags, record);
+      if (fault) return { fault };
       // A list that was left out matters only if the rule came to read it.
       const unread =
         'absent' in outcome && own.find((_, use) => outcome.absent.endsWith(nameOf(use)));

@@ -78,8 +78,8 @@ function unanswered({ state, at }: RoundInputs, source: Source): Collected {
   };
 }
 
-function lookupOf({ state, at }: RoundInputs, answer: Answer): Lookup {
+function lookupOf({ watch, state, at }: RoundInputs, answer: Answer): Lookup {
   const failed = surveyOf(answer, [], state, at).coverage.shortcoming !== null;
-  const rows = lookupRows(answer.collected);
+  const rows = lookupRows(answer.collected, watch);
   return { rows: failed && rows.length === 0 ? null : rows, failed };
 }

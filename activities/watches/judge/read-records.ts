@@ -9,6 +9,7 @@ import {
   type Reading,
   scoreOf,
 } from '@countersign/workflows/rules/watch/score';
+import { withDecimals } from './decimals';
 import { evaluateRule, type Lookup } from './evaluate-rule';
 
 const UNREAD: Outcome = { fault: 'it was not evaluated' };
@@ -55,7 +56,7 @@ function scored(
     .map(([name, { weight, value }]) => ({
       name,
       weight,
-      ...evaluateRule(value, records, lookups),
+      ...evaluateRule(withDecimals(value), records, lookups),
     }));
   const lines = watch.always.map((line) => ({
     line,

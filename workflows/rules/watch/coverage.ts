@@ -12,6 +12,12 @@ export interface Answer {
   rejected: Rejection[];
 }
 
+/** The time of a source's newest record: in this answer, and by its watermark. */
+interface Newest {
+  newest: string | null;
+  seen: string | null;
+}
+
 /** A feed's entries bring their times, whether or not `record.time` names them. */
 export function hasOwnTime({ source, collected }: Answer, record: WatchRecord): boolean {
   return source.record?.time !== undefined || record.time !== collected.window.to;
@@ -42,12 +48,8 @@ export function isShort({ source, collected }: Answer): boolean {
   return collected.rows.length < (source.minRecords ?? 0);
 }
 
-/** Why it has not answered in full. `newestSeen` is its watermark's. */
-export function shortcomingOf(
-  answer: Answer,
-  newestSeen: string | null,
-  at: string,
-): Shortcoming | null {
+/** Why it has not answered in full. */
+export function shortcomingOf(answer: Answer, times: Newest, at: string): Shortcoming | null {
   const { source, collected, rejected } = answer;
   if (collected.shortcoming) return collected.shortcoming;
   const [first] = rejected;
@@ -59,19 +61,19 @@ export function shortcomingOf(
     const text = `It gave ${plural(collected.rows.length, 'row')}, and \`minRecords\` is ${source.minRecords}. See whether it is complete, or lower \`minRecords\`.`;
     return { code: 'short', text };
   }
-  return source.maxAge ? stalenessOf(answer, source.maxAge, newestSeen, at) : null;
+  return source.maxAge ? stalenessOf(answer, source.maxAge, times, at) : null;
 }
 
 function stalenessOf(
   answer: Answer,
   maxAge: string,
-  newestSeen: string | null,
+  { newest, seen }: Newest,
   at: string,
 ): Shortcoming | null {
   const { source, collected } = answer;
   // Such a source gives a row once, so an empty answer is as fresh as the last row that it gave.
-  const remembers = newestSeen !== null && (Boolean(source.push) || asksForWindow(source));
-  const newestMs = latestOf([...timesOf(answer), ...(remembers ? [Date.parse(newestSeen)] : [])]);
+  const times = source.push || asksForWindow(source) ? [newest, seen] : [newest];
+  const newestMs = latestOf(times.flatMap((time) => (time ? Date.parse(time) : [])));
   const ms = newestMs ?? (collected.modifiedAt ? Date.parse(collected.modifiedAt) : null);
   if (ms === null) {
     const text = `Nothing tells its age, so \`maxAge: ${maxAge}\` cannot be proved. It needs a row with a \`record.time\`, or a time of last change.`;

@@ -41,7 +41,13 @@ export function findingsOf(round: {
   const doubts = [
     trouble,
     blank > 0 && `${plural(blank, 'object')} had no data in any dimension.`,
-    ...surveys.map(({ source, rolledOver }) => !source.optional && rolledOver?.text),
+    ...surveys
+      .filter(({ source }) => !source.optional)
+      .flatMap(({ source, rolledOver, fallenTo }) => [
+        rolledOver?.text,
+        fallenTo &&
+          `The source "${source.name}" has gone back to ${fallenTo}, and may be an old copy.`,
+      ]),
   ].filter(Boolean);
   const hasLevel = decisions.some(
     ({ level, reason }) => level !== null || reason === 'not_worth_attention',

@@ -1,7 +1,7 @@
 import type { SourceCoverage } from '../../protocol/round';
 import type { Source } from '../../protocol/source';
 import type { WatchState } from '../../protocol/watch-state';
-import { type Answer, isShort, shortcomingOf } from './coverage';
+import { type Answer, asksForWindow, isShort, shortcomingOf } from './coverage';
 import { type Merged, mergeDuplicates } from './merge';
 import { isBefore } from './order';
 import type { Reading } from './score';
@@ -37,7 +37,7 @@ export function surveyOf(
   const { name, optional } = source;
   const before = entryOf(state.watermarks, name) ?? null;
   const [seen, newest] = [before?.newest ?? null, newestOf(answer, at)];
-  const shortcoming = shortcomingOf(answer, seen, at);
+  const shortcoming = shortcomingOf(answer, { newest, seen }, at);
   const records = mergeDuplicates(source, readings);
   const held = readings.some(({ doubtful }) => doubtful);
   // What was pushed is not asked for again, so there is no window to keep open for it.
@@ -46,7 +46,8 @@ export function surveyOf(
   const watermark = isWhole && !held ? advanced(before, collected.window.to, newest) : before;
   const wasAt = entryOf(state.fallen, name);
   const isBack = hasGoneBack(answer, newest, seen);
-  const tellsNothing = collected.shortcoming !== null || newest === null;
+  const tellsNothing =
+    collected.shortcoming !== null || (newest === null && !asksForWindow(source));
   return {
     source,
     coverage: {
@@ -63,7 +64,7 @@ export function surveyOf(
     },
     records,
     answered: !collected.shortcoming && !isShort(answer) && !held,
-    fallenTo: tellsNothing ? wasAt : isBack ? newest : undefined,
+    fallenTo: tellsNothing ? wasAt : (isBack && newest) || undefined,
     rolledOver: hasRolledOver(answer, seen) ? rollOver(name, seen) : null,
     wentBack:
       isBack && newest && (!wasAt || isBefore(newest, wasAt)) ? fall(name, seen, newest, at) : null,

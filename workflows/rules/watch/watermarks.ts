@@ -2,7 +2,7 @@ import type { Watermark } from '../../protocol/round';
 import { type Answer, latestOf, timesOf } from './coverage';
 import { later } from './order';
 
-/** A mistyped year must not hold a watermark that no later record could reach. */
+/** A mistyped year must not hold a watermark that no later record could reach, or keep a source fresh. */
 const FURTHEST_AHEAD_MS = 86_400_000;
 
 export function newestOf(answer: Answer, at: string): string | null {
@@ -10,9 +10,8 @@ export function newestOf(answer: Answer, at: string): string | null {
   if (source.push && source.record?.time === undefined) {
     return records.length > 0 ? collected.window.to : null;
   }
-  const times = timesOf(answer);
   const limitMs = Date.parse(at) + FURTHEST_AHEAD_MS;
-  const ms = latestOf(times.filter((each) => each <= limitMs)) ?? latestOf(times);
+  const ms = latestOf(timesOf(answer).filter((each) => each <= limitMs));
   return ms === null ? null : new Date(ms).toISOString();
 }
 
