@@ -229,8 +229,8 @@ test("working time runs out across Goals, and checks are no agent's time", async
 });
 
 test.each([
-  [{ scope: 'playbook:nightly', usd: 1 }, 'This version has no Playbooks'],
-  [{ scope: 'team:web', usd: 1 }, 'Give organization, project:NAME or agent:NAME'],
+  [{ scope: 'playbook:', usd: 1 }, 'playbook:NAME or watch:NAME'],
+  [{ scope: 'team:web', usd: 1 }, 'Give organization, project:NAME, agent:NAME'],
   [{ scope: 'organization' }, 'Add a limit'],
 ])('refuses %o', (fields, message) => {
   const { error } = WiderBudget.safeParse({ kind: 'budget', name: 'b', period: 'day', ...fields });

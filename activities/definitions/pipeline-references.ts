@@ -21,7 +21,10 @@ export function problemOfWatch({ name, act }: Watch, near: Definition[]): string
 }
 
 export function problemOfPlaybook(playbook: Playbook, near: Definition[]): string | null {
-  const { name } = playbook;
+  const { name, goal } = playbook;
+  if (Array.isArray(goal.attach) && goal.attach.some((entry) => typeof entry === 'string')) {
+    return `The Playbook "${name}" attaches a path, which the service cannot read. Apply its file with \`countersign apply\`, which uploads it.`;
+  }
   const absent = followedBy(playbook).find((other) => !playbookNamed(other, near));
   if (absent) return `The Playbook "${name}" follows "${absent}", ${lacking('playbook')}`;
   const earlier = new Set(followedBy(playbook));

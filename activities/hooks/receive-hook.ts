@@ -45,9 +45,11 @@ async function readBody({ body }: Request): Promise<Buffer<ArrayBuffer>> {
   const reader = body?.getReader();
   for (let read = await reader?.read(); read?.value; read = await reader?.read()) {
     bytes += read.value.length;
-    if (bytes > limits.webhookBytes) throw tooLarge();
+    if (bytes > limits.webhookBytes) break;
     chunks.push(read.value);
   }
+  reader?.releaseLock();
+  if (bytes > limits.webhookBytes) throw tooLarge();
   return Buffer.concat(chunks);
 }
 

@@ -1,3 +1,4 @@
+import type { JsonObject } from '@countersign/workflows/protocol/capability';
 import { messageOf } from '@countersign/workflows/protocol/errors';
 import type { Submission } from '@countersign/workflows/protocol/goal';
 import type { InputType, Playbook } from '@countersign/workflows/protocol/playbook';
@@ -40,28 +41,24 @@ export function checkGoalTemplate(playbook: Playbook): Complaint[] {
     if (message) complaints.push({ field, message });
     return text;
   });
-  const parsed = parseGoal(playbook, playbook.goal);
+  const parsed = parseGoal(playbook, withoutPaths(playbook.goal));
   if (!Array.isArray(parsed))
     return [...complaints, ...checkPatterns(parsed), ...checkTeam(parsed)];
   // What a template will give is checked at each start.
-  const fixed = parsed.filter(({ field }) => field[0] !== 'attach' && !open.has(fieldName(field)));
+  const fixed = parsed.filter(({ field }) => !open.has(fieldName(field)));
   return [...complaints, ...fixed];
 }
 
-function checkOwnFields(playbook: Playbook): Complaint[] {
-  const { goal } = playbook;
-  const complaints: Complaint[] = ['kind', 'project', 'version', 'dirty']
+function checkOwnFields({ goal }: Playbook): Complaint[] {
+  return ['kind', 'project', 'version', 'dirty']
     .filter((field) => Object.hasOwn(goal, field))
-    .map((field) => ({
-      field: [field],
-      message: "A Playbook's Goal has no such field. Remove it",
-    }));
-  if (Array.isArray(parseGoal(playbook, { title: 'any', attach: goal.attach ?? [] }))) {
-    const message =
-      'A Playbook cannot attach a path, since it runs without you. Put the file in the repository, or submit a Goal that attaches it and save that: countersign playbook save GOAL --name NAME';
-    complaints.push({ field: ['attach'], message });
-  }
-  return complaints;
+    .map((field) => ({ field: [field], message: "A Playbook's Goal has no such field. Remove it" }));
+}
+
+/** The CLI turns each path into an upload, after this check. */
+function withoutPaths(goal: JsonObject): JsonObject {
+  if (!Array.isArray(goal.attach)) return goal;
+  return { ...goal, attach: goal.attach.filter((entry) => typeof entry !== 'string') };
 }
 
 function checkPatterns({ done }: Submission): Complaint[] {
@@ -89,6 +86,7 @@ function problemOfText(
 ): string | null {
   const when = filledAt(field);
   if (when === 'never') return problemOfCommand(text, field);
+  if (field[0] === 'attach') return 'A file is uploaded by `apply`, so its path takes no template';
   if (isUnclosed(text)) return 'A `${{` here is never closed. Add `}}`';
   const names = inputs.map(({ name }) => name);
   const types = {

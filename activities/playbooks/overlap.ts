@@ -35,8 +35,9 @@ export async function makeWay(tx: Transaction, playbook: Playbook, by: Person): 
   const open = await tx.goal.findMany({ where: openGoalsOf(playbook), orderBy: { id: 'asc' } });
   for (const { id } of open) {
     const goal = await lockGoal(tx, id);
-    const where = { goalId: id, kind: 'adopt', status: 'approved' };
-    if (goal.status === 'closed' || goal.stop || (await tx.gate.count({ where })) > 0) continue;
+    const where = { goalId: id, kind: 'adopt' };
+    const latest = await tx.gate.findFirst({ where, orderBy: { openedAt: 'desc' } });
+    if (goal.status === 'closed' || goal.stop || latest?.status === 'approved') continue;
     await requestCancel(tx, goal, { by, replacedIn: playbook.name });
   }
 }

@@ -12,13 +12,12 @@ export interface Roads {
   close(): Promise<unknown>;
 }
 
-/** An admin wrote `first`, so it may lie anywhere. Where its server sends us next may not. */
+/** An admin named the first host, so it may lie anywhere. One that its server names may not. */
 export function openRoads(first: URL, env: NodeJS.ProcessEnv): Roads {
   const roads = new Map<string, Dispatcher>();
   return {
     async to(url) {
-      const isOwn =
-        url.origin === first.origin || (url.hostname === first.hostname && url.port === '');
+      const isOwn = url.hostname === first.hostname;
       const road =
         roads.get(url.origin) ?? (isOwn ? dispatcherTo(url.href, env) : await outward(url, env));
       roads.set(url.origin, road);

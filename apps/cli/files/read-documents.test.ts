@@ -94,7 +94,7 @@ test.each([
   ['title: t', 'Each document needs a kind'],
   ['just words', 'Each document needs a kind'],
   ['# nothing\n', 'This file is empty'],
-  ['kind: watch\nname: p', 'a.yaml:1: kind: This version does not support the kind "watch"'],
+  ['kind: watch\nname: p', 'a.yaml:1: sources: This field is required'],
   [`${goalYaml}arena: { agents: [a] }`, 'a.yaml:3: arena.agents: '],
   [
     `${agentYaml}command: [a]\n---\n${agentYaml}command: [b]`,
@@ -152,5 +152,27 @@ test.each([
   expect(await refusal(content)).toEqual({
     code: 'too_large',
     message: expect.stringContaining(limit),
+  });
+});
+
+const watchYaml = 'kind: watch\nname: w\nlevels: { notice: 0 }\nsources:\n  - name: s\n';
+
+test.each([
+  ['Kind: watch', ':1: Kind: Field names mind letter case. Write `kind`'],
+  [`${watchYaml}    feed: { URL: "http://a" }`, 'feed.URL: Unknown field. Did you mean "url"?'],
+  [`${watchYaml}    push: { verify: GitHub, secret: { env: A } }`, 'Did you mean "github"?'],
+  ['kind: playbook\nname: p\ninputs: { n: Integer }\ngoal: {}', 'Did you mean "integer"?'],
+])('other letter case is told how to mend: %s', async (content, words) => {
+  expect((await refusal(content)).message).toContain(words);
+});
+
+test("a Playbook's texts stay as they were typed, and its numbers stay numbers", async () => {
+  const [playbook] = await read(
+    'kind: playbook\nname: p\ngoal: { title: 2024 }\n' +
+      'inputs: { n: { type: integer, default: 7 }, v: { type: string, default: 1.10 } }\n',
+  );
+  expect(playbook).toMatchObject({
+    goal: { title: '2024' },
+    inputs: { n: { default: 7 }, v: { default: '1.10' } },
   });
 });

@@ -3,6 +3,8 @@ import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Agent, Provider } from '@countersign/workflows/protocol/definitions';
 import { GoalFile } from '@countersign/workflows/protocol/goal';
+import { Playbook } from '@countersign/workflows/protocol/playbook';
+import { Watch } from '@countersign/workflows/protocol/watch';
 import { afterAll, expect, test } from 'vitest';
 import { resolveDefinition, resolveGoal } from './resolve-paths';
 
@@ -63,4 +65,41 @@ test('an export goes beside the file, with its template kept', () => {
     adopt: [{ capability: 'files.export', with: { to: `out/${template}` } }],
   });
   expect(adopt?.[0]?.with.to).toBe(`/at/out/${template}`);
+});
+
+test("a Watch's files, scripts and secrets lie beside it, and a name that is `file` is no secret", () => {
+  const sources = [
+    { name: 'a', file: 'a.csv' },
+    { name: 'b', command: ['node', 'agent.js', '.'], env: { file: 'x' }, mounts: ['lib'] },
+    { name: 'c', command: 'node ./agent.js "$A" | jq .', env: { A: { file: 'k' } } },
+  ];
+  const act = { notice: { playbook: 'p', with: { file: 'x' } } };
+  const watch = Watch.parse({ kind: 'watch', name: 'w', levels: { notice: 0 }, sources, act });
+  expect(resolveDefinition(watch, folder)).toMatchObject({
+    sources: [
+      { file: join(folder, 'a.csv') },
+      { command: ['node', script, '.'], env: { file: 'x' }, mounts: [join(folder, 'lib')] },
+      { command: `node '${script}' "$A" | jq .`, env: { A: { file: join(folder, 'k') } } },
+    ],
+    act,
+  });
+});
+
+test.each([
+  ['.', '/at'],
+  ['repos/#{{ inputs.file }}', '/at/repos/#{{ inputs.file }}'],
+  ['#{{ inputs.file }}', '#{{ inputs.file }}'],
+  ['https://example.com/#{{ inputs.file }}', 'https://example.com/#{{ inputs.file }}'],
+])("a Playbook's repository %s", (git, resolved) => {
+  const adopt = [{ capability: 'email.send', with: { file: 'report.md' } }];
+  const playbook = Playbook.parse({
+    ...{ kind: 'playbook', name: 'p', inputs: { file: 'string' } },
+    triggers: [{ webhook: { verify: 'github', secret: { file: 'k' } }, with: { file: 'x' } }],
+    goal: { title: 't', workspace: { git: git.replace('#', '$') }, adopt },
+  });
+  expect(resolveDefinition(playbook, '/at')).toMatchObject({
+    inputs: { file: 'string' },
+    triggers: [{ webhook: { secret: { file: '/at/k' } }, with: { file: 'x' } }],
+    goal: { workspace: { git: resolved.replace('#', '$') }, adopt },
+  });
 });

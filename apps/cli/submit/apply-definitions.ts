@@ -1,3 +1,4 @@
+import { withUploads } from './upload-attachments';
 import type { Definition } from '@countersign/workflows/protocol/definitions';
 import type { DefinitionChange } from '@countersign/workflows/protocol/views';
 import type { Api } from '../api/client';
@@ -13,7 +14,7 @@ export async function applyDefinitions(
   dryRun: boolean,
 ): Promise<DefinitionChange[]> {
   if (sources.length === 0) return [];
-  const definitions = sources.map(({ value, folder }) => resolveDefinition(value, folder));
+  const definitions = await Promise.all(sources.map(({ value, folder }) => withUploads(api, resolveDefinition(value, folder), dryRun)));
   return api.definition.apply.mutate({ definitions, dryRun });
 }
 
