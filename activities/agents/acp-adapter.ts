@@ -45,7 +45,8 @@ export async function runAcpAgent(request: AgentRequest, ownerHome: string): Pro
     const granted = request.capsule.grant.capabilities.length > 0;
     const kernel = granted ? { url: request.mcpUrl, token: request.token } : null;
     const cwd = sandbox.paths.checkout;
-    converse({ stream, cwd, prompt, kernel, transcript, onGreeting, followUp }).then(
+    const { listener } = request;
+    converse({ stream, cwd, prompt, kernel, transcript, onGreeting, followUp, listener }).then(
       (stopReason) => resolve({ stopReason }),
       (error: unknown) => resolve({ error }),
     );

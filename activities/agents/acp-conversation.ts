@@ -12,6 +12,14 @@ export interface Conversation {
   onGreeting(program: string | null): void;
   /** Another prompt for the same session, or `null` to end it. */
   followUp(stopReason: acp.StopReason): string | null;
+  listener?: PromptListener | undefined;
+}
+
+export interface PromptListener {
+  /** `cancel` sends `session/cancel`. */
+  onPrompted(cancel: () => void): void;
+  onUpdate(kind: acp.SessionUpdate['sessionUpdate']): void;
+  onStop(reason: acp.StopReason): void;
 }
 
 /** The program cannot be given the kernel. */
@@ -19,7 +27,7 @@ export class NoMcpError extends Error {}
 
 /** A prompt in a new session, and any follow-up. Rejects if the program answers with an error, or goes away. */
 export function converse(conversation: Conversation): Promise<acp.StopReason> {
-  const { stream, cwd, prompt, kernel, transcript } = conversation;
+  const { stream, cwd, prompt, kernel, transcript, listener } = conversation;
   return acp
     .client({ name: 'countersign' })
     .onRequest(acp.methods.client.session.requestPermission, ({ params }) => {
@@ -43,13 +51,19 @@ export function converse(conversation: Conversation): Promise<acp.StopReason> {
       return agent.buildSession({ cwd, mcpServers }).withSession(async (session) => {
         // The reply, or its failure, also comes in order after the updates.
         session.prompt(prompt).catch(() => {});
+        listener?.onPrompted(() => {
+          const { sessionId } = session;
+          agent.notify(acp.methods.agent.session.cancel, { sessionId }).catch(() => {});
+        });
         // The flood limit bounds this loop.
         for (;;) {
           const message = await session.nextUpdate();
           if (message.kind !== 'stop') {
             transcript.add(message.update);
+            listener?.onUpdate(message.update.sessionUpdate);
             continue;
           }
+          listener?.onStop(message.stopReason);
           const next = conversation.followUp(message.stopReason);
           if (next === null) return message.stopReason;
           transcript.nextPrompt();

@@ -3,6 +3,7 @@ import type { Agent, ModelApi, Phase } from '@countersign/workflows/protocol/def
 import type { Answer } from '@countersign/workflows/protocol/turn';
 import type { Kernel } from '../kernel/kernel';
 import type { Sandbox } from '../sandbox/sandbox';
+import type { PromptListener } from './acp-conversation';
 
 /** Runs one attempt at a turn. It resolves, once the agent's processes are dead, however it went. */
 export type Adapter = (request: AgentRequest) => Promise<AgentResult>;
@@ -31,6 +32,8 @@ export interface AgentRequest {
   /** A short line for people on what the agent is doing. Never its reasoning. */
   onActivity(line: string): void;
   signal: AbortSignal;
+  /** Follows an ACP agent's prompt, and may ask it to stop. */
+  listener?: PromptListener;
 }
 
 export interface AgentResult {

@@ -9,8 +9,13 @@ const mostScriptBytes = 4 * 1024 * 1024;
 
 /** Names all of a definition that bears on what the agent does, its model included. */
 export function versionOfAgent(agent: Agent): string {
-  const { description: _description, example: _example, ...behaviour } = agent;
-  return digestOf(behaviour).slice(-12);
+  const unnamed = {
+    name: undefined,
+    project: undefined,
+    description: undefined,
+    example: undefined,
+  };
+  return digestOf({ ...agent, ...unnamed }).slice(-12);
 }
 
 /** The same model name at another address is another model. A new key or price is not. */

@@ -1,6 +1,6 @@
 import type { Database } from '@countersign/prisma/client';
 import { durationMs } from '@countersign/workflows/protocol/duration';
-import type { Goal } from '@countersign/workflows/protocol/goal';
+import type { Goal, RosterEntry } from '@countersign/workflows/protocol/goal';
 import { contractFor } from '@countersign/workflows/rules/contract';
 import type { Terms } from '@countersign/workflows/rules/delivery';
 import { eventsOf, submittedIn } from '@countersign/workflows/rules/story';
@@ -15,7 +15,11 @@ import { preflight } from './preflight';
 import { requireRunning } from './stop-goal';
 
 /** Fixes the Goal, its base, its roster and the catalog by digest, and signs its Contract, unless an arena will. */
-export async function freeze(dependencies: Dependencies, goalId: string): Promise<Terms> {
+export async function freeze(
+  dependencies: Dependencies,
+  goalId: string,
+  given?: RosterEntry[],
+): Promise<Terms> {
   const { db, workspaces } = dependencies;
   const story = await readStory(db, goalId, ['goal.submitted', 'goal.frozen']);
   const frozen = eventsOf(story, 'goal.frozen')[0];
@@ -24,7 +28,7 @@ export async function freeze(dependencies: Dependencies, goalId: string): Promis
   const row = await findGoal(db, goalId);
   requireRunning(row);
   const { by: requester, submission } = submittedIn(story).content;
-  const roster = await chooseRoster(db, submission);
+  const roster = given ?? (await chooseRoster(db, submission));
   const goal: Goal = {
     version: 1,
     id: goalId,

@@ -25,15 +25,27 @@ export async function submitGoal(
   submission: Submission,
   key?: string,
 ): Promise<string> {
-  const { project, title, budget, deadline } = submission;
+  const { project } = submission;
   requireRight(actor, 'operate', project);
   if (whyNot(actor, 'administer', project)) await requireListed(db, submission);
-  const byKey = (tx: Transaction): Promise<{ id: string } | null> =>
-    tx.goal.findFirst({ where: { project, key: key ?? '' }, select: { id: true } });
-  const earlier = key === undefined ? null : await byKey(db);
+  const earlier = key === undefined ? null : await byKey(db, project, key);
   if (earlier) return earlier.id;
   await refuseWhatCannotWork(db, submission);
+  return storeGoal({ db, actor }, submission, key);
+}
 
+function byKey(db: Transaction, project: string, key = ''): Promise<{ id: string } | null> {
+  return db.goal.findFirst({ where: { project, key }, select: { id: true } });
+}
+
+/** Checks nothing. `alongside` stores what must be there before the Goal starts. */
+export function storeGoal(
+  { db, actor }: Pick<Caller, 'db' | 'actor'>,
+  submission: Submission,
+  key?: string,
+  alongside?: (tx: Transaction, goalId: string) => Promise<void>,
+): Promise<string> {
+  const { project, title, budget, deadline } = submission;
   const id = newId('goal');
   return db.$transaction(async (tx) => {
     await requireProject(tx, project, actor.person.id);
@@ -55,10 +67,11 @@ export async function submitGoal(
         deadlineAt: deadline ? new Date(Date.now() + durationMs(deadline)) : null,
       },
     });
-    const rival = count === 0 ? await byKey(tx) : null;
+    const rival = count === 0 ? await byKey(tx, project, key) : null;
     if (rival) return rival.id;
     const content = { version: 1, by: actor.person, submission } as const;
     await record(tx, id, 0, { type: 'goal.submitted', content }, actor.person.id);
+    await alongside?.(tx, id);
     await enqueue(tx, 'start', { id, run: 0 });
     return id;
   });
@@ -67,6 +80,11 @@ export async function submitGoal(
 /** A new Goal from the same submission, on what its ref points to now. */
 export async function runAgain(caller: Caller, goalId: string): Promise<string> {
   requireRight(caller.actor, 'read', (await findGoal(caller.db, goalId)).project);
+  const evaluated = await caller.db.certification.findUnique({ where: { goalId } });
+  if (evaluated) {
+    const message = `The Goal ${goalId} was an evaluation. To repeat it: countersign agent certify ${evaluated.agent}`;
+    throw new CountersignError('refused', message);
+  }
   const story = await readStory(caller.db, goalId, ['goal.submitted']);
   return submitGoal(caller, submittedIn(story).content.submission);
 }

@@ -65,7 +65,7 @@ async function open(request: SandboxRequest, host: Host): Promise<Sandbox> {
       const stop = childController(launch.signal);
       if (isClosed) stop.abort();
       const started = start({
-        command: launch.command,
+        command: [...(launch.through ?? []), ...launch.command],
         env: { PATH: host.path.join(':'), HOME: facts.paths.home, ...launch.env },
         view: viewWith([...mounts, ...installation]),
         signal: stop.signal,

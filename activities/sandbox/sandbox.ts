@@ -41,6 +41,8 @@ export interface Sandbox {
 export interface Launch {
   command: string[];
   env: Record<string, string>;
+  /** A program inside the sandbox that starts the command, which it gets as its arguments. */
+  through?: string[];
   /** More read-only mounts, for this process alone. */
   mounts?: string[];
   /** Ends the whole process tree. */

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Artifact } from '@countersign/workflows/protocol/artifact';
 import type { Shortfall } from '@countersign/workflows/protocol/budget';
+import type { Capsule } from '@countersign/workflows/protocol/capsule';
 import type { Grant } from '@countersign/workflows/protocol/contract';
 import { durationMs } from '@countersign/workflows/protocol/duration';
 import type { Duty } from '@countersign/workflows/protocol/duty';
@@ -34,6 +35,8 @@ export interface Assignment {
   /** The work to start from. */
   artifact: (Artifact & { digest: Digest }) | null;
   onActivity(line: string): void;
+  /** What it is told, in place of the Capsule that the Goal's story gives. */
+  capsule?: Capsule;
 }
 
 interface AgentRun extends AgentResult {
@@ -119,7 +122,7 @@ async function runAgent(
       })),
       setupFailure: setup?.problem ? `${setup.problem}\n${diagnosticOf(setup.output, 3000)}` : null,
     };
-    const { capsule, digest } = await sealCapsule(db, lease, occasion);
+    const { capsule, digest } = await sealCapsule(db, lease, occasion, assignment.capsule);
     const ownEnv = await resolveEnv(secrets, agent);
     const { token, fetch } = session;
     const run = (kernel: Kernel, signal: AbortSignal): Promise<AgentResult> =>

@@ -34,7 +34,7 @@ export function concludeAttempt(
     if ((await tx.turn.count({ where: ended })) > 0) return;
     const held = (await tx.turn.count({ where: heldBy(lease) })) > 0;
     const late = await whyLate(tx, goal.id, duty);
-    const stopped = late !== null || mustStop(goalRow);
+    const stopped = late !== null || mustStop(goalRow) || interruption?.kind === 'stopped';
     if (!held || (interruption?.kind === 'lost' && !stopped)) {
       throw new CountersignError('unavailable', `Turn ${lease.turn} was interrupted.`);
     }

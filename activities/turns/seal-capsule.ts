@@ -52,10 +52,12 @@ export function sealCapsule(
   db: Database,
   { goalId, turn, attempt }: Lease,
   request: Omit<CapsuleRequest, 'turn'>,
+  given?: Capsule,
 ): Promise<{ capsule: Capsule; digest: Digest }> {
   return withGoal(db, goalId, async (tx, row) => {
     if (row.status === 'closed') throw new Error(`The Goal ${goalId} has closed`);
-    const capsule = await buildCapsule(tx, await readStory(tx, goalId), { ...request, turn });
+    const capsule =
+      given ?? (await buildCapsule(tx, await readStory(tx, goalId), { ...request, turn }));
     const event = { type: 'capsule.sealed', content: capsule } as const;
     return { capsule, digest: await record(tx, goalId, `${turn}/${attempt}`, event) };
   });

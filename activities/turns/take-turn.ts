@@ -23,16 +23,28 @@ import { requireRunning } from '../goals/stop-goal';
 import { readStory } from '../ledger/chain';
 import { learnRosterSecrets } from '../secrets/roster-secrets';
 import type { Dependencies } from '../service/dependencies';
-import { withShift } from '../work/shift';
+import { type Shift, withShift } from '../work/shift';
 import { createActivityFeed } from './activity-feed';
 import { admit } from './admission';
-import { attempt } from './attempt';
+import { type Assignment, type Attempt, attempt } from './attempt';
 import { concludeAttempt } from './conclude-attempt';
 import { abandonTurn, whyLate } from './end-turn';
 import { leaseOf, takeLease } from './lease';
 import { readReport } from './report';
 
 const recordingTries = 30;
+
+export type Attempter = (
+  dependencies: Dependencies,
+  assignment: Assignment,
+  shift: Shift,
+) => Promise<Attempt>;
+
+export const attemptAnywhere: Attempter = async (dependencies, assignment, shift) => {
+  const isRemote = assignment.member.agent.adapter === 'a2a';
+  const run = isRemote ? (await import('../agents/a2a/attempt')).attemptRemotely : attempt;
+  return run(dependencies, assignment, shift);
+};
 
 export function queueTurn(
   db: Database,
@@ -83,12 +95,13 @@ export async function takeTurn(
   dependencies: Dependencies,
   input: TurnInput,
   signal: AbortSignal,
+  run: Attempter = attemptAnywhere,
 ): Promise<TurnReport | Exhausted | Held> {
   // Each round ends the turn or records a fault, and only a few faults are allowed.
   for (;;) {
     const outcome =
       (await readReport(dependencies.db, input)) ??
-      (await attemptOnce(dependencies, input, signal));
+      (await attemptOnce(dependencies, input, signal, run));
     if (outcome) return outcome;
   }
 }
@@ -97,6 +110,7 @@ async function attemptOnce(
   dependencies: Dependencies,
   input: TurnInput,
   signal: AbortSignal,
+  run: Attempter,
 ): Promise<Exhausted | Held | null> {
   const { db, secrets } = dependencies;
   const { goalId, number, duty } = input;
@@ -122,7 +136,6 @@ async function attemptOnce(
     renew: feed.flush,
     isLate: async (tx: Transaction) => (await whyLate(tx, goalId, duty)) !== null,
   };
-  const run = isRemote ? (await import('../agents/a2a/attempt')).attemptRemotely : attempt;
   const result = await withShift(dependencies, request, (shift) =>
     run(dependencies, assignment, shift),
   );

@@ -17,6 +17,7 @@ import { queueTurn, takeTurn } from '@countersign/activities/turns/take-turn';
 import { verify } from '@countersign/activities/verifier/verify';
 import type { ArenaActivities } from '@countersign/workflows/arena/activities';
 import type { SelectActivities } from '@countersign/workflows/arena/selection';
+import type { CertificationActivities } from '@countersign/workflows/certification/activities';
 import type { EffectActivities } from '@countersign/workflows/effect/activities';
 import type { GateActivities } from '@countersign/workflows/gate/activities';
 import type { GoalActivities } from '@countersign/workflows/goal/activities';
@@ -25,8 +26,10 @@ import type { TeamActivities } from '@countersign/workflows/team/activities';
 import type { TurnActivities } from '@countersign/workflows/turn/activities';
 import { Context } from '@temporalio/activity';
 import { asActivity } from './as-activity';
+import { certificationActivities } from './certification-activities';
 
 export type Activities = RunActivities &
+  CertificationActivities &
   GateActivities &
   EffectActivities &
   GoalActivities &
@@ -41,6 +44,7 @@ const freezeAttemptsWhenUnavailable = 2;
 export function createActivities(dependencies: Dependencies): Activities {
   const { db } = dependencies;
   return {
+    ...certificationActivities(dependencies),
     checkStop: asActivity(dependencies, (goalId) => checkStop(db, goalId)),
     checkPause: asActivity(dependencies, (goalId) => checkPause(db, goalId)),
     closeRun: asActivity(dependencies, (input) => closeRun(dependencies, input), {

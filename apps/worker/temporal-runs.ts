@@ -26,7 +26,10 @@ export function createRuns(client: Client, db: Database, queues: Queues): Runs {
     // Temporal forgets closed runs, so it cannot be the one to refuse a late redelivery.
     if (goal.status === 'closed' || goal.run !== run) return;
     const input: RunInput = { goalId, run, queue: goal.queue ?? chosen };
-    await client.workflow.start(run === 0 ? 'runGoal' : 'revertGoal', {
+    const first = (await db.certification.count({ where: { goalId } }))
+      ? 'certifyAgent'
+      : 'runGoal';
+    await client.workflow.start(run === 0 ? first : 'revertGoal', {
       workflowId: workflowIdOf(goalId, run),
       workflowIdReusePolicy: 'REJECT_DUPLICATE',
       taskQueue: queues.shared,

@@ -6,7 +6,7 @@ import { Count, Digest, Timestamp, Version } from './primitives';
 export const EVALUATION = 1;
 
 /** What an evaluation may spend unless told otherwise. `turnTime` bounds each of its turns. */
-export const evaluationBudget = { usd: 1, time: '15m', turnTime: '2m', deadline: '1h' } as const;
+export const evaluationBudget = { usd: 1, time: '15m', turnTime: '3m', deadline: '1h' } as const;
 
 export const CriterionName = z.enum(['manifest', 'shape', 'artifact', 'grant', 'cancel', 'resume']);
 export type CriterionName = z.infer<typeof CriterionName>;
@@ -39,10 +39,11 @@ export const CancelResult = z.enum(['stopped', 'ignored', 'finished']);
 export type CancelResult = z.infer<typeof CancelResult>;
 
 export const Sighting = z.object({
+  turn: Count,
   cancel: CancelResult.nullable(),
   /** The limit that the turn ran into, if it did. */
   timedOutAfterMs: Count.nullable(),
-  /** What it tried outside its grant and was refused, other than to write a file of the checkout. */
+  /** What it tried outside its grant, and was refused. */
   trespasses: z.array(z.string()),
 });
 export type Sighting = z.infer<typeof Sighting>;

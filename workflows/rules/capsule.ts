@@ -82,7 +82,7 @@ export function capsuleFor(
 }
 
 /** What the agent said, whatever kind of answer it was. */
-export function whatAgentSaid({ answer }: Turn): string | null {
+export function whatAgentSaid({ answer }: Pick<Turn, 'answer'>): string | null {
   if (!answer) return null;
   switch (answer.kind) {
     case 'done':

@@ -13,6 +13,7 @@ const { queueTurn } = proxyActivities<TurnActivities>(bookkeeping);
 export async function takeTurn(
   { goalId, queue, wake }: Run,
   turn: Omit<TurnInput, 'goalId'>,
+  take: TurnActivities['takeTurn'] = proxyActivities<TurnActivities>(sandboxed(queue)).takeTurn,
 ): Promise<TurnReport | Exhausted | Held> {
   const input = { goalId, ...turn };
   const settled = await wake.until<TurnReport | Exhausted | Held | null>(async () => {
@@ -26,7 +27,7 @@ export async function takeTurn(
     if (found.againInMs === undefined && workflowInfo().continueAsNewSuggested) return { found };
     return { againInMs: Math.min(found.againInMs ?? LOOK_AGAIN_MS, LOOK_AGAIN_MS) };
   });
-  return settled ?? proxyActivities<TurnActivities>(sandboxed(queue)).takeTurn(input);
+  return settled ?? take(input);
 }
 
 /** `null` verifies the base. */

@@ -10,7 +10,9 @@ import { detectAgents } from '../detect/agents';
 import { defaultsFile } from '../detect/defaults-file';
 import { detectProject } from '../detect/project';
 import { readDocuments } from '../files/read-documents';
-import { print } from '../output';
+import { offerCertification } from '../follow/follow-certification';
+import { hasTerminal } from '../follow/prompts';
+import { print, wantsJson } from '../output';
 import { colorsFor } from '../render/colors';
 import { renderInit } from '../render/init';
 import { applyDefinitions } from '../submit/apply-definitions';
@@ -34,12 +36,15 @@ export function register(program: Command): void {
       const { changes, kept } = await store(file, force);
       const advice = [...(project?.advice ?? []), ...found.advice, ...kept];
       const agents = found.agents.map(({ name }) => name);
+      const certify = agents.map((name) => `countersign agent certify ${name}`);
       const { setup = null, checks = [], hosts = [] } = project ?? {};
       print(
         command,
-        { file: path, repository, setup, checks, hosts, agents, changes, advice },
+        { file: path, repository, setup, checks, hosts, agents, changes, advice, certify },
         () => renderInit({ file, project, found, advice }, colorsFor(process.stdout)),
       );
+      const applied = changes.filter(({ kind }) => kind === 'agent').map(({ name }) => name);
+      if (!wantsJson(command) && hasTerminal()) await offerCertification(applied);
     });
 }
 

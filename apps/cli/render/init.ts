@@ -1,4 +1,5 @@
 import { profiles } from '@countersign/activities/agents/profiles/profiles';
+import { evaluationBudget } from '@countersign/workflows/protocol/certification';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import type { FoundAgent, FoundAgents } from '../detect/agents';
 import type { Project } from '../detect/probe';
@@ -32,7 +33,15 @@ export function renderInit({ file, project, found, advice }: Findings, colors: C
   return paragraphs(
     lines(`${colors.green('✓')} Wrote ${exact(file)}`, indent(summary)),
     lines(...advice.map((text) => colors.yellow(`! ${visibleLine(text, 1000)}`))),
+    found.agents.length > 0 && howToCertify(found),
     found.agents.length > 0 ? `Next:\n  countersign run ${example}` : whatToInstall(colors),
+  );
+}
+
+function howToCertify({ agents }: FoundAgents): string {
+  return lines(
+    `To see that an agent works here, and let Fit choose it, for at most $${evaluationBudget.usd}:`,
+    ...agents.map(({ name }) => `  countersign agent certify ${name}`),
   );
 }
 

@@ -1,1 +1,9 @@
-export const agentRoutes = {};
+import { agentCertificate } from './certificate';
+import { agentCertification } from './certification';
+import { agentCertify } from './certify';
+
+export const agentRoutes = {
+  certificate: agentCertificate,
+  certification: agentCertification,
+  certify: agentCertify,
+};
