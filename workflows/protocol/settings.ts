@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { documentHeader, Host } from './document';
 import { Oidc } from './oidc';
-import { Text } from './primitives';
+import { Name, Text } from './primitives';
 
 function isTimeZone(timeZone: string): boolean {
   // Programs disagree on the sign of an offset, and on what an abbreviation such as IST means.
@@ -47,6 +47,17 @@ export const Settings = z.strictObject({
     })
     .optional()
     .describe('The most turns at once: in all, in one project, and of one agent'),
+  solvedGoalUsd: z
+    .number()
+    .positive()
+    .max(1_000_000)
+    .optional()
+    .describe('What a solved Goal is worth. The higher, the sooner Fit pays for a stronger agent'),
+  shareFit: z
+    .array(Name)
+    .max(1000)
+    .optional()
+    .describe("The projects whose agents' records count in every project"),
   oidc: Oidc.nullable().optional(),
 });
 export type Settings = z.infer<typeof Settings>;
@@ -61,6 +72,8 @@ export const defaultSettings: SettingsInForce = {
   override: true,
   timezone: 'UTC',
   concurrency: {},
+  solvedGoalUsd: 14,
+  shareFit: [],
   oidc: null,
 };
 
