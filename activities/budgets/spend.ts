@@ -27,6 +27,20 @@ export async function readSpends(db: Transaction, goals: GoalRow[]): Promise<Map
   return new Map(goals.map((goal) => [goal.id, spendOf(goal, totals.get(goal.id))]));
 }
 
+/** By turn, of those that called a model. */
+export async function readTurnCosts(
+  db: Transaction,
+  goalId: string,
+): Promise<{ turn: number; microUsd: number }[]> {
+  const sums = await db.reservation.groupBy({
+    by: ['turn'],
+    where: { goalId, status: { in: ['settled', 'estimated'] } },
+    _sum: { costMicroUsd: true },
+    orderBy: { turn: 'asc' },
+  });
+  return sums.map(({ turn, _sum }) => ({ turn, microUsd: Number(_sum.costMicroUsd ?? 0) }));
+}
+
 interface Totals {
   id: string;
   turns: bigint;

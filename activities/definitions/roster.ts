@@ -1,35 +1,64 @@
 import type { Transaction } from '@countersign/prisma/client';
 import type { Phase } from '@countersign/workflows/protocol/definitions';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
+import type { Shortlist } from '@countersign/workflows/protocol/fit';
 import type { RosterEntry, Submission } from '@countersign/workflows/protocol/goal';
 import { takesPart } from '@countersign/workflows/rules/duty';
+import { filledIn, needsShortlist, shortlistOf } from '@countersign/workflows/rules/fit/shortlist';
 import { listed } from '@countersign/workflows/rules/wording';
+import { type Occasion, readSituation } from '../fit/read-situation';
 import { requireArena } from './arena-roster';
 import { readDefinitions } from './read-definitions';
 
-/** The first choice or the arena's agents, the fallbacks, and last the reviewer, as defined now. */
+export interface Staff {
+  /** The first choice or the arena's agents, the fallbacks, and last the reviewer, as defined now. */
+  roster: RosterEntry[];
+  shortlist: Shortlist | undefined;
+}
+
 export async function chooseRoster(
   db: Transaction,
   submission: Submission,
 ): Promise<RosterEntry[]> {
-  const applied = await readDefinitions(db, submission.project);
-  const providers = applied.flatMap(({ definition }) =>
-    definition.kind === 'provider' ? [definition] : [],
-  );
-  const agents = applied.flatMap(({ definition: agent, digest }): RosterEntry[] => {
-    if (agent.kind !== 'agent') return [];
-    const provider = providers.find(({ name }) => name === agent.provider) ?? null;
-    return [{ agent, digest, provider }];
-  });
-  const { arena, fallback, reviewer, risk } = submission;
-  if (risk === 'high' && !reviewer) {
+  return (await chooseStaff(db, submission)).roster;
+}
+
+/** Those that the Goal names, and Fit's choice for each part that it leaves open. */
+export async function chooseStaff(
+  db: Transaction,
+  submission: Submission,
+  occasion?: Occasion,
+): Promise<Staff> {
+  if (submission.risk === 'high' && !submission.reviewer) {
     const message =
       '`risk: high` needs a reviewer. Add `reviewer: auto` to the Goal, or name an agent under `reviewer`.';
     throw new CountersignError('refused', message);
   }
+  const agents = await readAgents(db, submission.project);
+  if (!needsShortlist(submission))
+    return { roster: rosterOf(agents, submission), shortlist: undefined };
+  const shortlist = shortlistOf(await readSituation(db, submission, agents, occasion));
+  return { roster: rosterOf(agents, filledIn(submission, shortlist)), shortlist };
+}
+
+/** By name. */
+export async function readAgents(db: Transaction, project: string): Promise<RosterEntry[]> {
+  const applied = await readDefinitions(db, project);
+  const providers = applied.flatMap(({ definition }) =>
+    definition.kind === 'provider' ? [definition] : [],
+  );
+  return applied.flatMap(({ definition: agent, digest }): RosterEntry[] => {
+    if (agent.kind !== 'agent') return [];
+    const provider = providers.find(({ name }) => name === agent.provider) ?? null;
+    return [{ agent, digest, provider }];
+  });
+}
+
+function rosterOf(agents: RosterEntry[], submission: Submission): RosterEntry[] {
+  const { agent = '', arena, fallback, reviewer } = submission;
   const first = arena
     ? arena.agents.map((name) => named(agents, name))
-    : [able(named(agents, submission.agent ?? theOnlyOne(agents, submission)), 'execute')];
+    : [able(named(agents, agent), 'execute')];
   if (arena) requireArena(submission, arena, first);
   const spares = fallback.map((name) => able(named(agents, name), 'execute'));
   // One of an arena's agents may be a fallback too, and still has only one seat.
@@ -37,34 +66,10 @@ export async function chooseRoster(
   return reviewer ? [...team, reviewerOf(agents, team, reviewer)] : team;
 }
 
-function theOnlyOne(agents: RosterEntry[], { fallback, reviewer }: Submission): string {
-  const names = agents
-    .filter(({ agent }) => !agent.example && takesPart(agent, 'execute'))
-    .map(({ agent }) => agent.name)
-    .filter((name) => !fallback.includes(name) && name !== reviewer);
-  if (names[0] && names.length === 1) return names[0];
-  throw new CountersignError(
-    'refused',
-    names.length === 0
-      ? 'There is no agent to do this Goal. Run `countersign init` in your repository, or apply a file with a `kind: agent` document.'
-      : `There are several agents: ${listed(names, 8)}. Name one with \`agent:\` in the Goal, or with --agent.`,
-  );
-}
-
 function reviewerOf(agents: RosterEntry[], team: RosterEntry[], name: string): RosterEntry {
-  if (name !== 'auto') {
-    const entry = named(agents, name);
-    if (!team.includes(entry)) return able(entry, 'review');
-    const message = `The reviewer "${name}" may also do the work, and would review its own. Name an agent that is not under \`agent\`, \`arena\` or \`fallback\`.`;
-    throw new CountersignError('refused', message);
-  }
-  const [first] = agents
-    .filter((entry) => !team.includes(entry))
-    .filter(({ agent }) => !agent.example && takesPart(agent, 'review'))
-    .sort((a, b) => (a.agent.name < b.agent.name ? -1 : 1));
-  if (first) return first;
-  const message =
-    '`reviewer: auto` found no agent that can review and takes no other part in this Goal. Apply another with `review` under `phases`, or name one: an example agent is used only when named.';
+  const entry = named(agents, name);
+  if (!team.includes(entry)) return able(entry, 'review');
+  const message = `The reviewer "${name}" may also do the work, and would review its own. Name an agent that is not under \`agent\`, \`arena\` or \`fallback\`.`;
   throw new CountersignError('refused', message);
 }
 

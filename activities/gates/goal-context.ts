@@ -34,6 +34,7 @@ type Context = Pick<
   | 'budget'
   | 'spent'
   | 'arena'
+  | 'shortlist'
   | 'review'
   | 'dissent'
   | 'effects'
@@ -65,6 +66,7 @@ export async function contextOf(
       ...absent,
       brief: '',
       arena: null,
+      shortlist: null,
       review: null,
       dissent: [],
       starts: null,
@@ -75,7 +77,7 @@ export async function contextOf(
   }
 
   const story = await readStory(db, goal.id);
-  const { submission, base, roster } = frozenIn(story).content;
+  const { submission, base, roster, shortlist = null } = frozenIn(story).content;
   const workSoFar = 'turn' in request ? workAfter(story, request.turn) : null;
   const artifact = 'plan' in request ? request.plan.artifact : workSoFar;
   const planGate = request.kind === 'unknown' ? request.gate : row.id;
@@ -104,6 +106,7 @@ export async function contextOf(
     spent: withUsd(spent),
     arena:
       request.kind === 'select' ? await arenaAsShown(db, story, standIns, request.round) : null,
+    shortlist: request.kind === 'select' && !standIns ? shortlist : null,
     review: reviewOf(story, artifact),
     dissent: (request.kind === 'adopt' ? request : decisionOn(story, row.id))?.dissent ?? [],
     effects: effectsIn(story).filter((effect) => effect.gate === planGate),

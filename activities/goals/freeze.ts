@@ -5,7 +5,8 @@ import { contractFor } from '@countersign/workflows/rules/contract';
 import type { Terms } from '@countersign/workflows/rules/delivery';
 import { eventsOf, submittedIn } from '@countersign/workflows/rules/story';
 import { budgetOf } from '../budgets/spend';
-import { chooseRoster } from '../definitions/roster';
+import type { Unstaffed } from '../fit/obstacles';
+import { staffGoal } from '../fit/staff-goal';
 import { needsSubmitGate } from '../gates/open-gate';
 import { readStory, record } from '../ledger/chain';
 import { currentCatalog } from '../packs/catalog';
@@ -28,21 +29,22 @@ export async function freeze(
   const row = await findGoal(db, goalId);
   requireRunning(row);
   const { by: requester, submission } = submittedIn(story).content;
-  const roster = given ?? (await chooseRoster(db, submission));
-  const goal: Goal = {
+  const unstaffed: Unstaffed = {
     version: 1,
     id: goalId,
     requester,
     submittedAt: row.submittedAt.toISOString(),
     deadlineAt: row.deadlineAt?.toISOString() ?? null,
     submission,
-    roster,
-    reviewer: submission.reviewer ? (roster.at(-1)?.agent.name ?? null) : null,
     budget: budgetOf(row),
     catalog: (await currentCatalog(db, submission.project)).digest,
     base: await workspaces.freeze(goalId, { ...submission.workspace, dirty: submission.dirty }),
   };
+  let goal: Goal;
   try {
+    goal = given
+      ? { ...unstaffed, roster: given, reviewer: null }
+      : await staffGoal(dependencies, unstaffed);
     await preflight(dependencies, goal);
     await withGoal(db, goalId, async (tx, current) => {
       requireRunning(current);
@@ -52,7 +54,7 @@ export async function freeze(
       await enterStage(tx, goalId, 'execute');
     });
   } catch (error) {
-    await workspaces.release(goalId, goal.base);
+    await workspaces.release(goalId, unstaffed.base);
     throw error;
   }
   return termsOf(db, goal);

@@ -12,12 +12,7 @@ import { preflightGrant } from './preflight-grant';
 
 /** Refuses, for free, a Goal that cannot be reached. */
 export async function preflight(dependencies: Dependencies, goal: Goal): Promise<void> {
-  for (const member of goal.roster) {
-    await requireMeans(dependencies, member);
-    const { agent, provider } = member;
-    if (agent.adapter === 'a2a') await preflightRemote(dependencies, agent);
-    if (provider) preflightModel({ provider, model: agent.model ?? null, budget: goal.budget });
-  }
+  for (const member of goal.roster) await preflightMember(dependencies, member, goal.budget);
   await refuseMissingPrograms(dependencies, goal);
   const standIn = { summary: 'summary', agent: 'agent' };
   await withCatalog(dependencies.catalogs, goal, async (catalog) => {
@@ -26,6 +21,17 @@ export async function preflight(dependencies: Dependencies, goal: Goal): Promise
       await capability.preflight(input, goal);
     }
   });
+}
+
+export async function preflightMember(
+  dependencies: Dependencies,
+  member: RosterEntry,
+  budget: Goal['budget'],
+): Promise<void> {
+  await requireMeans(dependencies, member);
+  const { agent, provider } = member;
+  if (agent.adapter === 'a2a') await preflightRemote(dependencies, agent);
+  if (provider) preflightModel({ provider, model: agent.model ?? null, budget });
 }
 
 /** Throws unless this worker has what the agent needs: its secrets, its sandbox and its program. */

@@ -67,12 +67,14 @@ export function showGoal(caller: Caller, goalId: string): Promise<GoalView> {
     return {
       ...summaryOf(goal, by, await readSpend(db, goal), publicUrl),
       paused: await pausedView(reader, goal, await readPauses(db)),
-      submission,
+      submission: frozen?.submission ?? submission,
       base: frozen?.base ?? null,
       agents: (frozen?.roster ?? []).map(({ agent }) => ({
         name: agent.name,
         description: agent.description ?? null,
       })),
+      // What each usually costs would tell whose Proposal is whose.
+      shortlist: standIns ? null : (frozen?.shortlist ?? null),
       deadlineAt: goal.deadlineAt?.toISOString() ?? null,
       cancelRequested: open && goal.stop === 'cancelled',
       canCancel: mayOperate && open && goal.stop === null,

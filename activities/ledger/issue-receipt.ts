@@ -1,7 +1,7 @@
 import type { GoalRow, Transaction } from '@countersign/prisma/client';
 import type { Ending } from '@countersign/workflows/protocol/goal';
 import { statementOf } from '@countersign/workflows/rules/receipt';
-import { budgetOf, readSpend } from '../budgets/spend';
+import { budgetOf, readSpend, readTurnCosts } from '../budgets/spend';
 import { readStory } from './chain';
 import { canonicalJson, digestOfBytes } from './digest';
 import type { Signer } from './signing-key';
@@ -15,6 +15,7 @@ export async function issueReceipt(
 ): Promise<void> {
   const story = await readStory(tx, goal.id);
   const spent = await readSpend(tx, goal);
+  const costs = goal.run === 0 ? await readTurnCosts(tx, goal.id) : [];
   const installation = await tx.installation.findFirstOrThrow();
   const head = await tx.ledgerEntry.findFirstOrThrow({
     where: { chain: goal.id },
@@ -36,6 +37,7 @@ export async function issueReceipt(
     ending,
     budget: budgetOf(goal),
     spent,
+    costs,
   });
   const payload = Buffer.from(canonicalJson(statement));
   await tx.receipt.create({

@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { CHECKPOINT_EVERY_MS, signCheckpoint } from '@countersign/activities/audit/checkpoint';
+import { learnFromReceipts } from '@countersign/activities/fit/learn';
 import { reconcile } from '@countersign/activities/goals/reconcile';
 import { drainOutbox } from '@countersign/activities/outbox/outbox';
 import { pollPullRequests } from '@countersign/activities/packs/github/poll';
@@ -50,6 +51,10 @@ async function serve(signal: AbortSignal): Promise<void> {
     { name: 'the reconciler', everyMs: settings.reconcileEveryMs, log, signal },
     () => reconcile(dependencies, runs.whyGone),
   );
+  const learner = startChore(
+    { name: 'learning from Receipts', everyMs: settings.reconcileEveryMs, log, signal },
+    () => learnFromReceipts(db),
+  );
   const checkpoints = startChore(
     { name: 'the checkpoint', everyMs: CHECKPOINT_EVERY_MS, log, signal },
     () => signCheckpoint(db, dependencies.signer),
@@ -76,6 +81,7 @@ async function serve(signal: AbortSignal): Promise<void> {
     drain.done,
     notifier.done,
     reconciler.done,
+    learner.done,
     checkpoints.done,
     inspector.done,
     pullRequests.done,

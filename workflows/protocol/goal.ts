@@ -3,6 +3,7 @@ import { Budget } from './budget';
 import { Agent, Provider } from './definitions';
 import { documentHeader, Host } from './document';
 import { Duration } from './duration';
+import { Shortlist } from './fit';
 import { Digest, GitId, Name, Person, Text, Timestamp, Version } from './primitives';
 
 export const Check = z.strictObject({
@@ -39,11 +40,16 @@ export const GoalFile = z.strictObject({
   constraints: z.array(Text).default([]),
   domain: Name.default('general'),
   risk: Risk.default('low'),
-  agent: Name.optional().describe('Left out: the only one there is'),
+  agent: Name.optional().describe("Left out: the only one there is, or Fit's choice"),
   fallback: z.array(Name).max(8).default([]),
   arena: z
     .strictObject({
-      agents: z.array(Name).min(2).max(12),
+      agents: z
+        .array(Name)
+        .max(12)
+        .refine((names) => names.length !== 1, 'List at least 2 agents, or none for Fit to choose')
+        .default([])
+        .describe("Left out: Fit's choice"),
       trial: z.boolean().default(false).describe('Each proposer also makes its change'),
       wait: Duration.default('20m').describe('How long each barrier stays open'),
       reason: Text.trim().min(1).max(1000).optional().describe('Why more than four agents'),
@@ -149,11 +155,14 @@ export const Goal = z.object({
   requester: Person,
   submittedAt: Timestamp,
   deadlineAt: Timestamp.nullable(),
+  /** As submitted, but that an arena which named no agents has Fit's. */
   submission: Submission,
   base: Base,
   /** The first choice or the arena's agents, then the fallbacks, then the reviewer. */
   roster: z.array(RosterEntry).min(1),
   reviewer: z.string().nullable().default(null),
+  /** Absent if the Goal named all of its agents, and had no arena. */
+  shortlist: Shortlist.optional(),
   budget: Budget,
   /** The digest of its CatalogSnapshot. */
   catalog: Digest,

@@ -5,6 +5,7 @@ import { Budget, Spend } from './budget';
 import { Handoff } from './contract';
 import { Effect } from './effect';
 import { Evidence } from './evidence';
+import { Shortlist } from './fit';
 import { Decision } from './gate';
 import { Base, Ending } from './goal';
 import { Link } from './ledger';
@@ -49,7 +50,11 @@ export const Receipt = z.object({
       model: z.string().nullable(),
     }),
   ),
+  /** Why those agents. A follow-up has none. */
+  shortlist: Shortlist.optional(),
   turns: z.array(Turn.omit({ answer: true })),
+  /** What each turn that called a model cost. */
+  costs: z.array(z.object({ turn: Count, microUsd: Count })).optional(),
   /** The last Artifact, whether or not it was adopted. */
   artifact: z
     .object({ digest: Digest, agent: z.string(), tree: GitId, files: z.array(FileChange) })

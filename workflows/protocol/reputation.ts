@@ -46,8 +46,8 @@ export const ReputationEvent = z.object({
   /** Never `declared`: an agent's own word makes no event. */
   level: EvidenceLevel.exclude(['declared']),
   cause: Cause,
-  /** How many writers had failed at this Goal before it. */
-  position: Count,
+  /** The writers that had failed at this Goal before it, in order. */
+  after: z.array(z.string()),
   /** What its turns in this role cost; `null` if they were unmetered. */
   microUsd: Count.nullable(),
   /** False once a follow-up has given a later word on the same work. Only those that stand count. */

@@ -7,6 +7,7 @@ import { Contract, Handoff } from './contract';
 import { Duty } from './duty';
 import { CommitResult, Effect } from './effect';
 import { Evidence } from './evidence';
+import { Shortlist } from './fit';
 import {
   Change,
   GateKind,
@@ -107,6 +108,8 @@ export const GateView = GateSummary.extend({
   spent: SpendView.nullable(),
   /** At a `select` gate, its round. */
   arena: ArenaView.nullable().default(null),
+  /** At a `select` gate, unless authors are hidden. */
+  shortlist: Shortlist.nullable().default(null),
   /** Of that Artifact, with the preferences as the reviewer judged them. */
   review: Review.nullable().default(null),
   dissent: z.array(Dissent).default([]),
@@ -172,6 +175,8 @@ export const GoalView = GoalSummary.extend({
   base: Base.nullable(),
   /** The first choice, then the fallbacks. */
   agents: z.array(z.object({ name: z.string(), description: z.string().nullable() })),
+  /** Why those agents; `null` if the Goal named them all, and while authors are hidden. */
+  shortlist: Shortlist.nullable().default(null),
   deadlineAt: Timestamp.nullable(),
   cancelRequested: z.boolean(),
   canCancel: z.boolean(),

@@ -16,7 +16,8 @@ import {
 } from './story';
 import { withUsd } from './wording';
 
-export interface Closing extends Pick<Receipt, 'installation' | 'number' | 'previous' | 'follows'> {
+export interface Closing
+  extends Pick<Receipt, 'installation' | 'number' | 'previous' | 'follows' | 'costs'> {
   /** The digest of the story's last link. */
   head: Digest;
   ending: Ending;
@@ -32,6 +33,7 @@ export function statementOf(story: Story, closing: Closing): Statement {
   const { project, title, domain } = submitted.content.submission;
   const frozen = eventsOf(story, 'goal.frozen')[0];
   const artifact = artifactIn(story, workAfter(story));
+  const shortlist = eventsOf(run, 'goal.frozen')[0]?.content.shortlist;
   const pullRequest = eventsOf(run, 'pull_request.ended')[0]?.content;
 
   const predicate: Receipt = {
@@ -57,6 +59,7 @@ export function statementOf(story: Story, closing: Closing): Statement {
       profile: agent.profile ?? null,
       model: agent.model ?? null,
     })),
+    ...(shortlist && { shortlist }),
     turns: eventsOf(run, 'turn.ended').map(({ content: { answer, ...turn } }) => turn),
     artifact: artifact && {
       digest: artifact.digest,

@@ -14,7 +14,7 @@ CREATE TABLE "ReputationEvent" (
     "positive" BOOLEAN NOT NULL,
     "level" TEXT NOT NULL,
     "cause" TEXT NOT NULL,
-    "position" INTEGER NOT NULL,
+    "after" TEXT[],
     "microUsd" BIGINT,
     "stands" BOOLEAN NOT NULL,
     "at" TIMESTAMPTZ(3) NOT NULL,

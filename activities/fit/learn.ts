@@ -1,0 +1,96 @@
+import type { Database, Transaction } from '@countersign/prisma/client';
+import { Agent } from '@countersign/workflows/protocol/definitions';
+import type { Rebuilt } from '@countersign/workflows/protocol/fit-views';
+import { Envelope, type Receipt, Statement } from '@countersign/workflows/protocol/receipt';
+import { reputationFrom } from '@countersign/workflows/rules/fit/reputation';
+import { EVERY_PROJECT } from '@countersign/workflows/rules/rights';
+import { readTurnCosts } from '../budgets/spend';
+import { versionOfAgent } from '../certification/agent-version';
+import { getObjects } from '../ledger/blobs';
+import { parseJson } from '../ledger/verify-receipt';
+import { type Caller, requireRight } from '../people/actor';
+
+const receiptsAtOnce = 50;
+
+/**
+ * Turns the Receipts that have not been read yet into ReputationEvents. They are numbered in the
+ * order of their commits, so one mark says how far that has got, and those of an earlier release
+ * are read like any other. It is kept out of the signing, which nothing here may hold up.
+ */
+export async function learnFromReceipts(db: Database): Promise<void> {
+  while ((await unread(db, 1)).length > 0) await db.$transaction(learnSome);
+}
+
+/** Each Goal's events are replaced as it is read again, so a Goal frozen meanwhile waits for the rest. */
+export async function rebuildReputation({ db, actor }: Caller): Promise<Rebuilt> {
+  requireRight(actor, 'administer', EVERY_PROJECT);
+  await db.$transaction(async (tx) => {
+    await lock(tx);
+    await tx.reputationEvent.deleteMany();
+    await tx.reputationMark.deleteMany();
+  });
+  await learnFromReceipts(db);
+  return { receipts: await markOf(db), events: await db.reputationEvent.count() };
+}
+
+async function learnSome(tx: Transaction): Promise<void> {
+  await lock(tx);
+  const rows = await unread(tx, receiptsAtOnce);
+  const receipt = rows.at(-1)?.number;
+  if (receipt === undefined) return;
+  for (const goalId of new Set(rows.map((row) => row.goalId))) await learnFromGoal(tx, goalId);
+  await tx.reputationMark.upsert({ where: { id: 1 }, create: { receipt }, update: { receipt } });
+}
+
+async function learnFromGoal(tx: Transaction, goalId: string): Promise<void> {
+  // An evaluation's Goal is no real work.
+  const where = { goalId, goal: { certification: null } };
+  const rows = await tx.receipt.findMany({ where, orderBy: { number: 'asc' } });
+  const [first, ...followUps] = rows.map(({ envelope }) => receiptIn(envelope));
+  if (!first) return;
+  // The first release's Receipts hold only the total.
+  const costs = first.costs ?? (await readTurnCosts(tx, goalId));
+  const events = reputationFrom([
+    { ...first, costs },
+    ...followUps.filter((each) => each !== null),
+  ]);
+  const versions = await versionsIn(tx, first);
+  await tx.reputationEvent.deleteMany({ where: { goal: goalId } });
+  await tx.reputationEvent.createMany({
+    data: events.map((event) => ({ ...event, agentVersion: versions.get(event.agent) ?? '' })),
+  });
+}
+
+/** `null` for one that cannot be read. That is for `audit verify` to report, and must not stop Goals. */
+function receiptIn(envelopeText: string): Receipt | null {
+  const payload = Envelope.safeParse(parseJson(envelopeText)).data?.payload ?? '';
+  return (
+    Statement.safeParse(parseJson(Buffer.from(payload, 'base64').toString())).data?.predicate ??
+    null
+  );
+}
+
+async function versionsIn(tx: Transaction, { agents }: Receipt): Promise<Map<string, string>> {
+  const defined = await getObjects(tx, agents, ({ digest }) => digest, Agent).catch(() => []);
+  return new Map(defined.map(([{ name }, agent]) => [name, versionOfAgent(agent)]));
+}
+
+async function unread(
+  db: Transaction,
+  take: number,
+): Promise<{ number: number; goalId: string }[]> {
+  return db.receipt.findMany({
+    where: { number: { gt: await markOf(db) } },
+    select: { number: true, goalId: true },
+    orderBy: { number: 'asc' },
+    take,
+  });
+}
+
+async function markOf(db: Transaction): Promise<number> {
+  return (await db.reputationMark.findFirst())?.receipt ?? 0;
+}
+
+async function lock(tx: Transaction): Promise<void> {
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('countersign.reputation'))`;
+}

@@ -1,0 +1,55 @@
+import type { Transaction } from '@countersign/prisma/client';
+import type { Agent } from '@countersign/workflows/protocol/definitions';
+import { EvidenceLevel } from '@countersign/workflows/protocol/evidence';
+import { FitRole } from '@countersign/workflows/protocol/reputation';
+import { type Tally, weightOf } from '@countersign/workflows/rules/fit/tally';
+import { versionOfAgent } from '../certification/agent-version';
+import { readSettings } from '../settings/read-settings';
+
+export interface StoredTally extends Tally {
+  role: FitRole;
+  project: string;
+  agentVersion: string;
+}
+
+/**
+ * What stands about these agents, and about the project's teams. Of a project that an admin has
+ * shared, only the results of an agent with the same name and definition are read.
+ */
+export async function readTallies(
+  db: Transaction,
+  project: string,
+  agents: Agent[],
+): Promise<StoredTally[]> {
+  const { shareFit } = await readSettings(db);
+  const groups = await db.reputationEvent.groupBy({
+    by: ['project', 'agent', 'agentVersion', 'role', 'domain', 'after', 'level', 'positive'],
+    where: { project: { in: [project, ...shareFit] }, stands: true },
+    _count: { _all: true, microUsd: true },
+    _sum: { microUsd: true },
+  });
+  const present = new Map(agents.map((agent) => [agent.name, versionOfAgent(agent)]));
+  const tallies = new Map<string, StoredTally>();
+  for (const { level, positive, _count, _sum, ...place } of groups) {
+    const current = present.get(place.agent) === place.agentVersion;
+    if (place.project !== project && !current) continue;
+    const key = JSON.stringify(place);
+    const nothing = { goals: 0, solved: 0, weight: 0, solvedWeight: 0, priced: 0, microUsd: 0 };
+    const tally = tallies.get(key) ?? {
+      ...place,
+      role: FitRole.parse(place.role),
+      current,
+      ...nothing,
+    };
+    const weight = _count._all * weightOf[EvidenceLevel.parse(level)];
+    tally.goals += _count._all;
+    tally.solved += positive ? _count._all : 0;
+    tally.weight += weight;
+    tally.solvedWeight += positive ? weight : 0;
+    tally.priced += _count.microUsd;
+    tally.microUsd += Number(_sum.microUsd ?? 0);
+    tallies.set(key, tally);
+  }
+  // The same record gives the same order, however PostgreSQL grouped it.
+  return [...tallies].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, tally]) => tally);
+}
