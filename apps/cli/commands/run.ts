@@ -42,7 +42,7 @@ export function register(program: Command): void {
     .option('--check <command>', 'a command that must pass (repeatable)', repeated)
     .option('--agent <name>', 'who does the work')
     .option('--fallback <name>', 'who takes over if the checks keep failing (repeatable)', repeated)
-    .option('--arena <names>', 'several agents propose, and you choose: a,b,c', names)
+    .option('--arena <names>', 'several agents propose, and you choose: a,b,c or auto', names)
     .option(
       '--trial',
       'in an arena, each proposer also makes its change, and the checks run on each',

@@ -10,6 +10,7 @@ import type { Colors } from './colors';
 import { renderChanges } from './definitions';
 import { describeFiles, renderDiff, renderFiles, startOfDiff } from './diff';
 import { renderCitations, renderEffects } from './effects';
+import { renderShortlist } from './fit';
 import { describeBase, describeSpend } from './goal';
 import {
   exact,
@@ -66,6 +67,7 @@ export function renderGate(gate: GateView, diff: string | null, colors: Colors):
     renderSteps(gate.request, colors),
     gateFacts(gate, colors),
     section('Rules', renderApprovals(gate, colors), colors),
+    renderShortlist(gate.shortlist, colors),
     gate.arena && renderComparison(gate.arena, colors),
     lines(...gate.warnings.map((warning) => colors.yellow(`! ${visibleLine(warning, 1000)}`))),
     renderAsk(gate, colors),

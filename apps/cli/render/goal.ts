@@ -14,6 +14,7 @@ import { renderPauses } from './budget';
 import type { Colors } from './colors';
 import { describeFiles, renderFiles } from './diff';
 import { renderCitations, renderCommits, renderEffects } from './effects';
+import { renderShortlist } from './fit';
 import { exact, facts, fromNow, indent, lines, paragraphs, quote, section, table } from './layout';
 import { renderDissent, renderReview } from './review';
 import { renderContract, renderHandoffs } from './team';
@@ -27,6 +28,7 @@ export function renderGoal(goal: GoalView, colors: Colors): string {
       indent(lines(...goal.timeline.map((entry) => renderEntry(entry, colors)))),
       colors,
     ),
+    renderShortlist(goal.shortlist, colors),
     renderArena(goal, colors),
     renderHandoffs(goal.handoffs, colors),
     artifact &&

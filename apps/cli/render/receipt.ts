@@ -5,6 +5,7 @@ import { plural, usdOf } from '@countersign/workflows/rules/wording';
 import { describeOverride } from './approvals';
 import type { Colors } from './colors';
 import { describeFiles } from './diff';
+import { renderShortlist } from './fit';
 import { describeSpend, paintOutcome } from './goal';
 import {
   exact,
@@ -64,6 +65,7 @@ export function renderVerified(
   );
   return paragraphs(
     summary,
+    renderShortlist(receipt.shortlist, colors),
     renderProposals(receipt, colors),
     renderDissent(receipt.dissent, colors),
   );

@@ -113,7 +113,8 @@ function arenaOf(goal: GoalFile, flags: GoalFlags): Partial<GoalFile['arena']> {
       'Give --agent for one agent or --arena for several, and not both.',
     );
   }
-  if (flags.arena && flags.arena.length < 2) {
+  const isAuto = flags.arena?.join() === 'auto';
+  if (flags.arena && flags.arena.length < 2 && !isAuto) {
     throw new CountersignError(
       'invalid',
       'An arena needs two agents or more: --arena a,b. For one agent, use --agent.',
@@ -127,7 +128,7 @@ function arenaOf(goal: GoalFile, flags: GoalFlags): Partial<GoalFile['arena']> {
       wait = start?.wait,
       arenaReason: reason = start?.reason,
     } = flags;
-    return { agents, trial, wait, reason };
+    return { agents: isAuto ? [] : agents, trial, wait, reason };
   }
   const stray = (['trial', 'wait', 'arenaReason'] as const).find(
     (flag) => flags[flag] !== undefined,
