@@ -1,3 +1,4 @@
+import { startCertification } from '@countersign/activities/certification/start-certification';
 import { testChannel } from '@countersign/activities/channels/resend';
 import { closeRun } from '@countersign/activities/goals/close-run';
 import { putBlob } from '@countersign/activities/ledger/blobs';
@@ -108,6 +109,12 @@ const lists = { lists: true };
 
 /** For each route: the least role, and valid input. A function makes that anew after each use. */
 const routes = {
+  'agent.certificate': ['viewer', { project, name: 'b' }],
+  'agent.certification': [
+    'viewer',
+    { id: await startCertification(owner, { project, name: 'b' }) },
+  ],
+  'agent.certify': ['operator', { project, name: 'b' }],
   'audit.export': ['anyAdmin', { cursor: await secondPiece() }, lists],
   'audit.list': ['anyAdmin', {}, lists],
   'audit.verify': ['adminOfAll'],
@@ -145,6 +152,11 @@ const routes = {
   'delivery.resendFailing': ['admin', { project }],
   'delivery.show': ['admin', { id: delivery.id }],
   'delivery.test': ['admin', { project, channel: 'ops' }],
+  'fit.agent': ['viewer', { project, name: 'a' }],
+  'fit.agents': ['viewer', { project }],
+  'fit.order': ['viewer', { project }],
+  'fit.rebuild': ['adminOfAll'],
+  'fit.teams': ['viewer', { project }],
   'gate.list': ['signedIn', { all: true }, lists],
   'gate.override': ['admin', () => gate({ reason: 'Nobody else is awake.' }), inPerson],
   'gate.show': ['viewer', { id: open.gateId }],
@@ -164,6 +176,8 @@ const routes = {
   'goal.show': ['viewer', { id: open.goalId }],
   'goal.submit': ['operator', { goal }],
   'goal.text': ['viewer', { id: open.goalId, digest: await putBlob(db, '') }],
+  'insight.export': ['anyAdmin'],
+  'insight.show': ['signedIn'],
   'pack.list': ['viewer', { project }],
   'pause.list': ['signedIn', {}, lists],
   'pause.resume': ['admin', { scope: `project:${project}` }],
@@ -200,6 +214,8 @@ const wider = [
   ],
   ['definition.list', 'admin', { kind: 'channel', project }],
   ['delivery.list', 'admin', { project }],
+  ['insight.export', 'admin', { project }],
+  ['insight.show', 'viewer', { project }],
   ['pause.resume', 'adminOfAll', { scope: 'organization' }],
   ['policy.test', 'admin', { policies: [policy] }],
   ['token.create', 'admin', { user: (await user('viewer')).email }, inPerson],

@@ -13,6 +13,8 @@ import { PauseBanner } from './pause-banner';
 const places = [
   { href: '/', label: 'Inbox', holds: /^\/(?:$|gates\/)/ },
   { href: '/goals', label: 'Goals', holds: /^\/goals/ },
+  { href: '/agents', label: 'Agents', holds: /^\/agents/ },
+  { href: '/insights', label: 'Insights', holds: /^\/insights/ },
   { href: '/catalog', label: 'Catalog', holds: /^\/catalog/ },
 ];
 const adminPlace = { href: '/admin', label: 'Admin', holds: /^\/admin/ };
@@ -40,13 +42,13 @@ export function Shell({ person, isAdmin, children }: ShellProps): ReactNode {
             <Logo className="size-5" />
             <span className="max-sm:sr-only">Countersign</span>
           </span>
-          <nav aria-label="Main" className="flex grow gap-1">
+          <nav aria-label="Main" className="flex min-w-0 grow overflow-x-auto sm:gap-1">
             {[...places, ...(isAdmin ? [adminPlace] : [])].map(({ href, label, holds }) => (
               <Link
                 key={href}
                 href={href}
                 aria-current={holds.test(path)}
-                className="rounded-md px-2.5 py-1 font-medium text-muted text-sm hover:text-ink aria-[current=true]:bg-sunken aria-[current=true]:text-ink"
+                className="shrink-0 rounded-md px-1.5 py-1 font-medium text-muted -outline-offset-2 sm:px-2.5 text-sm hover:text-ink aria-[current=true]:bg-sunken aria-[current=true]:text-ink"
               >
                 {label}
               </Link>

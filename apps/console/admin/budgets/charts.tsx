@@ -13,27 +13,7 @@ import {
   XAxis,
   YAxis,
 } from 'recharts';
-
-const accent = 'var(--color-accent-fill)';
-const muted = 'var(--color-muted)';
-const frame = {
-  responsive: true,
-  width: '100%',
-  height: 170,
-  margin: { top: 8, right: 8 },
-} as const;
-const axis = { tick: { fill: muted, fontSize: 11 }, tickLine: false, axisLine: false };
-const tip = {
-  isAnimationActive: false,
-  separator: ': ',
-  itemStyle: { color: 'var(--color-ink)', padding: 0 },
-  contentStyle: {
-    background: 'var(--color-panel)',
-    border: '1px solid var(--color-line-strong)',
-    borderRadius: 6,
-    fontSize: 12,
-  },
-};
+import { accent, axis, frame, tip } from '../../ui/chart-style';
 
 function tickOf(dimension: Dimension): (amount: number) => string {
   if (dimension === 'usd' || dimension === 'time') return (at) => formatAmount(dimension, at);

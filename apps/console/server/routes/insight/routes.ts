@@ -1,1 +1,4 @@
-export const insightRoutes = {};
+import { insightExport } from './export';
+import { insightShow } from './show';
+
+export const insightRoutes = { export: insightExport, show: insightShow };
