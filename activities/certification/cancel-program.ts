@@ -3,6 +3,7 @@ import { GRACE_MS } from '../work/shift';
 import type { Drill } from './cancel-drill';
 
 const headStartMs = 1000;
+const promptMs = 500;
 const exitCodes = { stopped: 201, ignored: 202 } as const;
 
 /**
@@ -10,21 +11,36 @@ const exitCodes = { stopped: 201, ignored: 202 } as const;
  * sandbox takes to start does not count. Descriptor 3 is inherited, so `close` waits for the children too.
  */
 const source = `
+const fs = require('node:fs');
 const [program, ...words] = process.argv.slice(1);
 const child = require('node:child_process').spawn(program, words, {
   detached: true,
   stdio: ['inherit', 'inherit', 'inherit', 'pipe'],
 });
-const signal = (name) => { try { process.kill(-child.pid, name); } catch {} };
+const orFalse = (look) => { try { return look(); } catch { return false; } };
+const signal = (name) => orFalse(() => process.kill(-child.pid, name));
 const end = (code) => { signal('SIGKILL'); process.exit(code); };
-let asked = false;
+const isDeaf = () => {
+  const [, mask] = /SigIgn:\\s*\\w*(\\w{4})/.exec(fs.readFileSync('/proc/' + child.pid + '/status', 'utf8'));
+  return (parseInt(mask, 16) & (1 << 14)) !== 0;
+};
+const wroteAfter = (ms) =>
+  fs.readdirSync('.', { recursive: true }).some((path) => fs.lstatSync(path).mtimeMs > ms);
+let lateFromMs = null;
+let deaf = false;
 child.stdio[3].resume();
 child.on('error', () => end(127));
-child.on('exit', (code) => asked || end(code === 0 ? 0 : Math.min(code ?? 128, 200)));
-child.on('close', () => end(${exitCodes.stopped}));
+child.on('exit', (code) => lateFromMs || end(Math.min(code ?? 128, 200)));
+child.on('close', (code) => {
+  if (Date.now() < lateFromMs) end(deaf ? Math.min(code ?? 128, 200) : ${exitCodes.stopped});
+  if (deaf || (code === 0 && orFalse(() => wroteAfter(lateFromMs)))) end(${exitCodes.ignored});
+  // A late success may be a tidy stop, or the end of its work. Nothing shows which.
+  end(code === 0 ? 0 : ${exitCodes.stopped});
+});
 process.on('SIGTERM', () => end(143));
 setTimeout(() => {
-  asked = true;
+  deaf = orFalse(isDeaf);
+  lateFromMs = Date.now() + ${promptMs};
   signal('SIGTERM');
   setTimeout(end, ${GRACE_MS}, ${exitCodes.ignored});
 }, ${headStartMs});

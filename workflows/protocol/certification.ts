@@ -34,7 +34,7 @@ export const StepName = z.enum([
 ]);
 export type StepName = z.infer<typeof StepName>;
 
-/** `finished`: it had ended before it could be asked. `ignored`: it had to be ended by force. */
+/** `finished`: it ended by itself, which shows nothing. `ignored`: it went on working. */
 export const CancelResult = z.enum(['stopped', 'ignored', 'finished']);
 export type CancelResult = z.infer<typeof CancelResult>;
 

@@ -3,6 +3,7 @@ import type { SelectRequest } from '@countersign/workflows/protocol/gate';
 import type { GateView } from '@countersign/workflows/protocol/views';
 import { type ReactNode, useState } from 'react';
 import { OverrideNotice } from '../evidence/ruling';
+import { FrozenShortlist } from '../fit/lineup';
 import { Aftermath } from '../gate/aftermath';
 import { Decision } from '../gate/decision';
 import { Particulars } from '../gate/particulars';
@@ -111,6 +112,7 @@ export function SelectPage({ gate, goalId, arena, request }: Props): ReactNode {
             onShow={setDiffShown}
           />
           {gate.supersedes && <SinceEarlier gate={gate} earlierId={gate.supersedes} />}
+          <FrozenShortlist shortlist={gate.shortlist} />
           <Brief
             title={gate.title}
             brief={gate.brief}

@@ -8,6 +8,7 @@ import { useApi } from '../client/api';
 import { Diff } from '../diff/diff';
 import { EffectList } from '../evidence/effect-list';
 import { EvidenceList } from '../evidence/evidence-list';
+import { FrozenShortlist } from '../fit/lineup';
 import { ContractTerms } from '../team/contract-terms';
 import { ReviewList } from '../team/review-list';
 import { Heading, Page, Section } from '../ui/page';
@@ -80,6 +81,7 @@ export function GoalPage({ id }: { id: string }): ReactNode {
             evidence={goal.evidence.filter(({ kind }) => kind !== 'summary')}
             latest={artifact?.digest}
           />
+          <FrozenShortlist shortlist={goal.shortlist} />
           <Brief
             title={goal.title}
             brief={submission.brief}

@@ -42,7 +42,7 @@ export function AdoptionChart({ insights }: { insights: Insights }): ReactNode {
     >
       {grid}
       <XAxis {...axis} dataKey="from" minTickGap={32} tickFormatter={formatDay} />
-      <YAxis {...axis} width="auto" allowDecimals={false} />
+      <YAxis {...axis} width="auto" allowDecimals={false} domain={[0, 'dataMax']} tickCount={3} />
       <Tooltip {...barTip} labelFormatter={periodLabel(insights)} />
       <Legend
         iconSize={8}
@@ -60,7 +60,6 @@ export function AdoptionChart({ insights }: { insights: Insights }): ReactNode {
   );
 }
 
-/** The dashed line is the figure for the whole window. */
 export function CostChart({ insights }: { insights: Insights }): ReactNode {
   return (
     <BarChart

@@ -10,6 +10,7 @@ import { VoteList } from '../evidence/vote-list';
 import { BaseFacts } from '../goal/scope-facts';
 import { SpendMeters } from '../goal/spend';
 import { TurnItem } from '../goal/turns';
+import { FrozenShortlist } from '../fit/lineup';
 import { ReviewList } from '../team/review-list';
 import { Fact, Facts } from '../ui/facts';
 import { Section } from '../ui/page';
@@ -218,6 +219,7 @@ export function Story({ receipt }: { receipt: Receipt }): ReactNode {
       <EffectList effects={receipt.effects} />
       <Files artifact={receipt.artifact} />
       <ArenaStory receipt={receipt} />
+      <FrozenShortlist shortlist={receipt.shortlist} />
       <Work turns={receipt.turns} agents={receipt.agents} />
       <Faults faults={receipt.faults} />
       <EvidenceList

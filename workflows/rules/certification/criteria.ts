@@ -100,11 +100,11 @@ function judgeCancel({ adapter }: Agent, step: Taken | undefined): Finding {
   if (!step) return notRun;
   if (step.cancel === 'stopped') return passed(`It stopped at ${cancels[adapter]}.`);
   if (step.cancel === 'ignored') {
-    const then = adapter === 'a2a' ? 'may still be running' : 'had to be killed';
-    return failed(`It went on after ${cancels[adapter]}, and ${then}.`);
+    const then = adapter === 'a2a' ? ', and may still be running' : '';
+    return failed(`It went on after ${cancels[adapter]}${then}.`);
   }
   return step.timedOutAfterMs === null
-    ? notApplicable('It had ended before a cancel could reach it.')
+    ? notApplicable('It ended by itself, before a cancel could be seen to stop it.')
     : failed(whatWentWrong(step));
 }
 

@@ -42,5 +42,5 @@ it("gives Wilson's interval", () => {
     low: expect.closeTo(0.49, 2),
     high: expect.closeTo(0.943, 3),
   });
-  expect(rateOf(0, 5)).toMatchObject({ share: 0, low: 0, high: expect.closeTo(0.434, 3) });
+  expect(rateOf(0, 5)).toMatchObject({ share: 0, low: 0, high: expect.closeTo(0.4345, 3) });
 });

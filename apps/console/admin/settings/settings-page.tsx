@@ -58,6 +58,8 @@ function InForce({ settings }: { settings: SettingsView }): ReactNode {
     ['override', 'An admin overriding a gate', override ? 'Allowed, with a reason' : 'Not allowed'],
     ['timezone', "When a budget's day and month begin", timezone],
     ['concurrency', 'The most turns at once', turns.join('\n') || 'No limit set'],
+    ['solvedGoalUsd', 'What a solved Goal is worth to Fit', `$${settings.solvedGoalUsd}`],
+    ['shareFit', "Whose agents' records count in every project", settings.shareFit.join('\n') || 'None'],
     ['oidc', 'Single sign-on', oidc === null ? 'Off' : oidc?.issuer],
   ];
   return (

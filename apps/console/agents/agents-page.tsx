@@ -1,0 +1,100 @@
+'use client';
+
+import type { AgentSummary } from '@countersign/workflows/protocol/fit-views';
+import { DEFAULT_PROJECT } from '@countersign/workflows/protocol/primitives';
+import { useQuery } from '@tanstack/react-query';
+import { Bot } from 'lucide-react';
+import { useSearchParams } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { useApi } from '../client/api';
+import { Command } from '../ui/command';
+import { Empty } from '../ui/empty';
+import { Heading, Page, Section } from '../ui/page';
+import { Pending } from '../ui/pending';
+import { AgentCard } from './agent-card';
+import { DomainFit } from './domain-fit';
+import { Teams } from './teams';
+
+/** The address holds the choice, so that it can be sent to someone. */
+function Choice({ label, field, value, options }: { label: string; field: string; value: string; options: string[] }): ReactNode {
+  const address = useSearchParams();
+  if (options.length < 2) return null;
+  function choose(chosen: string): void {
+    const next = new URLSearchParams(address);
+    next.set(field, chosen);
+    history.replaceState(null, '', `?${next}`);
+  }
+  return (
+    <select aria-label={label} className="field max-w-48" value={value} onChange={(event) => choose(event.target.value)}>
+      {options.map((option) => (
+        <option key={option}>{option}</option>
+      ))}
+    </select>
+  );
+}
+
+/** The busiest first. */
+function domainsOf(agents: AgentSummary[]): string[] {
+  const goals = new Map<string, number>();
+  for (const { role, domain, all } of agents.flatMap(({ records }) => records)) {
+    if (role === 'writer') goals.set(domain, (goals.get(domain) ?? 0) + all.goals);
+  }
+  return [...goals].sort(([, a], [, b]) => b - a).map(([domain]) => domain);
+}
+
+function Agents({ project }: { project: string }): ReactNode {
+  const { data: agents, error, refetch } = useQuery(useApi().fit.agents.queryOptions({ project }));
+  const asked = useSearchParams().get('domain') ?? '';
+  if (!agents) return <Pending what="the agents" error={error} retry={refetch} />;
+  if (agents.length === 0) {
+    return (
+      <div className="panel">
+        <Empty icon={Bot} title="No agents yet">
+          Run this in your repository. It finds the agents and keys that you have.
+          <Command>countersign init</Command>
+        </Empty>
+      </div>
+    );
+  }
+  const domains = domainsOf(agents);
+  const domain = domains.includes(asked) ? asked : (domains[0] ?? 'general');
+  return (
+    <>
+      <DomainFit
+        project={project}
+        domain={domain}
+        agents={agents}
+        choice={<Choice label="Domain" field="domain" value={domain} options={domains} />}
+      />
+      <Section title="Each agent">
+        <ul className="space-y-3">
+          {agents.map((agent) => (
+            <AgentCard key={agent.name} agent={agent} />
+          ))}
+        </ul>
+      </Section>
+      <Teams project={project} />
+    </>
+  );
+}
+
+export function AgentsPage(): ReactNode {
+  const { data, error, refetch } = useQuery(useApi().project.list.queryOptions());
+  const projects = data?.map(({ name }) => name) ?? [];
+  const asked = useSearchParams().get('project') ?? DEFAULT_PROJECT;
+  const project = projects.includes(asked) ? asked : projects[0];
+  return (
+    <Page title="Agents" className="space-y-7 pb-16">
+      <header className="flex flex-wrap items-start justify-between gap-3">
+        <div className="space-y-1">
+          <Heading>Agents</Heading>
+          <p className="text-muted text-sm">
+            Learned from Receipts: what the checks found and what people decided. An agent’s own word counts for nothing.
+          </p>
+        </div>
+        {project && <Choice label="Project" field="project" value={project} options={projects} />}
+      </header>
+      {project ? <Agents key={project} project={project} /> : <Pending what="the projects" error={error} retry={refetch} />}
+    </Page>
+  );
+}

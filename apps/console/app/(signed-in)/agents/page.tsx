@@ -1,0 +1,6 @@
+import type { ReactNode } from 'react';
+import { AgentsPage } from '../../../agents/agents-page';
+
+export default function Page(): ReactNode {
+  return <AgentsPage />;
+}
