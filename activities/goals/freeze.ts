@@ -1,11 +1,12 @@
 import type { Database } from '@countersign/prisma/client';
 import { durationMs } from '@countersign/workflows/protocol/duration';
-import type { Goal } from '@countersign/workflows/protocol/goal';
+import type { Goal, RosterEntry } from '@countersign/workflows/protocol/goal';
 import { contractFor, writersOf } from '@countersign/workflows/rules/contract';
 import type { Terms } from '@countersign/workflows/rules/delivery';
 import { eventsOf, submittedIn } from '@countersign/workflows/rules/story';
 import { budgetOf } from '../budgets/spend';
-import { chooseRoster } from '../definitions/roster';
+import type { Unstaffed } from '../fit/obstacles';
+import { staffGoal } from '../fit/staff-goal';
 import { needsSubmitGate } from '../gates/open-gate';
 import { readStory, record } from '../ledger/chain';
 import { currentCatalog } from '../packs/catalog';
@@ -15,7 +16,11 @@ import { preflight } from './preflight';
 import { requireRunning } from './stop-goal';
 
 /** Fixes the Goal, its base, its roster and the catalog by digest, and signs its Contract, unless an arena will. */
-export async function freeze(dependencies: Dependencies, goalId: string): Promise<Terms> {
+export async function freeze(
+  dependencies: Dependencies,
+  goalId: string,
+  given?: RosterEntry[],
+): Promise<Terms> {
   const { db, workspaces } = dependencies;
   const story = await readStory(db, goalId, ['goal.submitted', 'goal.frozen']);
   const frozen = eventsOf(story, 'goal.frozen')[0];
@@ -24,8 +29,7 @@ export async function freeze(dependencies: Dependencies, goalId: string): Promis
   const row = await findGoal(db, goalId);
   requireRunning(row);
   const { by: requester, submission, origin } = submittedIn(story).content;
-  const roster = await chooseRoster(db, submission);
-  const goal: Goal = {
+  const unstaffed: Unstaffed = {
     version: 1,
     id: goalId,
     requester,
@@ -33,13 +37,15 @@ export async function freeze(dependencies: Dependencies, goalId: string): Promis
     deadlineAt: row.deadlineAt?.toISOString() ?? null,
     submission,
     ...(origin && { origin }),
-    roster,
-    reviewer: submission.reviewer ? (roster.at(-1)?.agent.name ?? null) : null,
     budget: budgetOf(row),
     catalog: (await currentCatalog(db, submission.project)).digest,
     base: await workspaces.freeze(goalId, { ...submission.workspace, dirty: submission.dirty }),
   };
+  let goal: Goal;
   try {
+    goal = given
+      ? { ...unstaffed, roster: given, reviewer: null }
+      : await staffGoal(dependencies, unstaffed);
     await preflight(dependencies, goal);
     await withGoal(db, goalId, async (tx, current) => {
       requireRunning(current);
@@ -49,7 +55,7 @@ export async function freeze(dependencies: Dependencies, goalId: string): Promis
       await enterStage(tx, goalId, 'execute');
     });
   } catch (error) {
-    await workspaces.release(goalId, goal.base);
+    await workspaces.release(goalId, unstaffed.base);
     throw error;
   }
   return termsOf(db, goal);

@@ -15,6 +15,11 @@ export async function runAgain(caller: Caller, goalId: string): Promise<string> 
   const { db, actor } = caller;
   const { project } = await findGoal(db, goalId);
   requireRight(actor, 'read', project);
+  const evaluated = await db.certification.findUnique({ where: { goalId } });
+  if (evaluated) {
+    const message = `The Goal ${goalId} was an evaluation. To repeat it: countersign agent certify ${evaluated.agent}`;
+    throw new CountersignError('refused', message);
+  }
   const { submission, origin } = submittedIn(
     await readStory(db, goalId, ['goal.submitted']),
   ).content;

@@ -18,6 +18,7 @@ import { queueTurn, takeTurn } from '@countersign/activities/turns/take-turn';
 import { verify } from '@countersign/activities/verifier/verify';
 import type { ArenaActivities } from '@countersign/workflows/arena/activities';
 import type { SelectActivities } from '@countersign/workflows/arena/selection';
+import type { CertificationActivities } from '@countersign/workflows/certification/activities';
 import type { EffectActivities } from '@countersign/workflows/effect/activities';
 import type { GateActivities } from '@countersign/workflows/gate/activities';
 import type { GoalActivities } from '@countersign/workflows/goal/activities';
@@ -29,8 +30,10 @@ import type { RoundActivities } from '@countersign/workflows/watch/activities';
 import { Context } from '@temporalio/activity';
 import { asActivity } from './as-activity';
 import { createRoundActivities } from './round-activities';
+import { certificationActivities } from './certification-activities';
 
 export type Activities = RunActivities &
+  CertificationActivities &
   GateActivities &
   EffectActivities &
   GoalActivities &
@@ -48,6 +51,7 @@ export function createActivities(dependencies: Dependencies): Activities {
   const { db } = dependencies;
   return {
     ...createRoundActivities(dependencies),
+    ...certificationActivities(dependencies),
     checkStop: asActivity(dependencies, (goalId) => checkStop(db, goalId)),
     checkPause: asActivity(dependencies, (goalId) => checkPause(db, goalId)),
     closeRun: asActivity(dependencies, (input) => closeRun(dependencies, input), {

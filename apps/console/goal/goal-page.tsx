@@ -9,6 +9,7 @@ import { Diff } from '../diff/diff';
 import { EffectList } from '../evidence/effect-list';
 import { EvidenceList } from '../evidence/evidence-list';
 import { OriginWords } from '../pipeline/started-by';
+import { FrozenShortlist } from '../fit/lineup';
 import { ContractTerms } from '../team/contract-terms';
 import { ReviewList } from '../team/review-list';
 import { Heading, Page, Section } from '../ui/page';
@@ -90,6 +91,7 @@ export function GoalPage({ id }: { id: string }): ReactNode {
             evidence={goal.evidence.filter(({ kind }) => kind !== 'summary')}
             latest={artifact?.digest}
           />
+          <FrozenShortlist shortlist={goal.shortlist} />
           <Brief
             title={goal.title}
             brief={submission.brief}

@@ -9,6 +9,8 @@ const places = [
   { href: '/goals', label: 'Goals', holds: /^\/goals/ },
   { href: '/playbooks', label: 'Playbooks', holds: /^\/playbooks/ },
   { href: '/watches', label: 'Watches', holds: /^\/(?:watches|rounds)/ },
+  { href: '/agents', label: 'Agents', holds: /^\/agents/ },
+  { href: '/insights', label: 'Insights', holds: /^\/insights/ },
   { href: '/catalog', label: 'Catalog', holds: /^\/catalog/ },
 ];
 const adminPlace = { href: '/admin', label: 'Admin', holds: /^\/admin/ };
