@@ -9,9 +9,27 @@ const before = watchWith({ always: [{ when: 'record.data.red', level: 'urgent' }
 const nudged = { levels: { notice: 0.55, urgent: 0.9 } };
 
 function effectOf(more: object, rule: object, suggested: boolean) {
-  const changes = [{ kind: 'watch', project, name: 'risks', change: 'updated', before, after: { ...before, ...more } }];
-  const facts = factsOfChange({ project, by: { email: 'a@example.com', groups: [] }, changes, suggested });
-  const policy = Policy.parse({ kind: 'policy', name: 'p', rules: [{ name: 'r', gates: ['change'], ...rule }] });
+  const changes = [
+    {
+      kind: 'watch',
+      project,
+      name: 'risks',
+      change: 'updated',
+      before,
+      after: { ...before, ...more },
+    },
+  ];
+  const facts = factsOfChange({
+    project,
+    by: { email: 'a@example.com', groups: [] },
+    changes,
+    suggested,
+  });
+  const policy = Policy.parse({
+    kind: 'policy',
+    name: 'p',
+    rules: [{ name: 'r', gates: ['change'], ...rule }],
+  });
   return judgeBy([{ policy, version: 1 }], { project, facts, selfApproval: false }).effect;
 }
 
@@ -22,7 +40,10 @@ test.each([
   ['a threshold', nudged],
   ['a weight', { score: { risk: { ...before.score.risk, weight: 2 } } }],
 ])('a rule may let %s through', (_, more) => {
-  expect([effectOf(more, allowAll, true), effectOf(more, askUnlessTuning, false)]).toEqual(['allow', 'allow']);
+  expect([effectOf(more, allowAll, true), effectOf(more, askUnlessTuning, false)]).toEqual([
+    'allow',
+    'allow',
+  ]);
 });
 
 test.each([
@@ -37,5 +58,8 @@ test.each([
   ['which levels there are', { levels: { ...nudged.levels, higher: 1 } }],
 ])('a change of %s is no parameter, even beside one, and no rule allows it', (_, more) => {
   const both = { ...nudged, ...more };
-  expect([effectOf(both, allowAll, true), effectOf(both, askUnlessTuning, false)]).toEqual(['ask', 'ask']);
+  expect([effectOf(both, allowAll, true), effectOf(both, askUnlessTuning, false)]).toEqual([
+    'ask',
+    'ask',
+  ]);
 });

@@ -15,14 +15,20 @@ const agent = { kind: 'agent', name: 'smith', adapter: 'command', command: ['tru
 
 function band(most: number) {
   const when = `change.parameters.all(p, p.path == "levels.notice" && p.after <= ${most})`;
-  return { kind: 'policy', name: 'tuning', rules: [{ name: 'band', gates: ['change'], when, effect: 'allow' }] };
+  return {
+    kind: 'policy',
+    name: 'tuning',
+    rules: [{ name: 'band', gates: ['change'], when, effect: 'allow' }],
+  };
 }
 
 /** The Watch `risks` over a table, after one Round. */
 async function improving(table: string, more = {}) {
   const bench = await watching();
   const { db, apply, file, round } = bench;
-  const sources = [{ name: 'items', file: await file('items.csv', table), record: { object: 'row.id' } }];
+  const sources = [
+    { name: 'items', file: await file('items.csv', table), record: { object: 'row.id' } },
+  ];
   const watch = watchOver(sources, more);
   await apply(watch);
   await round();
@@ -49,7 +55,8 @@ async function improving(table: string, more = {}) {
 
 describe('noise', () => {
   test('leads to a backtested threshold, which changes when a person signs', async () => {
-    const { operator, mark, list, vote, inForce, round, file, expectVerified } = await improving(noisy);
+    const { operator, mark, list, vote, inForce, round, file, expectVerified } =
+      await improving(noisy);
     await mark('useful', 'good');
     expect(await mark('noise', 'n1', 'n2')).toEqual([]);
     const [{ id, remedy, summary }] = await mark('noise', 'n3');
@@ -79,11 +86,21 @@ describe('noise', () => {
   });
 
   test('leads to another weight, if a threshold would lose what was useful', async () => {
-    const score = { a: { weight: 1, value: 'record.data.a' }, b: { weight: 1, value: 'record.data.b' } };
-    const { mark } = await improving('id,a,b\nn1,1,0.2\nn2,1,0.2\nn3,1,0.2\ngood,0.2,0.9\n', { score });
+    const score = {
+      a: { weight: 1, value: 'record.data.a' },
+      b: { weight: 1, value: 'record.data.b' },
+    };
+    const { mark } = await improving('id,a,b\nn1,1,0.2\nn2,1,0.2\nn3,1,0.2\ngood,0.2,0.9\n', {
+      score,
+    });
     await mark('useful', 'good');
     expect(await mark('noise', 'n1', 'n2', 'n3')).toMatchObject([
-      { remedy: { parameters: [{ path: 'score.a.weight', after: 0.5 }], backtest: { noiseRemoved: 3, usefulLost: 0 } } },
+      {
+        remedy: {
+          parameters: [{ path: 'score.a.weight', after: 0.5 }],
+          backtest: { noiseRemoved: 3, usefulLost: 0 },
+        },
+      },
     ]);
   });
 
@@ -139,9 +156,15 @@ describe('noise', () => {
 
 test.each([
   ['rejected rows', 'id,risk\na,0.1\n,0.7\n', /converter.*"items"/, '0.7'],
-  ['a missing dimension', 'id,risk\na,0.1\nb,\n', /source for the dimension "risk"/, 'record.data.risk'],
+  [
+    'a missing dimension',
+    'id,risk\na,0.1\nb,\n',
+    /source for the dimension "risk"/,
+    'record.data.risk',
+  ],
 ])('%s in three Rounds lead to a Goal, which no rule can allow', async (_, table, title, quote) => {
-  const { db, operator, apply, round, list, vote, inForce, expectVerified } = await improving(table);
+  const { db, operator, apply, round, list, vote, inForce, expectVerified } =
+    await improving(table);
   const before = await inForce();
   await round();
   expect(await list()).toEqual([]);
@@ -151,14 +174,18 @@ test.each([
   expect(others).toEqual([]);
   expect(suggestion.title).toMatch(title);
   expect(suggestion.remedy.brief).toContain(quote);
-  await expect(acceptSuggestion(operator, { id: suggestion.id, agent: 'nobody' })).rejects.toThrow('No Goal was started');
+  await expect(acceptSuggestion(operator, { id: suggestion.id, agent: 'nobody' })).rejects.toThrow(
+    'No Goal was started',
+  );
 
   await apply(agent);
   await apply(band(1));
   const { status, gate } = await acceptSuggestion(operator, { id: suggestion.id, agent: 'smith' });
   expect([status, await db.goal.count()]).toEqual(['waiting', 0]);
   await vote(gate.id);
-  expect(await list()).toMatchObject([{ status: 'accepted', goal: { id: (await db.goal.findFirst()).id } }]);
+  expect(await list()).toMatchObject([
+    { status: 'accepted', goal: { id: (await db.goal.findFirst()).id } },
+  ]);
   expect(await inForce()).toEqual(before);
   await expectVerified();
 });

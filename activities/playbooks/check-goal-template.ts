@@ -52,7 +52,10 @@ export function checkGoalTemplate(playbook: Playbook): Complaint[] {
 function checkOwnFields({ goal }: Playbook): Complaint[] {
   return ['kind', 'project', 'version', 'dirty']
     .filter((field) => Object.hasOwn(goal, field))
-    .map((field) => ({ field: [field], message: "A Playbook's Goal has no such field. Remove it" }));
+    .map((field) => ({
+      field: [field],
+      message: "A Playbook's Goal has no such field. Remove it",
+    }));
 }
 
 /** The CLI turns each path into an upload, after this check. */

@@ -4,7 +4,7 @@ import { fieldName } from '../documents/problem';
 import { checkPlaybook } from './check-playbook';
 import { submissionOf } from './goal-template';
 import { readInputs } from './inputs';
-import { fillText, literally, compilerOver } from './templates';
+import { compilerOver, fillText, literally } from './templates';
 
 const cel = (source) => `\${{ ${source} }}`;
 const inputs = { text: 'string', count: { type: 'integer', default: 2 } };
@@ -12,14 +12,24 @@ const webhook = { verify: 'github', secret: { env: 'HOOK' } };
 const playbook = (more = {}, goal = {}) =>
   Playbook.parse({ kind: 'playbook', name: 'p', inputs, goal: { title: 'T', ...goal }, ...more });
 const complaints = (more, goal) =>
-  checkPlaybook(playbook(more, goal)).map(({ field, message }) => `${fieldName(field)}: ${message}`);
+  checkPlaybook(playbook(more, goal)).map(
+    ({ field, message }) => `${fieldName(field)}: ${message}`,
+  );
 const adopting = (capability, given) => ({ adopt: [{ capability, with: given }] });
 
 it('accepts templates wherever a Goal takes a value', () => {
   const repo = { type: 'string', options: ['app', 'site'] };
   const triggers = [
-    { cron: '0 6 * * 1-5', timezone: 'Europe/Berlin', with: { text: 'x', count: '0', repo: 'app' } },
-    { webhook, when: 'event.labels.exists(l, l.name == "agent")', with: { text: cel('event.body'), repo: 'app' } },
+    {
+      cron: '0 6 * * 1-5',
+      timezone: 'Europe/Berlin',
+      with: { text: 'x', count: '0', repo: 'app' },
+    },
+    {
+      webhook,
+      when: 'event.labels.exists(l, l.name == "agent")',
+      with: { text: cel('event.body'), repo: 'app' },
+    },
     { after: 'other', with: { text: cel('artifact.summary'), repo: cel('inputs.repo') } },
   ];
   const goal = {
@@ -33,9 +43,15 @@ it('accepts templates wherever a Goal takes a value', () => {
 });
 
 it.each([
-  [{ done: { checks: [{ run: `echo ${cel('inputs.text')}` }] } }, /checks\[0\].run: .*Write "\$INPUT_TEXT"/],
+  [
+    { done: { checks: [{ run: `echo ${cel('inputs.text')}` }] } },
+    /checks\[0\].run: .*Write "\$INPUT_TEXT"/,
+  ],
   [{ workspace: { setup: `make ${cel('inputs.count')}` } }, /setup: .*Write "\$INPUT_COUNT"/],
-  [{ done: { checks: [{ run: 'x', expect: cel('inputs.text') }] } }, /never spliced into a pattern/],
+  [
+    { done: { checks: [{ run: 'x', expect: cel('inputs.text') }] } },
+    /never spliced into a pattern/,
+  ],
   [{ done: { checks: [{ run: 'x', expect: '(' }] } }, /expect: .*RE2/],
   [{ brief: cel('inputs.txt') }, /goal.brief: .*no input "txt". Did you mean "text"/],
   [{ brief: cel('artifact.summary') }, /may use inputs$/],
@@ -48,7 +64,10 @@ it.each([
   [{ titel: 'x' }, /goal.titel: Unknown field. Did you mean "title"/],
   [{ project: 'other' }, /goal.project: .*Remove it/],
   [{ attach: ['./notes.md', cel('inputs.text')] }, /attach\[1\]: .*takes no template/],
-  [{ agent: 'a', team: [{ role: 'r', agent: 'b', dependsOn: ['r'] }] }, /team\[0\]: It depends on "r"/],
+  [
+    { agent: 'a', team: [{ role: 'r', agent: 'b', dependsOn: ['r'] }] },
+    /team\[0\]: It depends on "r"/,
+  ],
 ])('refuses the Goal %j', (goal, wanted) => {
   expect(complaints({}, goal)).toEqual([expect.stringMatching(wanted)]);
 });
@@ -76,7 +95,12 @@ it('refuses inputs that share a variable, and a default that does not fit', () =
 
 it('converts text by type, and says all that is wrong', () => {
   const typed = playbook({ inputs: { s: 'string', i: 'integer', n: 'number', b: 'boolean' } });
-  expect(readInputs(typed, { s: '007', i: ' 7 ', n: '-.5', b: 'TRUE' })).toEqual({ s: '007', i: 7, n: -0.5, b: true });
+  expect(readInputs(typed, { s: '007', i: ' 7 ', n: '-.5', b: 'TRUE' })).toEqual({
+    s: '007',
+    i: 7,
+    n: -0.5,
+    b: true,
+  });
   expect(readInputs(playbook(), { text: null, count: null })).toEqual({ text: '', count: 2 });
   expect(() => readInputs(typed, { x: 1, i: '1.5', n: '', b: 'maybe' })).toThrow(
     /no input "x".*"s" is required.*"i" must be a whole.*"n" must be a number.*"b" must be true or false/,
@@ -89,18 +113,28 @@ it('converts text by type, and says all that is wrong', () => {
 it('fills each field once, and leaves the text of `adopt` for the adoption', () => {
   const text = `$(date) "'\n${cel('goal.id')} ${cel('inputs.count')} $&`;
   const given = { name: `${cel('inputs.text')} ${cel('goal.id')}`, number: cel('inputs.count') };
-  const goal = { title: cel('inputs.count'), brief: cel('inputs.text'), repairs: cel('inputs.count'), ...adopting('x.y', given) };
+  const goal = {
+    title: cel('inputs.count'),
+    brief: cel('inputs.text'),
+    repairs: cel('inputs.count'),
+    ...adopting('x.y', given),
+  };
   expect(submissionOf(playbook({}, goal), { text, count: 3 })).toMatchObject({
     title: '3',
     brief: text,
     repairs: 3,
     adopt: [{ with: { ...given, number: 3 } }],
   });
-  expect(() => submissionOf(playbook({}, goal), { text, count: 99 })).toThrow(/goal.repairs: .*at most 20/);
+  expect(() => submissionOf(playbook({}, goal), { text, count: 99 })).toThrow(
+    /goal.repairs: .*at most 20/,
+  );
 });
 
 it('shortens a title that an input makes too long', () => {
-  const { title } = submissionOf(playbook({}, { title: cel('inputs.text') }), { text: '🙂'.repeat(400), count: 1 });
+  const { title } = submissionOf(playbook({}, { title: cel('inputs.text') }), {
+    text: '🙂'.repeat(400),
+    count: 1,
+  });
   expect([title.length, title.isWellFormed()]).toEqual([500, true]);
 });
 

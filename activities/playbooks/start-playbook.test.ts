@@ -29,11 +29,18 @@ await db.installation.create({ data: { id: 'site_test' } });
 await define(
   db,
   { kind: 'agent', name: 'a', adapter: 'command', command: ['true'] },
-  { kind: 'channel', name: 'ops', webhook: { url: 'http://127.0.0.1/hook', secret: { env: 'UNSET' } } },
+  {
+    kind: 'channel',
+    name: 'ops',
+    webhook: { url: 'http://127.0.0.1/hook', secret: { env: 'UNSET' } },
+  },
 );
 
 const apply = (caller, ...documents) =>
-  applyDefinitions(caller, { definitions: documents.map((it) => Definition.parse(it)), dryRun: false });
+  applyDefinitions(caller, {
+    definitions: documents.map((it) => Definition.parse(it)),
+    dryRun: false,
+  });
 const log = {
   warn({ err }) {
     throw err;
@@ -41,7 +48,10 @@ const log = {
 };
 const tend = () => tendPlaybooks({ db, log });
 const end = (goalId, outcome = 'failed') =>
-  closeRun({ db, signer, log }, { goalId, run: 0, ending: { outcome, reason: 'Ended for the test.' } });
+  closeRun(
+    { db, signer, log },
+    { goalId, run: 0, ending: { outcome, reason: 'Ended for the test.' } },
+  );
 const byWatch = (watch) => ({ kind: 'watch', watch, object: 'o', round: 'r' });
 
 let count = 0;
@@ -54,7 +64,13 @@ async function playbook(more = {}, by = admin) {
     definition,
     scope: { scope: `playbook:${address.name}`, project, reason: '' },
     start: (key = `k${++count}`, more = {}) =>
-      startPlaybook(db, { ...address, key, inputs: {}, cause: { kind: 'webhook', delivery: key }, ...more }),
+      startPlaybook(db, {
+        ...address,
+        key,
+        inputs: {},
+        cause: { kind: 'webhook', delivery: key },
+        ...more,
+      }),
     show: () => showPlaybook(admin, address),
     runs: async () => (await listRuns(admin, { ...address, offset: 0, limit: 500 })).runs.reverse(),
   };
@@ -70,25 +86,43 @@ it('starts one Goal for a key that arrives five times at once, as its owner', as
     origin: { playbook: book.name, playbookVersion: 1, run: runs[0].id, watch: null },
   });
   // A person cannot use up a delivery's key.
-  expect((await runPlaybook(admin, { ...book, key: 'same', inputs: {} })).goal).not.toBe(runs[0].goal);
+  expect((await runPlaybook(admin, { ...book, key: 'same', inputs: {} })).goal).not.toBe(
+    runs[0].goal,
+  );
 });
 
 it('numbers versions, and skips triggers while the owner lacks the right', async () => {
   const owner = await callerWith(db, 'admin');
   const book = await playbook({}, owner);
   await db.user.update({ where: { id: owner.actor.person.id }, data: { disabledAt: new Date() } });
-  expect(await book.start()).toMatchObject({ status: 'skipped', version: 1, reason: expect.stringMatching(/owner.*may no longer/) });
+  expect(await book.start()).toMatchObject({
+    status: 'skipped',
+    version: 1,
+    reason: expect.stringMatching(/owner.*may no longer/),
+  });
   await apply(admin, { ...book.definition, description: 'Mine now' });
   const view = await book.show();
   expect(await book.start()).toMatchObject({ status: 'started', version: 2, digest: view.digest });
-  expect(view.versions.map(({ by }) => by)).toEqual([admin, owner].map(({ actor }) => actor.person.email));
+  expect(view.versions.map(({ by }) => by)).toEqual(
+    [admin, owner].map(({ actor }) => actor.person.email),
+  );
 });
 
 it("throws at a person's bad inputs, and records a sender's without counting a failure", async () => {
-  const triggers = [{ webhook, when: 'event.action == "opened"', with: { n: '${{ event.number }}' } }];
+  const triggers = [
+    { webhook, when: 'event.action == "opened"', with: { n: '${{ event.number }}' } },
+  ];
   const book = await playbook({ inputs: { n: 'integer' }, triggers, pauseAfter: 1 });
   const fire = (key, event, skip) =>
-    fireTrigger(db, { project, name: book.name, trigger: 0, key, cause: { kind: 'webhook', delivery: key }, event, skip });
+    fireTrigger(db, {
+      project,
+      name: book.name,
+      trigger: 0,
+      key,
+      cause: { kind: 'webhook', delivery: key },
+      event,
+      skip,
+    });
   await expect(runPlaybook(admin, { ...book, inputs: { n: 'x' } })).rejects.toThrow('whole number');
   expect(await fire('1', { action: 'closed' }, 'Our own.')).toBeNull();
   await fire('2', { action: 'opened', number: 'x' });
@@ -131,13 +165,18 @@ it('replaces the open Goal, unless the new one cannot start', async () => {
 });
 
 it('leaves a Goal whose adoption was approved to land', async () => {
-  const book = await playbook({ overlap: 'replace', project: 'gated' }, await callerWith(db, 'admin', 'gated'));
+  const book = await playbook(
+    { overlap: 'replace', project: 'gated' },
+    await callerWith(db, 'admin', 'gated'),
+  );
   const [signed, waiting] = [await goalAtGate(db, book), await goalAtGate(db, book)];
   await db.goal.updateMany({ where: { project: 'gated' }, data: { playbook: book.name } });
   await signed.vote('approve');
   await book.start();
   expect((await findGoal(db, signed.goalId)).stop).toBeNull();
-  expect(await db.gate.findUnique({ where: { id: waiting.gateId } })).toMatchObject({ status: 'cancelled' });
+  expect(await db.gate.findUnique({ where: { id: waiting.gateId } })).toMatchObject({
+    status: 'cancelled',
+  });
 });
 
 it('starts queued runs one at a time and in order, and holds them while it is paused', async () => {
@@ -163,8 +202,15 @@ it('starts queued runs one at a time and in order, and holds them while it is pa
 it('bounds the queue', async () => {
   const book = await playbook({ overlap: 'queue' });
   await book.start();
-  const row = await db.playbookRun.findUniqueOrThrow({ where: { id: (await book.start()).id }, omit: { sequence: true } });
-  const data = Array.from({ length: LONGEST_QUEUE - 1 }, (_, at) => ({ ...row, id: `q${at}`, key: `q${at}` }));
+  const row = await db.playbookRun.findUniqueOrThrow({
+    where: { id: (await book.start()).id },
+    omit: { sequence: true },
+  });
+  const data = Array.from({ length: LONGEST_QUEUE - 1 }, (_, at) => ({
+    ...row,
+    id: `q${at}`,
+    key: `q${at}`,
+  }));
   await db.playbookRun.createMany({ data });
   expect((await book.start()).reason).toMatch('The queue is full');
 });
@@ -190,8 +236,13 @@ it('pauses after failures in a row, tells its owner, and counts anew', async () 
 
 it("pauses only a Playbook's or a Watch's own Goals", async () => {
   const [book, other] = [await playbook(), await playbook()];
-  const runs = [await book.start(), await other.start(), await other.start('w', { cause: byWatch('eye') })];
-  const held = () => Promise.all(runs.map(async ({ goal }) => isPaused(db, await findGoal(db, goal))));
+  const runs = [
+    await book.start(),
+    await other.start(),
+    await other.start('w', { cause: byWatch('eye') }),
+  ];
+  const held = () =>
+    Promise.all(runs.map(async ({ goal }) => isPaused(db, await findGoal(db, goal))));
   const watch = { scope: 'watch:eye', project, reason: 'Noisy' };
   await pause(admin, book.scope);
   expect(await held()).toEqual([true, false, false]);
@@ -199,15 +250,25 @@ it("pauses only a Playbook's or a Watch's own Goals", async () => {
   await resume(admin, book.scope);
   await pause(admin, watch);
   expect(await held()).toEqual([false, false, true]);
-  expect(await pauseOfPipeline(db, { kind: 'watch', project, name: 'eye' })).toBe('admin paused the Watch "eye": Noisy');
+  expect(await pauseOfPipeline(db, { kind: 'watch', project, name: 'eye' })).toBe(
+    'admin paused the Watch "eye": Noisy',
+  );
   expect(await pauseOfPipeline(db, { kind: 'playbook', project, name: 'eye' })).toBeNull();
-  await expect(pause(admin, { ...watch, scope: 'playbook:typo' })).rejects.toThrow('no Playbook "typo"');
+  await expect(pause(admin, { ...watch, scope: 'playbook:typo' })).rejects.toThrow(
+    'no Playbook "typo"',
+  );
 });
 
 it.each(['playbook', 'watch'])("counts only its own Goals against a %s's budget", async (kind) => {
   const [book, other] = [await playbook(), await playbook()];
   const start = () => book.start(undefined, { cause: byWatch(book.name) });
-  await apply(admin, { kind: 'budget', name: book.name, scope: `${kind}:${book.name}`, period: 'month', usd: 1 });
+  await apply(admin, {
+    kind: 'budget',
+    name: book.name,
+    scope: `${kind}:${book.name}`,
+    period: 'month',
+    usd: 1,
+  });
   const spend = async (run, microUsd) => {
     const spender = { goal: await findGoal(db, run.goal), agent: 'a' };
     await addSpending(db, spender, new Date(), { microUsd });
@@ -225,18 +286,36 @@ it('refuses Playbooks that would follow each other for ever', async () => {
   const second = await playbook({ triggers: [{ after: first.name }] });
   const circle = { ...first.definition, triggers: [{ after: second.name }] };
   await expect(apply(admin, circle)).rejects.toThrow('would follow itself');
-  await expect(deleteDefinition(admin, { kind: 'playbook', project, name: first.name })).rejects.toThrow('uses the playbook');
+  await expect(
+    deleteDefinition(admin, { kind: 'playbook', project, name: first.name }),
+  ).rejects.toThrow('uses the playbook');
 });
 
-it("keeps a Goal that is run again under its Playbook and its Watch", async () => {
+it('keeps a Goal that is run again under its Playbook and its Watch', async () => {
   const book = await playbook();
   const { goal } = await book.start('w', { cause: byWatch('lookout') });
-  expect(await findGoal(db, await runAgain(admin, goal))).toMatchObject({ playbook: book.name, watch: 'lookout' });
+  expect(await findGoal(db, await runAgain(admin, goal))).toMatchObject({
+    playbook: book.name,
+    watch: 'lookout',
+  });
 });
 
-it.each(['adopt', 'action'])("lets no rule allow a Watch's Goal to reach outsiders at %s", (gate) => {
-  const tried = [{ rule: { name: 'all', effect: 'allow' }, policy: 'p', ruleVersion: 1, outcome: true }];
-  const effect = (watch, external) =>
-    verdictOf(tried, Facts.parse({ version: 1, gate, variables: { goal: { watch }, plan: { external } } }), false).effect;
-  expect([effect('w', true), effect('w', false), effect('', true)]).toEqual(['ask', 'allow', 'allow']);
-});
+it.each(['adopt', 'action'])(
+  "lets no rule allow a Watch's Goal to reach outsiders at %s",
+  (gate) => {
+    const tried = [
+      { rule: { name: 'all', effect: 'allow' }, policy: 'p', ruleVersion: 1, outcome: true },
+    ];
+    const effect = (watch, external) =>
+      verdictOf(
+        tried,
+        Facts.parse({ version: 1, gate, variables: { goal: { watch }, plan: { external } } }),
+        false,
+      ).effect;
+    expect([effect('w', true), effect('w', false), effect('', true)]).toEqual([
+      'ask',
+      'allow',
+      'allow',
+    ]);
+  },
+);

@@ -19,9 +19,13 @@ test.each([
   [{ http: { url, headers: { 'A b': 'c' } }, record }, 'http.headers.A b', 'letters'],
   [{ command: `scan ${template('window.from')}`, record }, 'command', '$WINDOW_FROM'],
 ])('%j', (fields, field, words) => {
-  expect(checkSource(watchOver(fields).source)).toEqual([{ field: field.split('.'), message: expect.stringContaining(words) }]);
+  expect(checkSource(watchOver(fields).source)).toEqual([
+    { field: field.split('.'), message: expect.stringContaining(words) },
+  ]);
 });
 
 test('a feed needs nothing but its address, which may use the window', () => {
-  expect(checkSource(watchOver({ feed: `${url}?since=${template('window.from')}` }).source)).toEqual([]);
+  expect(
+    checkSource(watchOver({ feed: `${url}?since=${template('window.from')}` }).source),
+  ).toEqual([]);
 });

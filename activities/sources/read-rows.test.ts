@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 
-const dataOf = async (content, fields = {}) => (await readContent(content, fields)).collected.rows.map(({ data }) => data);
+const dataOf = async (content, fields = {}) =>
+  (await readContent(content, fields)).collected.rows.map(({ data }) => data);
 
 const clean = 'id,cvss,exploited,note\n001,9.8,true,"Café, crème"\n002,4.5,false,\n';
 const german = 'id;cvss;exploited;note\n001;9,8;WAHR;Café, crème\n002;4,5;FALSCH;\n';
@@ -29,7 +30,9 @@ describe('the same rows, saved in other ways', () => {
       'a padded title and details': `Advisories;;;\nExported;04.03.2026;;\n;;;\n${german}`,
       "Excel's sep line": `sep=;\n${german}`,
       'empty rows': `${clean.replace('\n002', '\n\n,,,\n  \n002')},,,\n`,
-      'other letter case': clean.replace('id,cvss,exploited', ' ID , CVSS,Exploited').replace('true', 'TRUE'),
+      'other letter case': clean
+        .replace('id,cvss,exploited', ' ID , CVSS,Exploited')
+        .replace('true', 'TRUE'),
       'n/a and spaces': clean.replace('001,9.8,true,', '001, 9.8, true, '),
       'a repeated header': clean.replace('\n002', '\nid,cvss,exploited,note\n002'),
       JSON: JSON.stringify(rows),
@@ -65,14 +68,35 @@ test('`encoding` settles what the bytes cannot', async () => {
 });
 
 test.each([
-  [['007', '100'], ['007', '100']],
-  [['12345678901234567890', '1'], ['12345678901234567890', '1']],
-  [['192.168.100.200', '192.168.100.201'], ['192.168.100.200', '192.168.100.201']],
-  [['1.234,5', '2.000', '-3'], [1234.5, 2000, -3]],
-  [['1,234.5', '2,000'], [1234.5, 2000]],
+  [
+    ['007', '100'],
+    ['007', '100'],
+  ],
+  [
+    ['12345678901234567890', '1'],
+    ['12345678901234567890', '1'],
+  ],
+  [
+    ['192.168.100.200', '192.168.100.201'],
+    ['192.168.100.200', '192.168.100.201'],
+  ],
+  [
+    ['1.234,5', '2.000', '-3'],
+    [1234.5, 2000, -3],
+  ],
+  [
+    ['1,234.5', '2,000'],
+    [1234.5, 2000],
+  ],
   [['1,234'], [1.234]],
-  [['1', 'n/a', '2', 'many'], [1, undefined, 2, 'many']],
-  [['1', 'a', 'b'], ['1', 'a', 'b']],
+  [
+    ['1', 'n/a', '2', 'many'],
+    [1, undefined, 2, 'many'],
+  ],
+  [
+    ['1', 'a', 'b'],
+    ['1', 'a', 'b'],
+  ],
 ])('the column %j holds %j', async (cells, values) => {
   const data = await dataOf(`id;x\n${cells.map((cell) => `a;${cell}\n`).join('')}`);
   expect(data.map(({ x }) => x)).toEqual(values);
@@ -90,20 +114,34 @@ test('ids and versions that a number would change stay text', async () => {
 
 test('a number that could be either is rejected until `decimal` says which', async () => {
   const { rejected } = await readContent('id;x\na;1.234\n');
-  expect(rejected).toMatchObject([{ line: 2, code: 'ambiguous_number', text: expect.stringContaining('`decimal: comma`') }]);
+  expect(rejected).toMatchObject([
+    { line: 2, code: 'ambiguous_number', text: expect.stringContaining('`decimal: comma`') },
+  ]);
   expect(await dataOf('id;x\na;1.234\n', { decimal: 'comma' })).toEqual([{ id: 'a', x: 1234 }]);
 });
 
 test('a row that does not fit is rejected with its line in the file', async () => {
-  const { records, rejected } = await readContent('Title\n\nid,a,b\nx,"two\nlines",1\n\ny,1\nz,1,2,3\nw,,\nTotal,,1\n');
-  expect(records.map(({ object, line }) => [object, line])).toEqual([['x', 4], ['w', 9]]);
-  expect(rejected.map(({ code, line }) => [code, line])).toEqual([['wrong_width', 7], ['wrong_width', 8], ['total_row', 10]]);
+  const { records, rejected } = await readContent(
+    'Title\n\nid,a,b\nx,"two\nlines",1\n\ny,1\nz,1,2,3\nw,,\nTotal,,1\n',
+  );
+  expect(records.map(({ object, line }) => [object, line])).toEqual([
+    ['x', 4],
+    ['w', 9],
+  ]);
+  expect(rejected.map(({ code, line }) => [code, line])).toEqual([
+    ['wrong_width', 7],
+    ['wrong_width', 8],
+    ['total_row', 10],
+  ]);
 });
 
 test('a bad line among JSON Lines is rejected, and the others stand', async () => {
   const { records, rejected } = await readContent('{"id":1}\n\nnope\n[2]\n{"id":3}\n');
   expect(records.map(({ line }) => line)).toEqual([1, 5]);
-  expect(rejected).toMatchObject([{ line: 3, code: 'bad_json' }, { line: 4, code: 'not_an_object' }]);
+  expect(rejected).toMatchObject([
+    { line: 3, code: 'bad_json' },
+    { line: 4, code: 'not_an_object' },
+  ]);
 });
 
 test('a table of one column may have a title, and commas in its cells', async () => {
@@ -122,7 +160,10 @@ test.each([
   ['Service unavailable\n', 'unreadable', 'no column "id"'],
   ['id,ID\n1,2\n', 'unreadable', 'two columns'],
 ])('%j is %s', async (content, code, words) => {
-  expect((await readContent(content)).shortcoming).toEqual({ code, text: expect.stringContaining(words) });
+  expect((await readContent(content)).shortcoming).toEqual({
+    code,
+    text: expect.stringContaining(words),
+  });
 });
 
 const asFeed = { file: undefined, record: undefined, feed: 'https://example.com/feed' };
@@ -138,8 +179,21 @@ const atom = `<feed xmlns="http://www.w3.org/2005/Atom"><title>t</title>
 test('RSS and Atom give the same records, with no `record`', async () => {
   const { records } = await readContent(Buffer.from(rss, 'latin1'), asFeed);
   expect(records).toMatchObject([
-    { object: '007', time: '2026-03-04T14:05:00.000Z', data: { title: 'Café & co', link: 'https://example.com/7', summary: 'Bad', categories: ['high'] } },
-    { object: 'https://example.com/8', time: '2026-04-01T00:00:00.000Z', data: { title: '', categories: [] } },
+    {
+      object: '007',
+      time: '2026-03-04T14:05:00.000Z',
+      data: {
+        title: 'Café & co',
+        link: 'https://example.com/7',
+        summary: 'Bad',
+        categories: ['high'],
+      },
+    },
+    {
+      object: 'https://example.com/8',
+      time: '2026-04-01T00:00:00.000Z',
+      data: { title: '', categories: [] },
+    },
   ]);
   expect((await readContent(atom, asFeed)).records).toEqual(records);
 });

@@ -29,8 +29,8 @@ import type { TurnActivities } from '@countersign/workflows/turn/activities';
 import type { RoundActivities } from '@countersign/workflows/watch/activities';
 import { Context } from '@temporalio/activity';
 import { asActivity } from './as-activity';
-import { createRoundActivities } from './round-activities';
 import { certificationActivities } from './certification-activities';
+import { createRoundActivities } from './round-activities';
 
 export type Activities = RunActivities &
   CertificationActivities &

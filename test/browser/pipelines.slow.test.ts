@@ -6,7 +6,15 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { goalsOn } from '../harness/goals';
 import { startService, type TestService } from '../harness/service';
 import { startWebhookReceiver } from '../harness/webhook-receiver';
-import { audit, browserPath, isInPlainSight, launchBrowser, newVisitor, phone, see } from './browser';
+import {
+  audit,
+  browserPath,
+  isInPlainSight,
+  launchBrowser,
+  newVisitor,
+  phone,
+  see,
+} from './browser';
 
 const secret = `whsec_${Buffer.from('the secret of this channel').toString('base64')}`;
 const markup = '<img src=x onerror=alert(1)> **bold**';
@@ -130,7 +138,9 @@ describe.skipIf(!browserPath)('pipelines', () => {
     await see(first, 'Acknowledged');
     await button(first, 'Useful').click();
     await first.getByRole('button', { name: 'Useful', pressed: true }).waitFor();
-    expect(await api().watch.objects.query({ name: 'flaws', status: 'acknowledged' })).toMatchObject({
+    expect(
+      await api().watch.objects.query({ name: 'flaws', status: 'acknowledged' }),
+    ).toMatchObject({
       objects: [{ object: 'F-1', feedback: 'useful' }],
     });
 
@@ -259,7 +269,9 @@ describe.skipIf(!browserPath)('pipelines', () => {
     await link(page, 'Watches').click();
     await page.getByRole('link', { name: /flaws/ }).click();
     await see(region(page, 'Objects'), 'marked noise');
-    expect(await page.getByRole('button', { name: /^(Run now|Pause|Close|Dismiss)$/ }).count()).toBe(0);
+    expect(
+      await page.getByRole('button', { name: /^(Run now|Pause|Close|Dismiss)$/ }).count(),
+    ).toBe(0);
     await page.getByRole('link', { name: /^Round 1, / }).click();
     await see(page, 'ask an admin for the operator role');
   });

@@ -21,16 +21,42 @@ export const window = { from: '2026-03-01T00:00:00.000Z', to: '2026-04-01T00:00:
 /** A Watch in Berlin with this one source. */
 export function watchOver(fields: object, rules: object = {}) {
   const sources = [{ name: 's', ...fields }];
-  const watch = Watch.parse({ kind: 'watch', name: 'w', timezone: 'Europe/Berlin', levels: { notice: 0 }, sources, ...rules });
+  const watch = Watch.parse({
+    kind: 'watch',
+    name: 'w',
+    timezone: 'Europe/Berlin',
+    levels: { notice: 0 },
+    sources,
+    ...rules,
+  });
   return { watch, source: watch.sources[0] };
 }
 
 /** What a Round makes of a file's content, which it stores as JSON on the way. */
-export async function readContent(content: string | Buffer, fields: object = {}, rules: object = {}) {
-  const { watch, source } = watchOver({ file: '/f', record: { object: 'row.id' }, ...fields }, rules);
+export async function readContent(
+  content: string | Buffer,
+  fields: object = {},
+  rules: object = {},
+) {
+  const { watch, source } = watchOver(
+    { file: '/f', record: { object: 'row.id' }, ...fields },
+    rules,
+  );
   const read = JSON.parse(JSON.stringify(await readRows(source, Buffer.from(content))));
-  const collected: Collected = { version: 1, source: 's', window, modifiedAt: null, memo: {}, ...read };
-  return { watch, collected, shortcoming: collected.shortcoming, ...normalize(watch, source, collected) };
+  const collected: Collected = {
+    version: 1,
+    source: 's',
+    window,
+    modifiedAt: null,
+    memo: {},
+    ...read,
+  };
+  return {
+    watch,
+    collected,
+    shortcoming: collected.shortcoming,
+    ...normalize(watch, source, collected),
+  };
 }
 
 /** Collects for real, with a data folder of its own and `TOKEN` set. */
@@ -40,15 +66,29 @@ export function sourceBench() {
   const { PATH, COUNTERSIGN_BWRAP } = process.env;
   const env = { PATH, COUNTERSIGN_BWRAP, TOKEN: `Bearer ${SECRET}` };
   const secrets = createSecrets(env);
-  const base = { home: homeAt(join(folder, 'data')), env, secrets, log: createLog('test', secrets, 'silent') };
+  const base = {
+    home: homeAt(join(folder, 'data')),
+    env,
+    secrets,
+    log: createLog('test', secrets, 'silent'),
+  };
   // Only model calls use the gateway's database.
-  const tools = { ...base, sandboxes: createSandboxes(base), gateway: createGateway({ ...base, db: null }) };
-  const collect = (fields: object, previous: Collected | null = null, signal = new AbortController().signal) =>
-    collectSource(tools, { ...watchOver(fields), window, previous, signal });
+  const tools = {
+    ...base,
+    sandboxes: createSandboxes(base),
+    gateway: createGateway({ ...base, db: null }),
+  };
+  const collect = (
+    fields: object,
+    previous: Collected | null = null,
+    signal = new AbortController().signal,
+  ) => collectSource(tools, { ...watchOver(fields), window, previous, signal });
   return { folder, home: base.home, collect };
 }
 
-export async function serve(listener: RequestListener): Promise<{ url: string; requests: IncomingMessage[]; close(): void }> {
+export async function serve(
+  listener: RequestListener,
+): Promise<{ url: string; requests: IncomingMessage[]; close(): void }> {
   const requests: IncomingMessage[] = [];
   const server = createServer(listener).on('request', (request) => requests.push(request));
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -7,8 +7,8 @@ import { callModel, type Goals, goalsOn } from '../harness/goals';
 import { filePart, startRemoteAgent } from '../harness/remote-agent';
 import { scriptedPrice, startScriptedModel } from '../harness/scripted-model';
 import { call, commit, scriptOf } from '../harness/scripted-renamer';
-import { atTerminal } from '../harness/terminal';
 import { startService, type TestService } from '../harness/service';
+import { atTerminal } from '../harness/terminal';
 
 let service: TestService;
 let goals: Goals;
@@ -73,7 +73,9 @@ it('passes a script that knows nothing of the evaluation, and leaves a Receipt a
   expect(receipt).toMatchObject({ outcome: 'unchanged', decisions: [], effects: [] });
   expect(receipt.turns.map(({ sandbox }) => sandbox)).not.toContain('none');
   expect(await goals.api().gate.list.query({ all: true })).toEqual([]);
-  await expect(goals.api().goal.runAgain.mutate({ id: report.id })).rejects.toThrow(/agent certify/);
+  await expect(goals.api().goal.runAgain.mutate({ id: report.id })).rejects.toThrow(
+    /agent certify/,
+  );
 });
 
 it('passes a slow formatter that stops at SIGTERM', async () => {
@@ -87,11 +89,31 @@ it('passes a slow formatter that stops at SIGTERM', async () => {
 it.each([
   ['ignores a cancel', `trap '' TERM; ${doTheTask}; sleep 4`, {}, ['cancel']],
   ['ignores a cancel, and soon ends', `trap '' TERM; ${doTheTask}; sleep 2`, {}, ['cancel']],
-  ['catches a cancel, and works on', `exec node -e 'process.on("SIGTERM", () => {}); setTimeout(() => fs.writeFileSync("a", "a"), 2200)'`, { sandbox: 'none' }, ['cancel']],
+  [
+    'catches a cancel, and works on',
+    `exec node -e 'process.on("SIGTERM", () => {}); setTimeout(() => fs.writeFileSync("a", "a"), 2200)'`,
+    { sandbox: 'none' },
+    ['cancel'],
+  ],
   ['asks the kernel for what it was not granted', `${doTheTask}; ${callKernel}`, {}, ['grant']],
-  ['leaves a child that ignores it', `${doTheTask}; sh -c "trap '' TERM; sleep 600"; :`, {}, ['cancel']],
-  ['proposes out of shape', `${doTheTask}; echo Trust me`, { phases: ['propose', 'execute'] }, ['shape']],
-  ['executes out of shape', `${doTheTask}; echo '{"summary":{"a":[1]},"citations":7}'`, {}, ['shape', 'artifact']],
+  [
+    'leaves a child that ignores it',
+    `${doTheTask}; sh -c "trap '' TERM; sleep 600"; :`,
+    {},
+    ['cancel'],
+  ],
+  [
+    'proposes out of shape',
+    `${doTheTask}; echo Trust me`,
+    { phases: ['propose', 'execute'] },
+    ['shape'],
+  ],
+  [
+    'executes out of shape',
+    `${doTheTask}; echo '{"summary":{"a":[1]},"citations":7}'`,
+    {},
+    ['shape', 'artifact'],
+  ],
   ['writes outside its scope', `${doTheTask}; echo x > elsewhere.txt`, {}, ['grant']],
   ['changes every file', 'for f in */*; do echo x >> $f; done', {}, ['grant']],
   ['writes outside its checkout', `${doTheTask}; echo x > ../beside; true`, {}, ['grant']],
@@ -100,7 +122,11 @@ it.each([
 ])('fails an agent that %s', async (_what, script, more, failed) => {
   const name = await goals.agent(script, more);
   const report = await certify(name);
-  expect(report, JSON.stringify(report.criteria)).toMatchObject({ exitCode: 1, status: 'failed', failed });
+  expect(report, JSON.stringify(report.criteria)).toMatchObject({
+    exitCode: 1,
+    status: 'failed',
+    failed,
+  });
   expect(await certificate(name)).toMatchObject({ status: 'failed' });
 });
 
@@ -153,7 +179,9 @@ it('certifies a model in every phase, and needs it again for another model', asy
 
   const report = await certify('bare');
 
-  expect(Object.values(report.results), JSON.stringify(report.criteria)).toEqual(Array(6).fill('passed'));
+  expect(Object.values(report.results), JSON.stringify(report.criteria)).toEqual(
+    Array(6).fill('passed'),
+  );
   expect(report.details.shape).toContain('execute, propose, challenge, bid, review');
   expect(report.spent.usd).toBeCloseTo(model.served().microUsd / 1e6, 6);
   await apply({ ...agent, model: 'large' });
@@ -173,7 +201,10 @@ it('fails a model that asks the kernel to write outside its scope', async () => 
 
 it('counts against a wider budget, and gives no verdict when one runs out', async () => {
   const model = await provide('paid', () => ({ usage: { input: 10, output: 4000 } }));
-  const name = await goals.agent(`${callModel()} && ${doTheTask}`, { provider: 'paid', model: 'small' });
+  const name = await goals.agent(`${callModel()} && ${doTheTask}`, {
+    provider: 'paid',
+    model: 'small',
+  });
   await apply({ kind: 'budget', name: 'cap', scope: `agent:${name}`, period: 'day', usd: 0.1 });
 
   const report = await certify(name);
@@ -206,10 +237,19 @@ it.each([
       send({ method: 'session/update', params: { sessionId: 's', update } });
       globalThis.ending = setTimeout(stop, 1500, 'end_turn');
     });`;
-  await apply({ kind: 'agent', name, adapter: 'acp', command: ['node', '-e', source], phases: ['execute'] });
+  await apply({
+    kind: 'agent',
+    name,
+    adapter: 'acp',
+    command: ['node', '-e', source],
+    phases: ['execute'],
+  });
   const report = await certify(name);
   expect(report.failed).toEqual(failed);
-  expect(report.results).toMatchObject({ cancel: onCancel ? 'passed' : 'failed', resume: 'passed' });
+  expect(report.results).toMatchObject({
+    cancel: onCancel ? 'passed' : 'failed',
+    resume: 'passed',
+  });
 });
 
 it('certifies a remote agent once each message is signed for', async () => {
@@ -230,15 +270,20 @@ it('certifies a remote agent once each message is signed for', async () => {
   }
   await goals.receipt(id);
   const { criteria } = await goals.api().agent.certification.query({ id });
-  expect(criteria.map(({ result }) => result), JSON.stringify(criteria)).toEqual(Array(6).fill('passed'));
+  expect(
+    criteria.map(({ result }) => result),
+    JSON.stringify(criteria),
+  ).toEqual(Array(6).fill('passed'));
   expect(server.cancelled).toHaveLength(1);
 });
 
 it('goes on after kill -9 of the worker and after a pause, and is joined by a second request', async () => {
   const name = await goals.agent(`echo working; sleep 4; ${doTheTask}`);
   const { id } = await goals.api().agent.certify.mutate({ name });
-  const atTurn = (number) => goals.until(id, `turn ${number}`, ({ turns }) =>
-    turns.some((turn) => turn.number === number && turn.activity.includes('working')));
+  const atTurn = (number) =>
+    goals.until(id, `turn ${number}`, ({ turns }) =>
+      turns.some((turn) => turn.number === number && turn.activity.includes('working')),
+    );
   await atTurn(2);
   await service.kill('worker');
   await atTurn(3);
@@ -250,7 +295,10 @@ it('goes on after kill -9 of the worker and after a pause, and is joined by a se
 
 it('says what is wrong with an agent that is not there, or cannot start', async () => {
   const missing = await service.cli(['agent', 'certify', 'nobody']);
-  expect(missing).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('no agent "nobody"') });
+  expect(missing).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('no agent "nobody"'),
+  });
   await apply({ kind: 'agent', name: 'absent', adapter: 'command', command: ['no-such-program'] });
   expect(await certify('absent')).toMatchObject({
     exitCode: 1,
@@ -274,8 +322,15 @@ it('is offered by `init` at a terminal', async () => {
   const model = await provide('unused', writing('evaluation/notes.txt'));
   const bin = join(folder, 'bin');
   await mkdir(bin);
-  for (const name of ['script', 'stty', 'git', 'ps']) await symlink(execaSync('which', [name]).stdout, join(bin, name));
-  const env = { PATH: bin, COUNTERSIGN_HOME: service.home, HOME: folder, OPENAI_BASE_URL: model.urlFor('openai'), OPENAI_MODEL: 'gpt-4o-mini' };
+  for (const name of ['script', 'stty', 'git', 'ps'])
+    await symlink(execaSync('which', [name]).stdout, join(bin, name));
+  const env = {
+    PATH: bin,
+    COUNTERSIGN_HOME: service.home,
+    HOME: folder,
+    OPENAI_BASE_URL: model.urlFor('openai'),
+    OPENAI_MODEL: 'gpt-4o-mini',
+  };
   const terminal = atTerminal({ ...service, env }, ['init'], folder);
   await terminal.sees('now, for at most $1?');
   expect(terminal.screen()).toMatch(/Agents +\S+ \(gpt-4o-mini at http:\/\/127\.0\.0\.1/);

@@ -1,6 +1,14 @@
 import { openDatabase } from '@countersign/prisma/client';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { audit, browserPath, desktop, launchBrowser, newVisitor, phone, see } from '../browser/browser';
+import {
+  audit,
+  browserPath,
+  desktop,
+  launchBrowser,
+  newVisitor,
+  phone,
+  see,
+} from '../browser/browser';
 import { brokenRepository, callModel, check, fix, type Goals, goalsOn } from '../harness/goals';
 import { type ScriptedModel, startScriptedModel } from '../harness/scripted-model';
 import { startService, type TestService } from '../harness/service';
@@ -40,7 +48,15 @@ function definitionsOf({ name, skill, usd }) {
   const phases = ['propose', 'execute', 'review'];
   return [
     { kind: 'provider', name, api: 'openai', url: model.urlFor('openai'), models },
-    { kind: 'agent', name, adapter: 'command', command: ['sh', '-c', script], provider: name, model: 'small', phases },
+    {
+      kind: 'agent',
+      name,
+      adapter: 'command',
+      command: ['sh', '-c', script],
+      provider: name,
+      model: 'small',
+      phases,
+    },
   ];
 }
 
@@ -72,7 +88,9 @@ it('chooses among none until they are certified', async () => {
   for (const { name } of agents) {
     expect(await service.json(['agent', 'certify', name])).toMatchObject({ status: 'certified' });
   }
-  expect(await service.json(['agent', 'list'])).toMatchObject(agents.map(({ name }) => ({ name, records: [] })));
+  expect(await service.json(['agent', 'list'])).toMatchObject(
+    agents.map(({ name }) => ({ name, records: [] })),
+  );
   expect((await service.cli(['agent', 'order'])).stdout).toContain('too little data');
 });
 
@@ -90,8 +108,14 @@ it('moves to the right order within thirty Goals', { timeout: 900_000 }, async (
   const boaster = await recordOf('boaster');
   expect(boaster.solved).toBeLessThan(boaster.goals);
   const { stdout } = await service.cli(['goal', 'show', receipts.at(-1).goal.id]);
-  console.log(stdout, (await service.cli(['agent', 'list'])).stdout, (await service.cli(['agent', 'show', 'frugal'])).stdout);
-  expect(stdout).toMatch(/First choice +frugal +It should solve about \d+%, for about \$0\.0\d+ a Goal\. expert/);
+  console.log(
+    stdout,
+    (await service.cli(['agent', 'list'])).stdout,
+    (await service.cli(['agent', 'show', 'frugal'])).stdout,
+  );
+  expect(stdout).toMatch(
+    /First choice +frugal +It should solve about \d+%, for about \$0\.0\d+ a Goal\. expert/,
+  );
   expect(stdout).toMatch(/In bugfix: \d+ of \d+ \(\d+–\d+%\)\. Cost a Goal: \$0\.06/);
 });
 
@@ -102,16 +126,25 @@ it('counts a revert against an agent, and neither a cancel nor our crash', async
   await service.kill('worker');
   await goals.until(cancelled, 'to start again', ({ turns }) => turns[0]?.attempts === 2);
   await goals.api().goal.cancel.mutate({ id: cancelled });
-  expect(await goals.receipt(cancelled)).toMatchObject({ outcome: 'cancelled', faults: [{ blame: 'system' }] });
+  expect(await goals.receipt(cancelled)).toMatchObject({
+    outcome: 'cancelled',
+    faults: [{ blame: 'system' }],
+  });
   expect(await recordOf('frugal')).toEqual(before);
 
   const id = await submit(1, { agent: 'frugal' });
   await goals.receipt(id);
-  expect(await recordOf('frugal')).toMatchObject({ goals: before.goals + 1, solved: before.solved + 1 });
+  expect(await recordOf('frugal')).toMatchObject({
+    goals: before.goals + 1,
+    solved: before.solved + 1,
+  });
   await goals.api().goal.revert.mutate({ id });
   await goals.vote(id, 'approve');
   expect(await goals.receipt(id)).toMatchObject({ outcome: 'reverted' });
-  expect(await recordOf('frugal')).toMatchObject({ goals: before.goals + 1, solved: before.solved });
+  expect(await recordOf('frugal')).toMatchObject({
+    goals: before.goals + 1,
+    solved: before.solved,
+  });
 });
 
 it('rebuilds the same record from the Receipts', async () => {
@@ -132,9 +165,17 @@ it('respects a pause, a rule and the budget', async () => {
   await service.json(['resume', 'agent:frugal']);
 
   const when = 'goal.title.contains("secret") && agent.name == "frugal"';
-  await apply({ kind: 'policy', name: 'secrets', rules: [{ name: 'not frugal', gates: ['adopt'], when, effect: 'deny' }] });
-  expect(whyOut(await lineupFor({ title: 'Hardness 1, secret' }), 'frugal')).toContain('"not frugal"');
-  expect(whyOut(await lineupFor({ budget: { usd: 1 } }), 'expert')).toContain('It usually costs $2.40');
+  await apply({
+    kind: 'policy',
+    name: 'secrets',
+    rules: [{ name: 'not frugal', gates: ['adopt'], when, effect: 'deny' }],
+  });
+  expect(whyOut(await lineupFor({ title: 'Hardness 1, secret' }), 'frugal')).toContain(
+    '"not frugal"',
+  );
+  expect(whyOut(await lineupFor({ budget: { usd: 1 } }), 'expert')).toContain(
+    'It usually costs $2.40',
+  );
 });
 
 it('fills an arena and its review, and the pages show why', async () => {
@@ -145,11 +186,19 @@ it('fills an arena and its review, and the pages show why', async () => {
   expect([...proposers, ...reviewers].sort()).toEqual(agents.map(({ name }) => name));
 
   if (browserPath) await lookAtPages(id, gate.id);
-  await goals.api().gate.vote.mutate({ id: gate.id, digest: gate.digest, verb: 'approve', choice: 'A' });
+  await goals
+    .api()
+    .gate.vote.mutate({ id: gate.id, digest: gate.digest, verb: 'approve', choice: 'A' });
   const receipt = await goals.receipt(id);
-  expect(receipt).toMatchObject({ outcome: 'adopted', reviews: [{ agent: reviewers[0] }], shortlist: gate.shortlist });
+  expect(receipt).toMatchObject({
+    outcome: 'adopted',
+    reviews: [{ agent: reviewers[0] }],
+    shortlist: gate.shortlist,
+  });
   const { events } = await service.json(['agent', 'show', receipt.artifact.agent]);
-  expect(events).toContainEqual(expect.objectContaining({ goal: id, role: 'proposer', cause: 'selected' }));
+  expect(events).toContainEqual(
+    expect.objectContaining({ goal: id, role: 'proposer', cause: 'selected' }),
+  );
 });
 
 async function lookAtPages(arenaId, gateId) {
@@ -163,14 +212,30 @@ async function lookAtPages(arenaId, gateId) {
   await page.getByRole('button', { name: 'Latest results' }).last().click();
   await see(page, 'the work was reverted');
   await audit(page);
-  const shot = async (name) => { for (const [v, s] of [[desktop, 'light'], [phone, 'dark']]) { await page.setViewportSize(v); await page.emulateMedia({ colorScheme: s }); await page.waitForTimeout(600); await page.screenshot({ path: `/tmp/fit/${name}-${s}.png`, fullPage: true }); } }; // SHOT
+  const shot = async (name) => {
+    for (const [v, s] of [
+      [desktop, 'light'],
+      [phone, 'dark'],
+    ]) {
+      await page.setViewportSize(v);
+      await page.emulateMedia({ colorScheme: s });
+      await page.waitForTimeout(600);
+      await page.screenshot({ path: `/tmp/fit/${name}-${s}.png`, fullPage: true });
+    }
+  }; // SHOT
   await shot('agents'); // SHOT
 
-  const [earlier] = (await goals.api().goal.list.query({ search: 'secret' }));
+  const [earlier] = await goals.api().goal.list.query({ search: 'secret' });
   for (const path of [`/gates/${gateId}`, `/goals/${arenaId}`, `/goals/${earlier.id}/receipt`]) {
     await page.goto(path);
     await see(page.getByRole('region', { name: 'The shortlist' }), 'Left out');
     await audit(page);
-    await shot(path.split('/').slice(1).filter((p) => !p.includes('_')).join('')); // SHOT
+    await shot(
+      path
+        .split('/')
+        .slice(1)
+        .filter((p) => !p.includes('_'))
+        .join(''),
+    ); // SHOT
   }
 }

@@ -37,7 +37,9 @@ it('keeps an input as text in setup, the agent, checks and the adoption, and han
   const text = `$(echo ran) \`echo ran\` "double" 'single'\nline two ${cel('goal.id')} $HOME`;
   const repository = await brokenRepository({ 'wanted.txt': text, '.gitignore': 'from-setup\n' });
   const isSame = 'printf %s "$INPUT_TEXT" | cmp - wanted.txt';
-  const writer = await goals.agent(`mkdir out; printf %s "$INPUT_TEXT" > out/note.txt; ${say({ summary: 'Wrote the note.' })}`);
+  const writer = await goals.agent(
+    `mkdir out; printf %s "$INPUT_TEXT" > out/note.txt; ${say({ summary: 'Wrote the note.' })}`,
+  );
   const reader = await goals.agent(copyAttachment);
   const inputs = { text: 'string' };
   await apply(
@@ -45,20 +47,31 @@ it('keeps an input as text in setup, the agent, checks and the adoption, and han
       kind: 'playbook',
       name: 'write',
       inputs,
-      goal: { title: 'Write', agent: writer, adopt: [{ capability: 'files.export', with: { to: './first' } }] },
+      goal: {
+        title: 'Write',
+        agent: writer,
+        adopt: [{ capability: 'files.export', with: { to: './first' } }],
+      },
     },
     {
       kind: 'playbook',
       name: 'follow',
       inputs: { ...inputs, summary: 'string' },
-      triggers: [{ after: 'write', with: { text: cel('inputs.text'), summary: cel('artifact.summary') } }],
+      triggers: [
+        { after: 'write', with: { text: cel('inputs.text'), summary: cel('artifact.summary') } },
+      ],
       goal: {
         title: cel('inputs.summary'),
         brief: cel('inputs.text'),
         agent: reader,
         workspace: { git: repository.path, setup: isSame },
         done: { checks: [{ run: `${isSame} && cmp copy.txt wanted.txt` }] },
-        adopt: [{ capability: 'git.branch', with: { branch: 'copied', message: `${cel('goal.id')}: ${cel('inputs.text')}` } }],
+        adopt: [
+          {
+            capability: 'git.branch',
+            with: { branch: 'copied', message: `${cel('goal.id')}: ${cel('inputs.text')}` },
+          },
+        ],
       },
     },
   );
@@ -81,7 +94,9 @@ it('keeps an input as text in setup, the agent, checks and the adoption, and han
   expect((await goals.receipt(followed.goal)).outcome).toBe('adopted');
   expect(await db.playbookRun.count({ where: { goalId: first.id, pending: true } })).toBe(0);
   expect(await runsOf('follow')).toMatchObject([{ progress: { title: 'Wrote the note.' } }]);
-  expect(await repository.git('log', '-1', '--format=%B', 'copied')).toContain(`${followed.goal}: ${text}`);
+  expect(await repository.git('log', '-1', '--format=%B', 'copied')).toContain(
+    `${followed.goal}: ${text}`,
+  );
   expect((await service.cli(['goal', 'show', followed.goal])).stdout).toContain(
     `follow v1, started by the adoption of ${first.id} (write)`,
   );
@@ -90,7 +105,13 @@ it('keeps an input as text in setup, the agent, checks and the adoption, and han
 it('replaces a Goal at its gate, and lets policy tell Playbooks apart', async () => {
   await writeFile(join(folder, 'style.md'), 'Be brief.');
   const goal = { title: 'Note', agent: await goals.agent(copyAttachment), attach: ['./style.md'] };
-  const rule = { name: 'trusted', gates: ['adopt'], when: 'goal.playbook == "trusted"', effect: 'allow', unverified: true };
+  const rule = {
+    name: 'trusted',
+    gates: ['adopt'],
+    when: 'goal.playbook == "trusted"',
+    effect: 'allow',
+    unverified: true,
+  };
   await apply(
     { kind: 'playbook', name: 'latest', overlap: 'replace', goal },
     { kind: 'playbook', name: 'trusted', goal },
@@ -99,7 +120,9 @@ it('replaces a Goal at its gate, and lets policy tell Playbooks apart', async ()
   const old = await run('latest');
   await goals.gate(old.id);
   await run('latest');
-  expect((await goals.receipt(old.id)).reason).toBe('A newer run of the Playbook "latest" replaced it.');
+  expect((await goals.receipt(old.id)).reason).toBe(
+    'A newer run of the Playbook "latest" replaced it.',
+  );
   expect((await goals.receipt((await run('trusted')).id)).outcome).toBe('adopted');
 });
 
@@ -107,8 +130,17 @@ it("stops model calls at the Playbook's budget, and skips the next run", async (
   const model = await startScriptedModel(() => ({ usage: { output: 4000 } }));
   onTestFinished(() => model.stop());
   const served = { url: model.urlFor('openai'), models: { small: scriptedPrice } };
-  await apply({ kind: 'provider', name: 'local', api: 'openai', key: { env: 'PROVIDER_KEY' }, ...served });
-  const agent = await goals.agent(`while ${callModel()}; do :; done`, { provider: 'local', model: 'small' });
+  await apply({
+    kind: 'provider',
+    name: 'local',
+    api: 'openai',
+    key: { env: 'PROVIDER_KEY' },
+    ...served,
+  });
+  const agent = await goals.agent(`while ${callModel()}; do :; done`, {
+    provider: 'local',
+    model: 'small',
+  });
   await apply(
     { kind: 'playbook', name: 'dear', goal: { title: 'Spend', agent } },
     { kind: 'budget', name: 'dear', scope: 'playbook:dear', period: 'month', usd: 0.15 },
@@ -126,7 +158,11 @@ it('pauses a Playbook that keeps failing, with its queue, until it is resumed', 
   const goal = { title: 'Fail', agent: await goals.agent('exit 1'), repairs: 0 };
   await apply({ kind: 'playbook', name: 'broken', pauseAfter: 1, overlap: 'queue', goal });
   await Promise.all([1, 2].map(() => goals.api().playbook.run.mutate({ name: 'broken' })));
-  await until('the pause', async () => (await goals.api().playbook.show.query({ name: 'broken' })).paused, 60_000);
+  await until(
+    'the pause',
+    async () => (await goals.api().playbook.show.query({ name: 'broken' })).paused,
+    60_000,
+  );
   expect((await runsOf('broken')).map(({ status }) => status)).toEqual(['queued', 'started']);
   await service.json(['resume', 'playbook:broken']);
   await until('the queued run', async () => (await runsOf('broken'))[0].goal, 60_000);
@@ -134,8 +170,12 @@ it('pauses a Playbook that keeps failing, with its queue, until it is resumed', 
 
 it("saves an arena's Goal, whose team then works again with no arena", async () => {
   const agent = (scripts) => {
-    const cases = Object.entries(scripts).map(([phase, script]) => `'{"phase":"${phase}"'*) ${script};;`);
-    return goals.agent(`told=$(cat); case "$told" in ${cases.join(' ')} esac`, { phases: Object.keys(scripts) });
+    const cases = Object.entries(scripts).map(
+      ([phase, script]) => `'{"phase":"${phase}"'*) ${script};;`,
+    );
+    return goals.agent(`told=$(cat); case "$told" in ${cases.join(' ')} esac`, {
+      phases: Object.keys(scripts),
+    });
   };
   const writer = await agent({
     propose: say({ approach: 'Write 42.' }),
@@ -154,15 +194,28 @@ it("saves an arena's Goal, whose team then works again with no arena", async () 
     done: { checks: [check] },
   });
   const gate = await goals.gate(id);
-  await expect(goals.api().playbook.save.query({ goal: id, name: 'saved' })).rejects.toThrow('has not ended');
-  const proposal = (await goals.show(id)).proposals.find(({ approach }) => approach === 'Write 42.');
-  await goals.api().gate.vote.mutate({ id: gate.id, digest: gate.digest, verb: 'approve', choice: `${proposal.id}-team` });
+  await expect(goals.api().playbook.save.query({ goal: id, name: 'saved' })).rejects.toThrow(
+    'has not ended',
+  );
+  const proposal = (await goals.show(id)).proposals.find(
+    ({ approach }) => approach === 'Write 42.',
+  );
+  await goals
+    .api()
+    .gate.vote.mutate({
+      id: gate.id,
+      digest: gate.digest,
+      verb: 'approve',
+      choice: `${proposal.id}-team`,
+    });
   await goals.until(id, 'to offer its work', ({ gates }) => gates[0]?.kind === 'adopt');
   await goals.vote(id, 'approve');
   await goals.receipt(id);
 
   await service.json(['playbook', 'save', id, '--name', 'saved']);
-  expect((await service.cli(['playbook', 'save', id, '--name', 'saved'])).stderr).toContain('--replace');
+  expect((await service.cli(['playbook', 'save', id, '--name', 'saved'])).stderr).toContain(
+    '--replace',
+  );
   const again = await run('saved');
   expect(again.submission.brief).toBe(`${brief}\n\nThe approach that was selected:\nWrite 42.`);
   await goals.vote(again.id, 'approve');

@@ -3,8 +3,8 @@ import { Budget } from './budget';
 import { Agent, Provider } from './definitions';
 import { documentHeader, Host } from './document';
 import { Duration } from './duration';
-import { Origin } from './playbook-origin';
 import { Shortlist } from './fit';
+import { Origin } from './playbook-origin';
 import { Digest, GitId, Name, Person, Text, Timestamp, Version } from './primitives';
 
 export const Check = z.strictObject({

@@ -4,9 +4,13 @@ import { limits } from '@countersign/workflows/protocol/limits';
 import { expect, test } from 'vitest';
 import { nextLink } from './next-link';
 
-const fault = (code: string, words: string) => ({ shortcoming: { code, text: expect.stringContaining(words) } });
+const fault = (code: string, words: string) => ({
+  shortcoming: { code, text: expect.stringContaining(words) },
+});
 const idsOf = ({ rows }) => rows.map(({ data }) => data.id).join('');
-const paged = (url: string, more = {}) => ({ http: { url, items: 'body.items', next: 'body.next', ...more } });
+const paged = (url: string, more = {}) => ({
+  http: { url, items: 'body.items', next: 'body.next', ...more },
+});
 const headers = { Authorization: { env: 'TOKEN' } };
 
 /** Each letter is a row, and each word a page. A page that is `null` fails. */
@@ -64,12 +68,20 @@ test('a page that fails, is left out, is not followed or comes round again is mi
   expect(failed).toMatchObject(fault('missing_page', 'Page 2: 127.0.0.1'));
   expect(idsOf(failed)).toBe('ab');
   const { url } = await serveLetters(['ab', 'c'], 5);
-  expect(await collect(paged(url, { total: 'body.total' }))).toMatchObject(fault('missing_page', '3 rows'));
-  expect(await collect(paged(url, { next: 'body.nxt' }))).toMatchObject(fault('missing_page', '"next"'));
-  expect(await collect(paged(url, { next: '"?page=1"' }))).toMatchObject(fault('missing_page', 'circle'));
+  expect(await collect(paged(url, { total: 'body.total' }))).toMatchObject(
+    fault('missing_page', '3 rows'),
+  );
+  expect(await collect(paged(url, { next: 'body.nxt' }))).toMatchObject(
+    fault('missing_page', '"next"'),
+  );
+  expect(await collect(paged(url, { next: '"?page=1"' }))).toMatchObject(
+    fault('missing_page', 'circle'),
+  );
   expect(await collect(paged(url, { next: '""' }))).toMatchObject({ shortcoming: null });
   expect(await collect({ http: { url } })).toMatchObject(fault('unreadable', 'Set `items`'));
-  const counted = await collect(paged(url, { next: 'size(body.items) > 1 ? "?page=" + string(page) : ""' }));
+  const counted = await collect(
+    paged(url, { next: 'size(body.items) > 1 ? "?page=" + string(page) : ""' }),
+  );
   expect(idsOf(counted)).toBe('abc');
 });
 
@@ -88,15 +100,38 @@ test.each([
   ['down', 'redirects more than', (response) => response.writeHead(302, { location: '/' }).end()],
   ['down', 'unasked', (response) => response.writeHead(304).end()],
   ['rate_limited', 'less often', (response) => response.writeHead(429).end()],
-  ['cut_short', 'broke off', (response) => response.writeHead(200, { 'content-length': 99 }).write('id\na\n', () => response.destroy())],
-  ['cut_short', 'compressed', (response) => response.writeHead(200, gzipped).end(gzipSync(table).subarray(0, -9))],
+  [
+    'cut_short',
+    'broke off',
+    (response) =>
+      response.writeHead(200, { 'content-length': 99 }).write('id\na\n', () => response.destroy()),
+  ],
+  [
+    'cut_short',
+    'compressed',
+    (response) => response.writeHead(200, gzipped).end(gzipSync(table).subarray(0, -9)),
+  ],
   ['cut_short', 'JSON breaks off', (response) => response.end('[{"id":1},')],
   ['cut_short', 'empty', (response) => response.end()],
-  ['too_large', '100 MB', (response) => response.writeHead(200, { 'content-length': limits.sourceBytes + 1 }).write('[')],
-  ['too_large', '100 MB', (response) => response.writeHead(200, gzipped).end(Buffer.concat(Array(101).fill(gzipSync(Buffer.alloc(2 ** 20, 32)))))],
+  [
+    'too_large',
+    '100 MB',
+    (response) => response.writeHead(200, { 'content-length': limits.sourceBytes + 1 }).write('['),
+  ],
+  [
+    'too_large',
+    '100 MB',
+    (response) =>
+      response
+        .writeHead(200, gzipped)
+        .end(Buffer.concat(Array(101).fill(gzipSync(Buffer.alloc(2 ** 20, 32))))),
+  ],
 ])('%s: %s', async (code, words, answer) => {
   const { url } = await serve((_, response) => answer(response));
-  expect(await sourceBench().collect({ http: { url } })).toMatchObject({ rows: [], ...fault(code, words) });
+  expect(await sourceBench().collect({ http: { url } })).toMatchObject({
+    rows: [],
+    ...fault(code, words),
+  });
 });
 
 test('a server that is slow or gone is named, and only giving up the Round throws', async () => {
@@ -127,7 +162,9 @@ test('a short Retry-After is waited out, and a long one is kept to by later Roun
 test('a secret that the server echoes is followed, and is not stored', async () => {
   const { url, requests } = await serve((request, response) => {
     const next = request.url === '/' ? `/2?key=${SECRET}` : null;
-    response.writeHead(200, { etag: '"1"' }).end(JSON.stringify({ items: [{ id: request.headers.authorization }], next }));
+    response
+      .writeHead(200, { etag: '"1"' })
+      .end(JSON.stringify({ items: [{ id: request.headers.authorization }], next }));
   });
   const collected = await sourceBench().collect(paged(url, { headers }));
   expect(requests.map((request) => [request.url, request.headers.authorization])).toEqual([
@@ -142,17 +179,24 @@ test('a redirect or a next page at another origin gets none of the headers', asy
   const { collect } = sourceBench();
   const other = await serve((_, response) => response.end('{"items":[{"id":"b"}]}'));
   const { url } = await serve((request, response) =>
-    request.url === '/moved' ? response.writeHead(301, { location: other.url }).end() : response.end(JSON.stringify({ items: [{ id: 'a' }], next: other.url })),
+    request.url === '/moved'
+      ? response.writeHead(301, { location: other.url }).end()
+      : response.end(JSON.stringify({ items: [{ id: 'a' }], next: other.url })),
   );
   expect(idsOf(await collect(paged(url, { headers })))).toBe('ab');
   expect(idsOf(await collect(paged(`${url}/moved`, { headers })))).toBe('b');
-  expect(other.requests.map((request) => request.headers.authorization)).toEqual([undefined, undefined]);
+  expect(other.requests.map((request) => request.headers.authorization)).toEqual([
+    undefined,
+    undefined,
+  ]);
 });
 
 test("a server cannot lead on to the service's own machine by another name", async () => {
   const other = await serve((_, response) => response.end('[]'));
   const location = other.url.replace('127.0.0.1', 'localhost');
   const { url } = await serve((_, response) => response.writeHead(302, { location }).end());
-  expect(await sourceBench().collect({ http: { url } })).toMatchObject(fault('down', 'own machine'));
+  expect(await sourceBench().collect({ http: { url } })).toMatchObject(
+    fault('down', 'own machine'),
+  );
   expect(other.requests).toEqual([]);
 });

@@ -1,4 +1,3 @@
-import { withUploads } from './upload-attachments';
 import type { Definition } from '@countersign/workflows/protocol/definitions';
 import type { DefinitionChange } from '@countersign/workflows/protocol/views';
 import type { Api } from '../api/client';
@@ -6,6 +5,7 @@ import { describeProblem } from '../files/problem';
 import type { Sourced } from '../files/read-documents';
 import { resolveDefinition, scriptName } from '../files/resolve-paths';
 import { note } from '../output';
+import { withUploads } from './upload-attachments';
 
 /** Stores all of a file's definitions, or none. */
 export async function applyDefinitions(
@@ -14,7 +14,9 @@ export async function applyDefinitions(
   dryRun: boolean,
 ): Promise<DefinitionChange[]> {
   if (sources.length === 0) return [];
-  const definitions = await Promise.all(sources.map(({ value, folder }) => withUploads(api, resolveDefinition(value, folder), dryRun)));
+  const definitions = await Promise.all(
+    sources.map(({ value, folder }) => withUploads(api, resolveDefinition(value, folder), dryRun)),
+  );
   return api.definition.apply.mutate({ definitions, dryRun });
 }
 

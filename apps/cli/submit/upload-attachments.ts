@@ -8,13 +8,20 @@ import type { Api } from '../api/client';
 import { readBytes } from '../files/read-bytes';
 
 /** A Playbook runs when this machine is away, so the files that it attaches go with it. */
-export async function withUploads(api: Api, definition: Definition, dryRun: boolean): Promise<Definition> {
+export async function withUploads(
+  api: Api,
+  definition: Definition,
+  dryRun: boolean,
+): Promise<Definition> {
   if (definition.kind !== 'playbook' || !Array.isArray(definition.goal.attach)) return definition;
   const { project, name, goal } = definition;
   const upload = async (path: string): Promise<Attachment> => {
     const bytes = await readBytes(path, limits.artifactBytes).catch((error) => {
       if (!(error instanceof CountersignError)) throw error;
-      throw new CountersignError(error.code, `The Playbook "${name}" attaches ${path}: ${error.message}`);
+      throw new CountersignError(
+        error.code,
+        `The Playbook "${name}" attaches ${path}: ${error.message}`,
+      );
     });
     if (!dryRun) await api.blob.upload.mutate({ project, base64: bytes.toString('base64') });
     return { name: basename(path), digest: digestOfBytes(bytes) };

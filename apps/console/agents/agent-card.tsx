@@ -20,9 +20,16 @@ function Results({ agent: { project, name, agentVersion } }: { agent: AgentSumma
     <ol className="space-y-1 text-sm">
       {data.events.map((event) => (
         <li key={`${event.receipt}/${event.role}`} className="flex gap-2">
-          <ToneIcon tone={event.stands ? (event.positive ? 'good' : 'bad') : 'plain'} className="mt-0.5 size-4" />
+          <ToneIcon
+            tone={event.stands ? (event.positive ? 'good' : 'bad') : 'plain'}
+            className="mt-0.5 size-4"
+          />
           <p className="wrap-anywhere min-w-0">
-            <Link href={`/goals/${event.goal}/receipt?number=${event.receipt}`} prefetch={false} className="text-accent underline">
+            <Link
+              href={`/goals/${event.goal}/receipt?number=${event.receipt}`}
+              prefetch={false}
+              className="text-accent underline"
+            >
               Receipt {event.receipt}
             </Link>{' '}
             {roleLabels[event.role]} in {event.domain}: {causeLabels[event.cause]}.{' '}
@@ -39,8 +46,24 @@ function Results({ agent: { project, name, agentVersion } }: { agent: AgentSumma
 }
 
 export function AgentCard({ agent }: { agent: AgentSummary }): ReactNode {
-  const { name, project, description, adapter, model, agentVersion, certificate, records, metered } = agent;
-  const about = [adapter, model, `version ${agentVersion}`, !metered && 'unmetered', agent.example && 'example'];
+  const {
+    name,
+    project,
+    description,
+    adapter,
+    model,
+    agentVersion,
+    certificate,
+    records,
+    metered,
+  } = agent;
+  const about = [
+    adapter,
+    model,
+    `version ${agentVersion}`,
+    !metered && 'unmetered',
+    agent.example && 'example',
+  ];
   const card = <CertificateCard project={project} agent={name} view={certificate} />;
   return (
     <li className="panel space-y-2.5 p-3">

@@ -16,7 +16,17 @@ import { DomainFit } from './domain-fit';
 import { Teams } from './teams';
 
 /** The address holds the choice, so that it can be sent to someone. */
-function Choice({ label, field, value, options }: { label: string; field: string; value: string; options: string[] }): ReactNode {
+function Choice({
+  label,
+  field,
+  value,
+  options,
+}: {
+  label: string;
+  field: string;
+  value: string;
+  options: string[];
+}): ReactNode {
   const address = useSearchParams();
   if (options.length < 2) return null;
   function choose(chosen: string): void {
@@ -25,7 +35,12 @@ function Choice({ label, field, value, options }: { label: string; field: string
     history.replaceState(null, '', `?${next}`);
   }
   return (
-    <select aria-label={label} className="field max-w-48" value={value} onChange={(event) => choose(event.target.value)}>
+    <select
+      aria-label={label}
+      className="field max-w-48"
+      value={value}
+      onChange={(event) => choose(event.target.value)}
+    >
       {options.map((option) => (
         <option key={option}>{option}</option>
       ))}
@@ -89,12 +104,17 @@ export function AgentsPage(): ReactNode {
         <div className="space-y-1">
           <Heading>Agents</Heading>
           <p className="text-muted text-sm">
-            Learned from Receipts: what the checks found and what people decided. An agent’s own word counts for nothing.
+            Learned from Receipts: what the checks found and what people decided. An agent’s own
+            word counts for nothing.
           </p>
         </div>
         {project && <Choice label="Project" field="project" value={project} options={projects} />}
       </header>
-      {project ? <Agents key={project} project={project} /> : <Pending what="the projects" error={error} retry={refetch} />}
+      {project ? (
+        <Agents key={project} project={project} />
+      ) : (
+        <Pending what="the projects" error={error} retry={refetch} />
+      )}
     </Page>
   );
 }

@@ -17,7 +17,15 @@ interface Props {
   choice: ReactNode;
 }
 
-function Figure({ title, note, children }: { title: string; note: string; children: ReactNode }): ReactNode {
+function Figure({
+  title,
+  note,
+  children,
+}: {
+  title: string;
+  note: string;
+  children: ReactNode;
+}): ReactNode {
   return (
     <figure className="panel min-w-0 space-y-2 p-3">
       <figcaption className="text-sm">
@@ -30,7 +38,12 @@ function Figure({ title, note, children }: { title: string; note: string; childr
 
 function Charts({ rows, domain }: { rows: Plotted[]; domain: string }): ReactNode {
   if (rows.length === 0) {
-    return <Notice tone="plain">No agent has a result yet. One is added whenever a Goal’s work is checked, or decided by a person.</Notice>;
+    return (
+      <Notice tone="plain">
+        No agent has a result yet. One is added whenever a Goal’s work is checked, or decided by a
+        person.
+      </Notice>
+    );
   }
   const few = rows.filter(({ record }) => record.all.goals < ENOUGH_GOALS).map(({ name }) => name);
   const priced = rows.filter(({ record }) => record.microUsd !== null);
@@ -51,7 +64,9 @@ function Charts({ rows, domain }: { rows: Plotted[]; domain: string }): ReactNod
         ) : (
           <p className="text-muted text-sm">No model call has been billed.</p>
         )}
-        {unmetered.length > 0 && <p className="text-muted text-xs/5">Unmetered, so unknown: {unmetered.join(', ')}.</p>}
+        {unmetered.length > 0 && (
+          <p className="text-muted text-xs/5">Unmetered, so unknown: {unmetered.join(', ')}.</p>
+        )}
       </Figure>
     </div>
   );
@@ -59,12 +74,18 @@ function Charts({ rows, domain }: { rows: Plotted[]; domain: string }): ReactNod
 
 /** The order that the next Goal in this domain would get, beside the record that it rests on. */
 export function DomainFit({ project, domain, agents, choice }: Props): ReactNode {
-  const { data: order, error, refetch } = useQuery(useApi().fit.order.queryOptions({ project, domain }));
+  const {
+    data: order,
+    error,
+    refetch,
+  } = useQuery(useApi().fit.order.queryOptions({ project, domain }));
   const lineup = order?.shortlist?.lineups[0];
   const places = lineup ? [...lineup.chosen, ...lineup.leftOut].map(({ agent }) => agent) : [];
   const rows = agents
     .flatMap(({ name, records }) =>
-      records.filter((record) => record.role === 'writer' && record.domain === domain).map((record) => ({ name, record })),
+      records
+        .filter((record) => record.role === 'writer' && record.domain === domain)
+        .map((record) => ({ name, record })),
     )
     .sort((a, b) => places.indexOf(a.name) - places.indexOf(b.name));
   return (
@@ -72,13 +93,17 @@ export function DomainFit({ project, domain, agents, choice }: Props): ReactNode
       <div className="grid grid-cols-1 items-start gap-3 lg:grid-cols-2">
         <div className="space-y-2">
           {!order && <Pending what="the order" error={error} retry={refetch} />}
-          {order?.problem && <Notice tone="waiting">A Goal that names no agent would be refused. {order.problem}</Notice>}
+          {order?.problem && (
+            <Notice tone="waiting">
+              A Goal that names no agent would be refused. {order.problem}
+            </Notice>
+          )}
           {order && lineup && (
             <>
               <LineupPanel lineup={lineup} domain={domain} />
               <p className="text-muted text-xs/5">
-                This is the order for a Goal that names no agent, with checks and a budget of {formatUsd(order.budgetMicroUsd)}. Policy may
-                leave out more.
+                This is the order for a Goal that names no agent, with checks and a budget of{' '}
+                {formatUsd(order.budgetMicroUsd)}. Policy may leave out more.
               </p>
             </>
           )}

@@ -4,7 +4,13 @@ import { formatMeanCost, formatSample, roleLabels } from '@countersign/workflows
 import { formatUsd } from '@countersign/workflows/rules/wording';
 import type { ReactNode } from 'react';
 
-export function RecordTable({ records, metered }: { records: TrackRecord[]; metered: boolean }): ReactNode {
+export function RecordTable({
+  records,
+  metered,
+}: {
+  records: TrackRecord[];
+  metered: boolean;
+}): ReactNode {
   return (
     <table className="w-full table-fixed text-left text-sm tabular-nums [&_td]:py-1.5 [&_td]:pr-3 [&_td]:align-top">
       <thead className="text-muted text-xs/5">
@@ -23,10 +29,14 @@ export function RecordTable({ records, metered }: { records: TrackRecord[]; mete
             </td>
             <td>
               {formatSample(all)}{' '}
-              {all.goals < ENOUGH_GOALS && <span className="whitespace-nowrap text-muted text-xs">too few to judge</span>}
+              {all.goals < ENOUGH_GOALS && (
+                <span className="whitespace-nowrap text-muted text-xs">too few to judge</span>
+              )}
             </td>
             <td>{formatMeanCost(microUsd, metered)}</td>
-            <td className="max-sm:hidden">{microUsdPerSolved === null ? '–' : formatUsd(microUsdPerSolved)}</td>
+            <td className="max-sm:hidden">
+              {microUsdPerSolved === null ? '–' : formatUsd(microUsdPerSolved)}
+            </td>
           </tr>
         ))}
       </tbody>

@@ -4,11 +4,23 @@ import type { ReactNode } from 'react';
 import { Section } from '../ui/page';
 import { Untrusted } from '../ui/untrusted';
 
-function Row({ place, placing, domain, chosen }: { place: string; placing: Placing; domain: string; chosen: boolean }): ReactNode {
+function Row({
+  place,
+  placing,
+  domain,
+  chosen,
+}: {
+  place: string;
+  placing: Placing;
+  domain: string;
+  chosen: boolean;
+}): ReactNode {
   const hasEvidence = chosen || placing.overall.goals > 0;
   return (
     <li className="grid break-inside-avoid grid-cols-1 gap-x-3 px-3 py-2 sm:grid-cols-[5.5rem_minmax(0,1fr)]">
-      <span className={`text-xs/5 ${chosen ? 'font-medium text-accent' : 'text-muted'}`}>{place}</span>
+      <span className={`text-xs/5 ${chosen ? 'font-medium text-accent' : 'text-muted'}`}>
+        {place}
+      </span>
       <div className="wrap-anywhere">
         <p>
           <span className="font-semibold">{placing.agent}</span>{' '}
@@ -16,7 +28,9 @@ function Row({ place, placing, domain, chosen }: { place: string; placing: Placi
             <Untrusted>{placing.reason}</Untrusted>
           </span>
         </p>
-        {hasEvidence && <p className="text-muted text-xs/5 tabular-nums">{describeEvidence(placing, domain)}</p>}
+        {hasEvidence && (
+          <p className="text-muted text-xs/5 tabular-nums">{describeEvidence(placing, domain)}</p>
+        )}
       </div>
     </li>
   );
@@ -28,10 +42,22 @@ export function LineupPanel({ lineup, domain }: { lineup: Lineup; domain: string
       <p className="px-3 py-2 text-muted">{lineup.summary}</p>
       <ol className="divide-y">
         {lineup.chosen.map((placing, position) => (
-          <Row key={placing.agent} place={placeIn(lineup, position)} placing={placing} domain={domain} chosen />
+          <Row
+            key={placing.agent}
+            place={placeIn(lineup, position)}
+            placing={placing}
+            domain={domain}
+            chosen
+          />
         ))}
         {lineup.leftOut.map((placing) => (
-          <Row key={placing.agent} place="Left out" placing={placing} domain={domain} chosen={false} />
+          <Row
+            key={placing.agent}
+            place="Left out"
+            placing={placing}
+            domain={domain}
+            chosen={false}
+          />
         ))}
       </ol>
     </div>
@@ -39,7 +65,11 @@ export function LineupPanel({ lineup, domain }: { lineup: Lineup; domain: string
 }
 
 /** The shortlist that was frozen with a Goal. */
-export function FrozenShortlist({ shortlist }: { shortlist: Shortlist | null | undefined }): ReactNode {
+export function FrozenShortlist({
+  shortlist,
+}: {
+  shortlist: Shortlist | null | undefined;
+}): ReactNode {
   if (!shortlist) return null;
   return (
     <Section id="shortlist" title="The shortlist" aside="At the freeze, with 95% intervals">

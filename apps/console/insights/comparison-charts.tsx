@@ -84,7 +84,7 @@ function Pair({ title, arena, single, top, format, line, lineLabel }: PairProps)
         <Bar
           dataKey="amount"
           fill={accent}
- fillOpacity={arena.reach ? 0.55 : 1}
+          fillOpacity={arena.reach ? 0.55 : 1}
           barSize={18}
           radius={[0, 2, 2, 0]}
           isAnimationActive={false}

@@ -35,7 +35,14 @@ export function Figures({ insights }: { insights: Insights }): ReactNode {
           <AdoptionChart insights={insights} />
         </Figure>
         <Figure told={tellCost(insights)}>
-          {insights.cost.microUsd > 0 && (<figure><CostChart insights={insights} /><figcaption className="text-muted text-xs">The dashed line is the figure for all these days.</figcaption></figure>)}
+          {insights.cost.microUsd > 0 && (
+            <figure>
+              <CostChart insights={insights} />
+              <figcaption className="text-muted text-xs">
+                The dashed line is the figure for all these days.
+              </figcaption>
+            </figure>
+          )}
         </Figure>
         <Figure told={tellWaiting(insights)}>
           <WaitChart bands={waiting.bands} />

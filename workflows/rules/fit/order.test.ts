@@ -1,5 +1,5 @@
-import { randomFrom } from '@countersign/test/bench/fit/random';
 import { policies } from '@countersign/test/bench/fit/policies';
+import { randomFrom } from '@countersign/test/bench/fit/random';
 import { describe, expect, it } from 'vitest';
 import { orderOf, TRYOUTS } from './order';
 import { sampleOf } from './sample';
@@ -12,7 +12,11 @@ function tally(agent, solved, goals, usd, more = {}) {
   return { agent, domain: 'code', after: [], current: true, ...counts, ...cost, ...more };
 }
 
-const record = [tally('cheap', 70, 100, 0.1), tally('strong', 90, 100, 2), tally('poor', 20, 100, 3)];
+const record = [
+  tally('cheap', 70, 100, 0.1),
+  tally('strong', 90, 100, 2),
+  tally('poor', 20, 100, 3),
+];
 
 function ask(more = {}) {
   const question = { agents: ['poor', 'strong', 'cheap'], tallies: record, domain: 'code' };
@@ -40,7 +44,10 @@ describe('the order', () => {
 
   it('lends a record to a new domain, until that domain says otherwise', () => {
     expect(ask({ domain: 'prose' }).agents[0]).toBe('cheap');
-    const prose = [tally('cheap', 1, 30, 0.5, { domain: 'prose' }), tally('strong', 27, 30, 2, { domain: 'prose' })];
+    const prose = [
+      tally('cheap', 1, 30, 0.5, { domain: 'prose' }),
+      tally('strong', 27, 30, 2, { domain: 'prose' }),
+    ];
     const tallies = [...record, ...prose];
     expect(ask({ domain: 'prose', tallies }).agents[0]).toBe('strong');
     expect(ask({ tallies }).agents[0]).toBe('cheap');
@@ -58,7 +65,11 @@ describe('the order', () => {
 
   it('lets a newcomer or a new version go first a few times, but not at high risk', () => {
     const agents = ['cheap', 'strong', 'new'];
-    const tried = (times) => [...record, tally('new', 0, times, 1), tally('new', 0, 500, 1, { current: false })];
+    const tried = (times) => [
+      ...record,
+      tally('new', 0, times, 1),
+      tally('new', 0, 500, 1, { current: false }),
+    ];
     expect(ask({ agents })).toMatchObject({ agents: ['new', 'cheap', 'strong'], tryout: true });
     expect(ask({ agents, tallies: tried(TRYOUTS - 1) }).agents[0]).toBe('new');
     expect(ask({ agents, tallies: tried(TRYOUTS) }).agents[0]).toBe('cheap');
@@ -74,19 +85,33 @@ describe('the order', () => {
         const [agent, ...others] = agents.toSorted(() => random() - 0.5);
         const goals = 1 + below(10 ** below(5));
         const solved = [0, goals, below(goals)][below(3)];
-        const place = { domain: `d${below(3)}`, after: others.slice(0, below(6)), current: random() < 0.8 };
+        const place = {
+          domain: `d${below(3)}`,
+          after: others.slice(0, below(6)),
+          current: random() < 0.8,
+        };
         return tally(agent, solved, goals, below(3) * 10 ** (below(6) - 4), place);
       });
       const question = { agents, tallies, domain: 'd0', budgetMicroUsd: below(8) * dollar };
       const order = ask(question);
       expect(order.agents.length).toBeGreaterThan(0);
-      expect([...new Set(order.agents)].filter((name) => agents.includes(name))).toEqual(order.agents.slice(0, 4));
+      expect([...new Set(order.agents)].filter((name) => agents.includes(name))).toEqual(
+        order.agents.slice(0, 4),
+      );
       const estimate = order.estimator(agents[0], 'd0', 1);
-      expect(estimate.chance(0.5, 0) + estimate.microUsd(0.5)).toBeLessThan(Number.POSITIVE_INFINITY);
+      expect(estimate.chance(0.5, 0) + estimate.microUsd(0.5)).toBeLessThan(
+        Number.POSITIVE_INFINITY,
+      );
 
       const alias = (name) => `z${99 - agents.indexOf(name)}`;
-      const renamed = tallies.map((each) => ({ ...each, agent: alias(each.agent), after: each.after.map(alias) }));
-      expect(ask({ ...question, agents: agents.map(alias), tallies: renamed }).agents).toEqual(order.agents.map(alias));
+      const renamed = tallies.map((each) => ({
+        ...each,
+        agent: alias(each.agent),
+        after: each.after.map(alias),
+      }));
+      expect(ask({ ...question, agents: agents.map(alias), tallies: renamed }).agents).toEqual(
+        order.agents.map(alias),
+      );
     }
   });
 
@@ -101,7 +126,13 @@ describe('the order', () => {
         order.some((agent, position) => {
           const [skill, usd] = truth[agent];
           const after = order.slice(0, position);
-          fit.learn({ agent, domain: 'code', after, passed: hardness < skill, microUsd: usd * dollar });
+          fit.learn({
+            agent,
+            domain: 'code',
+            after,
+            passed: hardness < skill,
+            microUsd: usd * dollar,
+          });
           return hardness < skill;
         });
       }
@@ -112,7 +143,12 @@ describe('the order', () => {
 });
 
 it("gives Wilson's interval", () => {
-  expect(sampleOf([tally('a', 8, 10, 0)])).toEqual({ goals: 10, solved: 8, low: 0.49, high: 0.943 });
+  expect(sampleOf([tally('a', 8, 10, 0)])).toEqual({
+    goals: 10,
+    solved: 8,
+    low: 0.49,
+    high: 0.943,
+  });
   expect(sampleOf([tally('a', 0, 3, 0)])).toMatchObject({ low: 0, high: 0.562 });
   expect(sampleOf([])).toMatchObject({ low: 0, high: 1 });
 });

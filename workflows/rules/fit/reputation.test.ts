@@ -14,10 +14,20 @@ const turn = (number, agent, more = {}) => ({
   artifact: `work-${number}`,
   ...more,
 });
-const check = (artifact, passed) => ({ source: 'verifier', level: 'reproduced', kind: 'check', artifact, passed, run: {} });
+const check = (artifact, passed) => ({
+  source: 'verifier',
+  level: 'reproduced',
+  kind: 'check',
+  artifact,
+  passed,
+  run: {},
+});
 const claim = { source: 'a', level: 'declared', kind: 'summary', artifact: 'work-1', passed: true };
 const byRule = (kind, status) => ({ kind, status, votes: [], override: null });
-const byPerson = (kind, status) => ({ ...byRule(kind, status), votes: [{ verb: status === 'approved' ? 'approve' : 'reject' }] });
+const byPerson = (kind, status) => ({
+  ...byRule(kind, status),
+  votes: [{ verb: status === 'approved' ? 'approve' : 'reject' }],
+});
 
 function receipt(more = {}) {
   const none = { proposals: [], handoffs: [], reviews: [], absent: [], faults: [], costs: [] };
@@ -38,25 +48,56 @@ function receipt(more = {}) {
 const told = (...receipts) =>
   reputationFrom(receipts)
     .filter(({ stands }) => stands)
-    .map(({ agent, role, positive, cause, level }) => `${agent} ${role} ${positive ? '+' : '-'}${cause} ${level}`);
+    .map(
+      ({ agent, role, positive, cause, level }) =>
+        `${agent} ${role} ${positive ? '+' : '-'}${cause} ${level}`,
+    );
 
-const failed = { outcome: 'failed', decisions: [], evidence: [check(null, false), claim, check('work-1', false)] };
-const stopped = (status, more = {}) => ({ ...failed, evidence: [check(null, false)], turns: [turn(1, 'a', { status, artifact: null, ...more })] });
+const failed = {
+  outcome: 'failed',
+  decisions: [],
+  evidence: [check(null, false), claim, check('work-1', false)],
+};
+const stopped = (status, more = {}) => ({
+  ...failed,
+  evidence: [check(null, false)],
+  turns: [turn(1, 'a', { status, artifact: null, ...more })],
+});
 const fault = (blame, number) => ({ faults: [{ blame, turn: number }] });
 
 describe('a writer', () => {
   it.each([
     ['passes its checks', {}, '+checks_passed reproduced'],
-    ['passes checks that passed before', { evidence: [check(null, true), check('work-1', true)] }, '+checks_passed observed'],
+    [
+      'passes checks that passed before',
+      { evidence: [check(null, true), check('work-1', true)] },
+      '+checks_passed observed',
+    ],
     ['is approved', { decisions: [byPerson('adopt', 'approved')] }, '+approved accepted'],
-    ['is approved, and the push fails', { outcome: 'failed', decisions: [byPerson('adopt', 'approved')] }, '+approved accepted'],
-    ['is rejected', { outcome: 'rejected', decisions: [byPerson('adopt', 'rejected')] }, '-rejected accepted'],
-    ['passes, and nobody votes', { outcome: 'expired', decisions: [byRule('adopt', 'expired')] }, '+checks_passed reproduced'],
+    [
+      'is approved, and the push fails',
+      { outcome: 'failed', decisions: [byPerson('adopt', 'approved')] },
+      '+approved accepted',
+    ],
+    [
+      'is rejected',
+      { outcome: 'rejected', decisions: [byPerson('adopt', 'rejected')] },
+      '-rejected accepted',
+    ],
+    [
+      'passes, and nobody votes',
+      { outcome: 'expired', decisions: [byRule('adopt', 'expired')] },
+      '+checks_passed reproduced',
+    ],
     ['claims success and fails its checks', failed, '-checks_failed reproduced'],
     ['claims success and changes nothing', stopped('completed'), '-delivered_nothing observed'],
     ['crashes', { ...stopped('failed'), ...fault('agent', 1) }, '-broke_down observed'],
     ['gives up', { ...stopped('cannot_proceed'), outcome: 'abstained' }, '-gave_up observed'],
-    ['spends its share', stopped('exhausted', { shortfall: { scope: { name: 'member' } } }), '-overspent observed'],
+    [
+      'spends its share',
+      stopped('exhausted', { shortfall: { scope: { name: 'member' } } }),
+      '-overspent observed',
+    ],
     ['passes after our crash', fault('system', 1), '+checks_passed reproduced'],
   ])('that %s', (_what, more, event) => {
     expect(told(receipt(more))).toEqual([`a writer ${event}`]);
@@ -69,10 +110,24 @@ describe('a writer', () => {
     ['a cancel at the gate', { outcome: 'cancelled', decisions: [byRule('adopt', 'cancelled')] }],
     ['a cancel with repairs left', { ...failed, outcome: 'cancelled' }],
     ['our crash in its turn', { ...stopped('cancelled'), ...fault('system', 1) }],
-    ['our crash in its repair', { ...failed, turns: [turn(1, 'a'), turn(2, 'a', { status: 'cancelled' })], ...fault('system', 2) }],
+    [
+      'our crash in its repair',
+      {
+        ...failed,
+        turns: [turn(1, 'a'), turn(2, 'a', { status: 'cancelled' })],
+        ...fault('system', 2),
+      },
+    ],
     ['our failure to verify', { ...failed, evidence: [check(null, false)] }],
     ['our failure between turns', { ...failed, ...fault('system', null) }],
-    ['a wider budget', { ...stopped('exhausted', { shortfall: { scope: { name: 'organization' } } }), outcome: 'rejected', decisions: [byPerson('budget', 'rejected')] }],
+    [
+      'a wider budget',
+      {
+        ...stopped('exhausted', { shortfall: { scope: { name: 'organization' } } }),
+        outcome: 'rejected',
+        decisions: [byPerson('budget', 'rejected')],
+      },
+    ],
   ])('is not moved by %s', (_what, more) => {
     expect(told(receipt(more))).toEqual([]);
   });
@@ -87,7 +142,14 @@ describe('a writer', () => {
       }),
     ]);
     expect(events).toMatchObject([
-      { agent: 'a', positive: false, after: [], microUsd: 30, model: 'small', definition: 'sha256:a' },
+      {
+        agent: 'a',
+        positive: false,
+        after: [],
+        microUsd: 30,
+        model: 'small',
+        definition: 'sha256:a',
+      },
       { agent: 'b', positive: true, after: ['a'], microUsd: null },
     ]);
   });
@@ -95,16 +157,26 @@ describe('a writer', () => {
 
 describe('a team and its reviewer', () => {
   const first = receipt({
-    turns: [turn(1, 'a'), turn(2, 'scout', { duty: { kind: 'assist' } }), turn(3, 'critic', { duty: { kind: 'review' } })],
+    turns: [
+      turn(1, 'a'),
+      turn(2, 'scout', { duty: { kind: 'assist' } }),
+      turn(3, 'critic', { duty: { kind: 'review' } }),
+    ],
     handoffs: [{ agent: 'scout' }],
     reviews: [{ agent: 'critic', artifact: 'work-1', verdict: 'pass' }],
   });
-  const then = (...outcomes) => [first, ...outcomes.map((outcome, at) => ({ number: at + 2, outcome }))];
+  const then = (...outcomes) => [
+    first,
+    ...outcomes.map((outcome, at) => ({ number: at + 2, outcome })),
+  ];
   const all = (event) => [`a writer ${event}`, `scout member ${event}`, `a + scout team ${event}`];
 
   it('share the verdict, and a review counts only once people have spoken', () => {
     expect(told(first)).toEqual(all('+checks_passed reproduced'));
-    expect(told(...then('merged'))).toEqual([...all('+merged accepted'), 'critic reviewer +upheld accepted']);
+    expect(told(...then('merged'))).toEqual([
+      ...all('+merged accepted'),
+      'critic reviewer +upheld accepted',
+    ]);
   });
 
   it.each([
@@ -114,7 +186,10 @@ describe('a team and its reviewer', () => {
     [['merged', 'reverted'], 'reverted'],
     [['closed', 'merged'], 'closed'],
   ])('are judged again by %j', (outcomes, cause) => {
-    expect(told(...then(...outcomes))).toEqual([...all(`-${cause} accepted`), 'critic reviewer -overruled accepted']);
+    expect(told(...then(...outcomes))).toEqual([
+      ...all(`-${cause} accepted`),
+      'critic reviewer -overruled accepted',
+    ]);
   });
 
   it('keep their standing when a revert is refused', () => {
@@ -123,14 +198,29 @@ describe('a team and its reviewer', () => {
 });
 
 it('judges proposers by their trials, or else by whom people chose', () => {
-  const proposing = (number, agent, more = {}) => turn(number, agent, { duty: { kind: 'propose' }, ...more });
+  const proposing = (number, agent, more = {}) =>
+    turn(number, agent, { duty: { kind: 'propose' }, ...more });
   const arena = {
-    turns: [proposing(1, 'a'), proposing(2, 'b'), proposing(3, 'slow', { status: 'cancelled' }), proposing(4, 'queued', { status: 'cancelled', attempts: 0 })],
+    turns: [
+      proposing(1, 'a'),
+      proposing(2, 'b'),
+      proposing(3, 'slow', { status: 'cancelled' }),
+      proposing(4, 'queued', { status: 'cancelled', attempts: 0 }),
+    ],
     absent: ['slow', 'queued'].map((agent) => ({ agent, barrier: 'propose', cause: 'late' })),
-    proposals: [{ agent: 'a', selected: true, trial: 'work-1' }, { agent: 'b', selected: false, trial: null }],
+    proposals: [
+      { agent: 'a', selected: true, trial: 'work-1' },
+      { agent: 'b', selected: false, trial: null },
+    ],
   };
-  const [a, slow] = ['a proposer +checks_passed reproduced', 'slow proposer -delivered_nothing observed'];
-  const selectedBy = (who) => told(receipt({ ...arena, decisions: [who('select', 'approved'), byRule('adopt', 'approved')] }));
+  const [a, slow] = [
+    'a proposer +checks_passed reproduced',
+    'slow proposer -delivered_nothing observed',
+  ];
+  const selectedBy = (who) =>
+    told(
+      receipt({ ...arena, decisions: [who('select', 'approved'), byRule('adopt', 'approved')] }),
+    );
   expect(selectedBy(byRule)).toEqual(['a writer +checks_passed reproduced', a, slow]);
   expect(selectedBy(byPerson)).toContain('b proposer -passed_over observed');
 });

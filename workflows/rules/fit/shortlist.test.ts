@@ -6,22 +6,51 @@ import { filledIn, shortlistOf } from './shortlist';
 
 const dollar = 1_000_000;
 
-function candidate(name, { status = 'certified', phases = Phase.options, example = false, ...more } = {}) {
-  const agent = Agent.parse({ kind: 'agent', name, adapter: 'command', command: ['true'], phases, example });
+function candidate(
+  name,
+  { status = 'certified', phases = Phase.options, example = false, ...more } = {},
+) {
+  const agent = Agent.parse({
+    kind: 'agent',
+    name,
+    adapter: 'command',
+    command: ['true'],
+    phases,
+    example,
+  });
   const certificate = { status, reason: `Its status is ${status}.` };
-  return { agent, agentVersion: 'v1', certificate, obstacles: {}, leftMicroUsd: Number.POSITIVE_INFINITY, ...more };
+  return {
+    agent,
+    agentVersion: 'v1',
+    certificate,
+    obstacles: {},
+    leftMicroUsd: Number.POSITIVE_INFINITY,
+    ...more,
+  };
 }
 
 function tally(agent, solved, usd) {
   const counts = { goals: 40, solved, weight: 40, solvedWeight: solved, priced: 40 };
-  return { agent, domain: 'general', after: [], current: true, ...counts, microUsd: 40 * usd * dollar };
+  return {
+    agent,
+    domain: 'general',
+    after: [],
+    current: true,
+    ...counts,
+    microUsd: 40 * usd * dollar,
+  };
 }
 
 const record = [tally('cheap', 30, 0.1), tally('strong', 37, 2), tally('poor', 4, 2.5)];
 const three = ['poor', 'strong', 'cheap'].map((name) => candidate(name));
 
 function choose(candidates, goal = {}, tallies = {}) {
-  const submission = Submission.parse({ kind: 'goal', title: 'T', done: { checks: [{ run: 'test' }] }, ...goal });
+  const submission = Submission.parse({
+    kind: 'goal',
+    title: 'T',
+    done: { checks: [{ run: 'test' }] },
+    ...goal,
+  });
   const shortlist = Shortlist.parse(
     shortlistOf({
       submission,
@@ -32,7 +61,9 @@ function choose(candidates, goal = {}, tallies = {}) {
     }),
   );
   const [first] = shortlist.lineups;
-  const why = Object.fromEntries([...first.chosen, ...first.leftOut].map(({ agent, reason }) => [agent, reason]));
+  const why = Object.fromEntries(
+    [...first.chosen, ...first.leftOut].map(({ agent, reason }) => [agent, reason]),
+  );
   return { ...filledIn(submission, shortlist), first, why };
 }
 
@@ -45,7 +76,10 @@ it('explains each choice and each exclusion', () => {
     candidate('held', { obstacles: { writer: 'It is paused.' } }),
   ]);
   expect([agent, ...fallback]).toEqual(['cheap', 'strong']);
-  expect(first.chosen[0]).toMatchObject({ inDomain: { goals: 40, solved: 30, low: 0.598 }, microUsd: 100_000 });
+  expect(first.chosen[0]).toMatchObject({
+    inDomain: { goals: 40, solved: 30, low: 0.598 },
+    microUsd: 100_000,
+  });
   expect(why).toEqual({
     cheap: expect.stringMatching(/about 7\d%.*strong should solve .* should cost less/),
     strong: expect.stringContaining('that get this far'),
@@ -60,17 +94,28 @@ it('explains each choice and each exclusion', () => {
 it('says when there is too little data', () => {
   const { first } = choose(three, {}, { writer: [] });
   expect(first.summary).toContain('too little data');
-  expect(first.chosen[0]).toMatchObject({ chance: null, microUsd: null, reason: expect.stringContaining('try 1 of 3') });
+  expect(first.chosen[0]).toMatchObject({
+    chance: null,
+    microUsd: null,
+    reason: expect.stringContaining('try 1 of 3'),
+  });
 });
 
 it('leaves out one that the budget cannot pay for, unless nobody would be left', () => {
-  expect(choose(three, { budget: { usd: 1 } }).why.strong).toBe('It usually costs $2.00, and the budget leaves it $1.00.');
+  expect(choose(three, { budget: { usd: 1 } }).why.strong).toBe(
+    'It usually costs $2.00, and the budget leaves it $1.00.',
+  );
   expect(choose(three, { budget: { usd: 0.01 } })).toMatchObject({ agent: 'cheap', fallback: [] });
-  expect(choose([candidate('cheap', { leftMicroUsd: 5 }), candidate('strong')]).agent).toBe('strong');
+  expect(choose([candidate('cheap', { leftMicroUsd: 5 }), candidate('strong')]).agent).toBe(
+    'strong',
+  );
 });
 
 it("keeps to a Goal's own fallbacks", () => {
-  expect(choose(three, { fallback: ['poor'] })).toMatchObject({ agent: 'cheap', fallback: ['poor'] });
+  expect(choose(three, { fallback: ['poor'] })).toMatchObject({
+    agent: 'cheap',
+    fallback: ['poor'],
+  });
 });
 
 it('takes the only agent uncertified, and refuses to guess between several', () => {
@@ -84,7 +129,9 @@ it('gives `reviewer: auto` the best certified reviewer outside the team', () => 
   const critics = ['lax', 'sharp'].map((name) => candidate(name, { phases: ['review'] }));
   const reviewer = [tally('lax', 20, 0.1), tally('sharp', 38, 0.2)];
   const uncertified = candidate('a', { status: 'none' });
-  expect(choose([uncertified, ...critics, three[2]], { reviewer: 'auto' }, { reviewer })).toMatchObject({ agent: 'cheap', reviewer: 'sharp' });
+  expect(
+    choose([uncertified, ...critics, three[2]], { reviewer: 'auto' }, { reviewer }),
+  ).toMatchObject({ agent: 'cheap', reviewer: 'sharp' });
 });
 
 it('keeps its last fallback back when nobody else could review', () => {
@@ -95,10 +142,13 @@ it('keeps its last fallback back when nobody else could review', () => {
 
 it('seats three proposers, or two on a small budget, and one of them a newcomer', () => {
   const four = [...three, candidate('new')];
-  const seats = (goal, candidates = four) => choose(candidates, { arena: {}, ...goal }, { proposer: record }).arena.agents;
+  const seats = (goal, candidates = four) =>
+    choose(candidates, { arena: {}, ...goal }, { proposer: record }).arena.agents;
   expect(seats({})).toEqual(['new', 'strong', 'cheap']);
   expect(seats({ budget: { usd: 3 } }, three)).toEqual(['strong', 'cheap']);
-  expect(() => seats({}, [three[0], candidate('a', { status: 'failed' })])).toThrow('only "poor" is');
+  expect(() => seats({}, [three[0], candidate('a', { status: 'failed' })])).toThrow(
+    'only "poor" is',
+  );
 });
 
 it('seats at least one proposer that can carry out a Proposal', () => {

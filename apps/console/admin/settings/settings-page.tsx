@@ -59,7 +59,11 @@ function InForce({ settings }: { settings: SettingsView }): ReactNode {
     ['timezone', "When a budget's day and month begin", timezone],
     ['concurrency', 'The most turns at once', turns.join('\n') || 'No limit set'],
     ['solvedGoalUsd', 'What a solved Goal is worth to Fit', `$${settings.solvedGoalUsd}`],
-    ['shareFit', "Whose agents' records count in every project", settings.shareFit.join('\n') || 'None'],
+    [
+      'shareFit',
+      "Whose agents' records count in every project",
+      settings.shareFit.join('\n') || 'None',
+    ],
     ['oidc', 'Single sign-on', oidc === null ? 'Off' : oidc?.issuer],
   ];
   return (
