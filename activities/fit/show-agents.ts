@@ -12,6 +12,7 @@ import { takesPart } from '@countersign/workflows/rules/duty';
 import { shortlistOf } from '@countersign/workflows/rules/fit/shortlist';
 import { sumOf } from '@countersign/workflows/rules/fit/tally';
 import { recordsOf } from '@countersign/workflows/rules/fit/track-record';
+import { whyNot } from '@countersign/workflows/rules/rights';
 import { versionOfAgent } from '../certification/agent-version';
 import { certificateOf } from '../certification/certificates';
 import { readAgents } from '../definitions/roster';
@@ -99,7 +100,7 @@ async function readProject(
 }
 
 async function summaryOf(
-  { db }: Caller,
+  { db, actor }: Caller,
   agent: Agent,
   tallies: StoredTally[],
 ): Promise<AgentSummary> {
@@ -116,6 +117,7 @@ async function summaryOf(
     metered: isMetered(agent),
     agentVersion: versionOfAgent(agent),
     certificate: await certificateOf(db, agent),
+    canCertify: whyNot(actor, 'operate', project) === null,
     records: recordsOf(own.filter(({ current }) => current)),
     earlierResults: sumOf(own, ({ current, goals }) => (current ? 0 : goals)),
     sharedResults: sumOf(own, (tally) => (tally.project === project ? 0 : tally.goals)),

@@ -26,6 +26,7 @@ type Context = Pick<
   | 'prefer'
   | 'hosts'
   | 'base'
+  | 'origin'
   | 'starts'
   | 'warnings'
   | 'supersededBy'
@@ -77,7 +78,7 @@ export async function contextOf(
   }
 
   const story = await readStory(db, goal.id);
-  const { submission, base, roster, shortlist = null } = frozenIn(story).content;
+  const { submission, base, origin, roster, shortlist = null } = frozenIn(story).content;
   const workSoFar = 'turn' in request ? workAfter(story, request.turn) : null;
   const artifact = 'plan' in request ? request.plan.artifact : workSoFar;
   const planGate = request.kind === 'unknown' ? request.gate : row.id;
@@ -97,6 +98,7 @@ export async function contextOf(
     prefer: submission.done.prefer,
     hosts: submission.workspace?.network ?? [],
     base,
+    origin,
     starts: request.kind === 'submit' ? { agents, commands } : null,
     warnings: [...warnings, ...warningsOf(request, story, spent)],
     supersededBy: newer?.content.id ?? null,

@@ -13,11 +13,17 @@ export type ObjectRow = Prisma.WatchObjectGetPayload<object>;
 /** The latest to change come first. */
 export async function listObjects(
   { db, actor }: Reader,
-  { project, name, status, offset, limit }: ObjectFilter,
+  { project, name, status, search = '', offset, limit }: ObjectFilter,
 ): Promise<{ objects: ObjectView[]; total: number }> {
   requireRight(actor, 'read', project);
   await findWatch(db, { project, name });
-  const where = { watch: { project, name }, status };
+  // Prisma passes LIKE's wildcards through, and a search means them literally.
+  const contains = search.trim().replace(/[\\%_]/g, '\\$&');
+  const where: Prisma.WatchObjectWhereInput = {
+    watch: { project, name },
+    status,
+    ...(contains && { object: { contains, mode: 'insensitive' } }),
+  };
   const rows = await db.watchObject.findMany({
     where,
     orderBy: [{ changedAt: 'desc' }, { object: 'asc' }],

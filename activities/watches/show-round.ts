@@ -9,12 +9,15 @@ import {
 } from '@countersign/workflows/protocol/round';
 import type {
   DecisionFilter,
+  ObjectView,
   RoundFilter,
   RoundSummary,
   RoundView,
 } from '@countersign/workflows/protocol/watch-views';
+import { whyNot } from '@countersign/workflows/rules/rights';
 import { type Reader, requireRight } from '../people/actor';
 import { roundUrl } from '../service/links';
+import { viewsOf } from './list-objects';
 import { readClosing, readDecisions, readRejections } from './rounds/read-ledgers';
 
 type Row = Prisma.RoundGetPayload<object>;
@@ -41,7 +44,7 @@ export async function showProgress(reader: Reader, id: string): Promise<RoundSum
 }
 
 export async function showRound(reader: Reader, filter: DecisionFilter): Promise<RoundView> {
-  const { db, publicUrl } = reader;
+  const { db, actor, publicUrl } = reader;
   const row = await findRound(reader, filter.id);
   if (!row.closing) {
     const message = `The Round ${row.id} has not closed yet. Ask again in a moment.`;
@@ -57,7 +60,21 @@ export async function showRound(reader: Reader, filter: DecisionFilter): Promise
     decisions,
     total,
     nextOffset: end < total ? end : null,
+    objects: await objectsOf(db, row, decisions),
+    canOperate: whyNot(actor, 'operate', row.project) === null,
   };
+}
+
+async function objectsOf(
+  db: Transaction,
+  { project, name, dryRun }: Row,
+  decisions: WatchDecision[],
+): Promise<ObjectView[]> {
+  if (dryRun) return [];
+  const rows = await db.watchObject.findMany({
+    where: { watch: { project, name }, object: { in: decisions.map(({ object }) => object) } },
+  });
+  return viewsOf(db, rows);
 }
 
 async function pageOfDecisions(

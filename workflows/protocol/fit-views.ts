@@ -30,6 +30,8 @@ export const AgentSummary = z.object({
   metered: z.boolean(),
   agentVersion: z.string(),
   certificate: CertificateView,
+  /** Whether the caller may start an evaluation. */
+  canCertify: z.boolean(),
   /** Of this version. There is no score across domains. */
   records: z.array(TrackRecord),
   /** How many results its earlier versions had, and how many of its own came from other projects. */

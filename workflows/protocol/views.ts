@@ -74,6 +74,8 @@ export const GateView = GateSummary.extend({
   /** What setup and agents could reach. */
   hosts: z.array(z.string()),
   base: Base.nullable(),
+  /** The Playbook that started its Goal, if one did. */
+  origin: Origin.optional(),
   /** At a `submit` gate, what approving sets going. */
   starts: z
     .object({ agents: z.array(z.string()), commands: z.array(z.string()) })

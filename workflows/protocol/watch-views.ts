@@ -25,23 +25,6 @@ export const RoundSummary = z.object({
 });
 export type RoundSummary = z.infer<typeof RoundSummary>;
 
-/** A closed Round. */
-export const RoundView = RoundSummary.omit({ findings: true }).extend({
-  ...Findings.shape,
-  definition: Digest,
-  executions: z.array(Execution),
-  handoff: z.array(z.string()),
-  /** The first hundred of each source. */
-  rejections: z.array(Rejection),
-  /** One page: those that act come first, then by falling score. */
-  decisions: z.array(WatchDecision),
-  /** How many decisions the filter finds, on all pages. */
-  total: Count,
-  /** Where the next page begins. */
-  nextOffset: Count.nullable(),
-});
-export type RoundView = z.infer<typeof RoundView>;
-
 export const Feedback = z.enum(['useful', 'noise']);
 export type Feedback = z.infer<typeof Feedback>;
 
@@ -60,6 +43,26 @@ export const ObjectView = ObjectState.pick({
   feedback: Feedback.nullable(),
 });
 export type ObjectView = z.infer<typeof ObjectView>;
+
+/** A closed Round. */
+export const RoundView = RoundSummary.omit({ findings: true }).extend({
+  ...Findings.shape,
+  definition: Digest,
+  executions: z.array(Execution),
+  handoff: z.array(z.string()),
+  /** The first hundred of each source. */
+  rejections: z.array(Rejection),
+  /** One page: those that act come first, then by falling score. */
+  decisions: z.array(WatchDecision),
+  /** How many decisions the filter finds, on all pages. */
+  total: Count,
+  /** Where the next page begins. */
+  nextOffset: Count.nullable(),
+  /** The objects of this page's decisions, as they stand now. A dry run has none. */
+  objects: z.array(ObjectView),
+  canOperate: z.boolean(),
+});
+export type RoundView = z.infer<typeof RoundView>;
 
 export const WatchSummary = z.object({
   project: z.string(),
@@ -120,6 +123,7 @@ export type DecisionFilter = z.infer<typeof DecisionFilter>;
 
 export const ObjectFilter = WatchAddress.extend({
   status: ObjectStatus.optional(),
+  search: Text.max(200).optional().describe("A part of the object's name"),
   offset: Count.default(0),
   limit: z.int().min(1).max(500).default(50),
 });

@@ -64,7 +64,14 @@ export function AgentCard({ agent }: { agent: AgentSummary }): ReactNode {
     !metered && 'unmetered',
     agent.example && 'example',
   ];
-  const card = <CertificateCard project={project} agent={name} view={certificate} />;
+  const card = (
+    <CertificateCard
+      project={project}
+      agent={name}
+      view={certificate}
+      canCertify={agent.canCertify}
+    />
+  );
   return (
     <li className="panel space-y-2.5 p-3">
       <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1">

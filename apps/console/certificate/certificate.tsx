@@ -41,10 +41,10 @@ interface CardProps {
   agent: string;
   view: CertificateView;
   /** Whether the viewer may start an evaluation. */
-  canCertify?: boolean;
+  canCertify: boolean;
 }
 
-export function CertificateCard({ project, agent, view, canCertify = true }: CardProps): ReactNode {
+export function CertificateCard({ project, agent, view, canCertify }: CardProps): ReactNode {
   const certify = useMutation(useApi().agent.certify.mutationOptions(useRefresh()));
   const { certificate, reason, running } = view;
   const goal = running ?? view.goal;
