@@ -35,6 +35,7 @@ export async function chooseStaff(
       '`risk: high` needs a reviewer. Add `reviewer: auto` to the Goal, or name an agent under `reviewer`.';
     throw new CountersignError('refused', message);
   }
+  requireTeam(submission);
   const agents = await readAgents(db, submission.project);
   if (!needsShortlist(submission))
     return { roster: rosterOf(agents, submission), shortlist: undefined };
@@ -64,7 +65,6 @@ function rosterOf(agents: RosterEntry[], submission: Submission): RosterEntry[] 
   const spares = fallback.map((name) => able(named(agents, name), 'execute'));
   // One of an arena's agents may be a fallback too, and still has only one seat.
   const writers = arena ? [...new Set([...first, ...spares])] : [...first, ...spares];
-  requireTeam(submission);
   const members = (submission.team ?? [])
     .flatMap((member) => [member.agent, ...member.fallback])
     .map((name) => able(named(agents, name), 'execute'));
@@ -75,7 +75,7 @@ function rosterOf(agents: RosterEntry[], submission: Submission): RosterEntry[] 
 function reviewerOf(agents: RosterEntry[], team: RosterEntry[], name: string): RosterEntry {
   const entry = named(agents, name);
   if (!team.includes(entry)) return able(entry, 'review');
-  const message = `The reviewer "${name}" may also do the work, and would review its own. Name an agent that is not under \`agent\`, \`arena\` or \`fallback\`.`;
+  const message = `The reviewer "${name}" may also do the work, and would review its own. Name an agent that is not under \`agent\`, \`arena\`, \`fallback\` or \`team\`.`;
   throw new CountersignError('refused', message);
 }
 

@@ -37,6 +37,9 @@ export async function draftPlaybook(
     !contract && 'It signed no Contract, so its agents are saved as it named them.',
     approach &&
       "The arena is not held again. The selected Proposal's approach, in its agent's words, is added to the brief, and its team is kept.",
+    contract && !submission.arena && noteOnFit(submission),
+    Object.keys(origin?.inputs ?? {}).length > 0 &&
+      'Its inputs are kept as defaults, for its commands and its adoption. Its other texts are saved as they were filled in.',
     submission.dirty && 'Its uncommitted changes are left out.',
   ].filter((note) => typeof note === 'string');
   const definition = Playbook.parse({
@@ -48,6 +51,16 @@ export async function draftPlaybook(
     goal,
   });
   return { definition, notes, replaces: (await findPlaybook(db, { project, name })) !== null };
+}
+
+/** Fit chooses anew for each Goal, which a saved name would end unnoticed. */
+function noteOnFit({ agent, reviewer }: Submission): string | null {
+  const ways = [
+    agent === undefined && 'remove `agent` and `fallback`',
+    reviewer === 'auto' && 'write `reviewer: auto`',
+  ].filter(Boolean);
+  if (ways.length === 0) return null;
+  return `Those whom Fit chose are saved by name. To let it choose at each run, ${ways.join(', and ')}.`;
 }
 
 function underContract(

@@ -38,6 +38,15 @@ it('starts one Goal on the night that has 02:30 twice, though woken at both', as
   expect(await slotsOf('autumn')).toEqual(['started 10-31T00:30', 'started 11-01T01:30']);
 });
 
+it('starts one Goal on the night that has no 02:30, at 03:30', async () => {
+  const wake = await playbook('spring', '2027-03-27T01:30Z');
+  await wake('2027-03-28T01:00Z');
+  expect(await slotsOf('spring')).toEqual([]);
+  await Promise.all([wake('2027-03-28T01:30:05Z'), wake('2027-03-28T01:30:05Z')]);
+  await wake('2027-03-29T00:30Z');
+  expect(await slotsOf('spring')).toEqual(['started 03-28T01:30', 'started 03-29T00:30']);
+});
+
 it("starts the latest of a week's slots once, even after a crash, and records the rest", async () => {
   const through = '2027-01-04T01:30Z';
   const wake = await playbook('week', through);

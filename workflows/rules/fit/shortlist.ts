@@ -1,5 +1,5 @@
 import { CountersignError } from '../../protocol/errors';
-import type { Lineup, Shortlist } from '../../protocol/fit';
+import type { Lineup, Placing, Shortlist } from '../../protocol/fit';
 import type { Submission } from '../../protocol/goal';
 import { takesPart } from '../duty';
 import type { Role, Situation } from './field';
@@ -53,14 +53,16 @@ function workersFor(situation: Situation, keptToReview: string | null): Lineup[]
 /** If Fit's own choices leave no certified agent to review, the last of them that can is kept back. */
 function withReviewer(situation: Situation): Lineup[] {
   const { submission, candidates } = situation;
-  const certified = (name: string | undefined): boolean =>
-    candidates.some(
-      ({ agent, certificate }) =>
-        agent.name === name && takesPart(agent, 'review') && certificate.status === 'certified',
-    );
+  const certified = candidates.flatMap(({ agent, certificate }) =>
+    certificate.status === 'certified' ? [agent] : [],
+  );
+  const isCertified = ({ agent }: Placing): boolean => certified.some(({ name }) => name === agent);
+  const mayReview = ({ agent }: Placing): boolean =>
+    certified.some((each) => each.name === agent && takesPart(each, 'review'));
   const reviewed = (workers: Lineup[]): Lineup[] | null => {
     const { agent, arena, fallback } = filledIn(submission, { lineups: workers });
-    const team = [agent ?? [], arena?.agents ?? [], fallback].flat();
+    const members = (submission.team ?? []).flatMap((part) => [part.agent, ...part.fallback]);
+    const team = [agent ?? [], arena?.agents ?? [], fallback, members].flat();
     const reviewer = reviewerFor(
       situation,
       new Map(team.map((name) => [name, 'It has another part in this Goal.'])),
@@ -69,12 +71,14 @@ function withReviewer(situation: Situation): Lineup[] {
   };
   const workers = workersFor(situation, null);
   const plain = reviewed(workers);
-  if (plain && certified(plain.at(-1)?.chosen[0]?.agent)) return plain;
+  if (plain?.at(-1)?.chosen.every(mayReview)) return plain;
 
   const ours = submission.arena?.agents.length ? [] : workers.flatMap(({ chosen }) => chosen);
-  for (const { agent } of ours.toReversed().filter((placing) => certified(placing.agent))) {
+  for (const { agent } of ours.toReversed().filter(mayReview)) {
     const without = orNull(() => workersFor(situation, agent));
-    const lineups = without && reviewed(without);
+    // A certified reviewer is not worth an uncertified writer.
+    if (!without?.every(({ chosen }) => chosen.every(isCertified))) continue;
+    const lineups = reviewed(without);
     if (lineups) return lineups;
   }
   if (plain) return plain;
