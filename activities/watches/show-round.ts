@@ -17,6 +17,7 @@ import type {
 import { whyNot } from '@countersign/workflows/rules/rights';
 import { type Reader, requireRight } from '../people/actor';
 import { roundUrl } from '../service/links';
+import { findWatch } from './find-watch';
 import { viewsOf } from './list-objects';
 import { readClosing, readDecisions, readRejections } from './rounds/read-ledgers';
 
@@ -30,7 +31,7 @@ export async function listRounds(
 ): Promise<RoundSummary[]> {
   requireRight(actor, 'read', project);
   const watch = await db.watch.findUnique({ where: { project_name: { project, name } } });
-  if (!watch) return [];
+  if (!watch) return findWatch(db, { project, name }).then(() => []);
   const rows = await db.round.findMany({
     where: { watchId: watch.id, dryRun: false, number: { not: null, lt: before } },
     orderBy: { number: 'desc' },
@@ -45,11 +46,7 @@ export async function showProgress(reader: Reader, id: string): Promise<RoundSum
 
 export async function showRound(reader: Reader, filter: DecisionFilter): Promise<RoundView> {
   const { db, actor, publicUrl } = reader;
-  const row = await findRound(reader, filter.id);
-  if (!row.closing) {
-    const message = `The Round ${row.id} has not closed yet. Ask again in a moment.`;
-    throw new CountersignError('conflict', message);
-  }
+  const row = await findClosedRound(reader, filter.id);
   const closing = await readClosing(db, row);
   const { decisions, total } = await pageOfDecisions(db, closing, filter);
   const end = filter.offset + decisions.length;
@@ -96,6 +93,13 @@ async function pageOfDecisions(
     }
     if (from + decisionsSearchedAtOnce >= page.total) return { decisions, total };
   }
+}
+
+export async function findClosedRound(reader: Reader, id: string): Promise<Row> {
+  const row = await findRound(reader, id);
+  if (row.closing) return row;
+  const message = `The Round ${row.id} has not closed yet. Ask again in a moment.`;
+  throw new CountersignError('conflict', message);
 }
 
 async function findRound({ db, actor }: Reader, id: string): Promise<Row> {

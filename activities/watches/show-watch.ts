@@ -57,13 +57,19 @@ async function summaryOf(reader: Reader, watch: Watch, limit: number): Promise<W
   const { project, name } = watch;
   const paused = await pauseOfPipeline(db, { kind: 'watch', project, name });
   const isScheduled = Boolean(watch.every ?? watch.cron);
-  const nextMs = isScheduled && !paused ? nextSlot(watch, Date.now()) : null;
+  const row = await db.watch.findUnique({
+    where: { project_name: { project, name } },
+    select: { dueAt: true },
+  });
+  const slotMs = isScheduled ? nextSlot(watch, Date.now()) : null;
+  const comingMs = [slotMs, row?.dueAt?.getTime()].flatMap((ms) => ms ?? []);
   return {
     project,
     name,
     description: watch.description ?? '',
     schedule: isScheduled ? describeSchedule(watch) : onDemand(watch),
-    nextRunAt: nextMs === null ? null : new Date(nextMs).toISOString(),
+    nextRunAt:
+      paused || comingMs.length === 0 ? null : new Date(Math.min(...comingMs)).toISOString(),
     paused,
     url: watchUrl(publicUrl, watch),
     sources: watch.sources.map((source) => ({

@@ -52,7 +52,7 @@ export const RoundView = RoundSummary.omit({ findings: true }).extend({
   handoff: z.array(z.string()),
   /** The first hundred of each source. */
   rejections: z.array(Rejection),
-  /** One page: those that act come first, then by falling score. */
+  /** One page: those that act, those deferred, the rest; each by falling level and score. */
   decisions: z.array(WatchDecision),
   /** How many decisions the filter finds, on all pages. */
   total: Count,
@@ -64,12 +64,23 @@ export const RoundView = RoundSummary.omit({ findings: true }).extend({
 });
 export type RoundView = z.infer<typeof RoundView>;
 
+/** A Round's recorded inputs, judged again. */
+export const RoundReplay = z.object({
+  id: z.string(),
+  identical: z.boolean(),
+  decisions: Count,
+  /** The first hundred, in words. */
+  differences: z.array(z.string()),
+});
+export type RoundReplay = z.infer<typeof RoundReplay>;
+
 export const WatchSummary = z.object({
   project: z.string(),
   name: z.string(),
   description: z.string(),
   /** When it runs, in words. */
   schedule: z.string(),
+  /** Its next slot, or sooner if something that was deferred falls due. */
   nextRunAt: Timestamp.nullable(),
   /** Who paused it and why; `null` while it is on duty. */
   paused: z.string().nullable(),

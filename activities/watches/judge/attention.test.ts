@@ -37,6 +37,17 @@ describe('hard gates', () => {
     expect(nextDigestAt(night.watch, night.state, hour(32))).toBeNull();
   });
 
+  test('decisions come in the order of their urgency, and not of their scores', () => {
+    const { round } = duty({ always, attention: { perDay: 3 } });
+    round(hour(8), risks({ old: 1 }));
+    const red = { id: 'red', risk: 0, exploited: true };
+    const { decisions } = round(hour(9), [
+      ...risks({ low: 0.4, old: 1, waits: 0.6, told: 0.7 }),
+      red,
+    ]);
+    expect(decisions.map(({ object }) => object)).toEqual(['red', 'told', 'waits', 'old', 'low']);
+  });
+
   test('a red line sets the least level, and a score may pay for more', () => {
     const { round } = duty({ always: [{ ...always[0], level: 'notice' }] });
     const { of } = round(

@@ -59,7 +59,6 @@ export function judgeRound(inputs: RoundInputs): Judgement {
 function answerOf(inputs: RoundInputs, source: Source): Answer {
   const collected =
     inputs.collected.find((each) => each.source === source.name) ?? unanswered(inputs, source);
-  if (source.lookup) return { source, collected, records: [], rejected: collected.unreadable };
   return { source, collected, ...normalize(inputs.watch, source, collected) };
 }
 

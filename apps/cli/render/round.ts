@@ -4,8 +4,9 @@ import type {
   SourceCoverage,
   WatchDecision,
 } from '@countersign/workflows/protocol/round';
-import type { RoundView } from '@countersign/workflows/protocol/watch-views';
+import type { RoundReplay, RoundView } from '@countersign/workflows/protocol/watch-views';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
+import { describeAct } from '@countersign/workflows/rules/watch/handoff';
 import { plural } from '@countersign/workflows/rules/wording';
 import type { Colors } from './colors';
 import { indent, lines, type Part, paragraphs, section, table } from './layout';
@@ -30,9 +31,19 @@ export function renderRound(round: RoundView, explained: boolean, colors: Colors
     section('Decisions', indent(renderDecisions(decisions, explained, colors)), colors),
     left > 0 && `… and ${plural(left, 'more decision')}: countersign watch round ${id} --all`,
     round.filtered > 0 && colors.dim(`\`where\` left out ${plural(round.filtered, 'record')}.`),
-    section('Done', firstOf(executions, executions.length, describeExecution), colors),
+    section(
+      dryRun ? 'It would send or start' : 'Acts',
+      firstOf(executions, executions.length, (each) => describeExecution(each, dryRun)),
+      colors,
+    ),
     colors.dim(dryRun ? `Nothing was sent or changed. ${round.url}` : round.url),
   );
+}
+
+export function renderRoundReplay({ identical, decisions, differences }: RoundReplay): string {
+  if (identical) return `Identical: ${plural(decisions, 'decision')}, the findings and the acts.`;
+  const listed = differences.map((text) => visibleLine(text, 600));
+  return lines('Judged again, the Round comes out differently:', indent(lines(...listed)));
 }
 
 export function verdictOf(findings: Findings, colors: Colors): string {
@@ -79,24 +90,24 @@ function renderDecisions(decisions: WatchDecision[], explained: boolean, colors:
   return `${heading}\n${all.join('\n')}`;
 }
 
-function reasonsOf({ dimensions, redLines, options }: WatchDecision, colors: Colors): string {
+function reasonsOf(decision: WatchDecision, colors: Colors): string {
+  const { dimensions, redLines, options, reason, budget } = decision;
   const scores = dimensions.map(({ name, weight, value, missing }) =>
     value === null ? `${name} missing (${missing})` : `${name} ${formatScore(value)} × ${weight}`,
   );
   const reasons = [
+    budget.before === null
+      ? reason
+      : `${reason}; reports left today: ${budget.before} → ${budget.after}`,
     scores.join(', '),
     ...redLines.map(({ when, level }) => `red line, at least ${level}: ${when}`),
     ...options.filter(({ chosen }) => !chosen).map(({ option, why }) => `not ${option}: ${why}`),
   ];
-  return lines(...reasons.map((reason) => reason && colors.dim(visibleLine(reason, 600))));
+  return lines(...reasons.map((text) => text && colors.dim(visibleLine(text, 600))));
 }
 
-function describeExecution({ act, status, detail }: Execution): string {
-  const what =
-    act.kind === 'advise'
-      ? `the Playbook ${act.playbook} for ${act.object}`
-      : `${act.kind} to ${act.channel}`;
-  return `${what}: ${status}. ${detail}`;
+function describeExecution({ act, status, detail }: Execution, dryRun: boolean): string {
+  return dryRun ? describeAct(act) : `${describeAct(act)}: ${status}. ${detail}`;
 }
 
 function firstOf<Item>(items: Item[], count: number, describe: (item: Item) => string): Part {

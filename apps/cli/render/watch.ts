@@ -10,6 +10,12 @@ import type { Colors } from './colors';
 import { facts, fromNow, indent, lines, paragraphs, section, table } from './layout';
 import { formatScore, verdictOf } from './round';
 
+const owedWords: Record<NonNullable<ObjectView['owed']>, string> = {
+  digest: 'waits for the digest',
+  cooldown: 'in its cooldown',
+  retry: 'not confirmed',
+};
+
 export function renderWatches(watches: WatchSummary[], colors: Colors): string {
   if (watches.length === 0) return 'No Watches yet. Add one with `countersign apply FILE`.';
   return table([
@@ -40,7 +46,8 @@ export function renderWatch(watch: WatchView, colors: Colors): string {
         Next: nextRunAt && fromNow(nextRunAt),
         Paused: paused && colors.yellow(visibleLine(paused, 600)),
         Open: String(watch.open),
-        'Reports today': perDay === undefined ? String(spentToday) : `${spentToday} of ${perDay}`,
+        'Reports today':
+          perDay === undefined ? String(spentToday) : `${spentToday}, on a budget of ${perDay}`,
         Page: watch.url,
       },
       colors,
@@ -74,7 +81,7 @@ export function renderObjects(objects: ObjectView[], colors: Colors): string {
       by ? `${status} by ${visibleLine(by, 40)}` : status,
       level,
       formatScore(score),
-      owed === 'digest' ? 'deferred' : owed ? 'unverified' : reportedAt ? fromNow(reportedAt) : '-',
+      owed ? owedWords[owed] : reportedAt ? fromNow(reportedAt) : '-',
       feedback ?? '',
     ]),
   ]);

@@ -1,6 +1,7 @@
 import { startCertification } from '@countersign/activities/certification/start-certification';
 import { testChannel } from '@countersign/activities/channels/resend';
 import { closeRun } from '@countersign/activities/goals/close-run';
+import { storeSuggestion } from '@countersign/activities/improvement/store-suggestion';
 import { putBlob } from '@countersign/activities/ledger/blobs';
 import { pause } from '@countersign/activities/pause/change-pause';
 import { findActor } from '@countersign/activities/people/actor';
@@ -8,6 +9,7 @@ import { issueCredential } from '@countersign/activities/people/credentials';
 import { hashPassword } from '@countersign/activities/people/password-hash';
 import { createToken } from '@countersign/activities/people/tokens';
 import { newId } from '@countersign/activities/service/ids';
+import { findWatch } from '@countersign/activities/watches/find-watch';
 import { pushToWatch } from '@countersign/activities/watches/push-to-watch';
 import { closeRound } from '@countersign/activities/watches/rounds/close-round';
 import { collectForRound } from '@countersign/activities/watches/rounds/collect-round';
@@ -117,6 +119,19 @@ const spare = async () => {
   return { kind: 'agent', name: 'spare', project };
 };
 
+const suggestion = async () => {
+  const { watchId } = await db.round.findUniqueOrThrow({ where: { id: round } });
+  const { digest } = await db.definition.findFirstOrThrow({ where: { ...watch, kind: 'watch' } });
+  const key = newId('suggestion');
+  await storeSuggestion(
+    db,
+    { watchId, watch: await findWatch(db, watch), definition: digest },
+    { key, gap: { kind: 'rejected', about: 'events/no_object', count: 3, text: 'No id.' } },
+    { title: 'Draft', remedy: { kind: 'tool', title: 'Draft', brief: 'Convert.', agent: 'a' } },
+  );
+  return { id: (await db.suggestion.findFirstOrThrow({ where: { key } })).id };
+};
+
 const inPerson = { inPerson: true };
 /** Its answer has rows of `acme`, which the outsider's must not. */
 const lists = { lists: true };
@@ -208,6 +223,9 @@ const routes = {
   'receipt.key': ['signedIn'],
   'receipt.show': ['viewer', { goal: closed.goalId }],
   'settings.show': ['signedIn'],
+  'suggestion.accept': ['operator', suggestion],
+  'suggestion.dismiss': ['operator', suggestion],
+  'suggestion.list': ['viewer', { project }],
   'token.create': ['signedIn', {}, inPerson],
   'token.list': ['anyAdmin', { all: true }, lists],
   'token.revoke': ['admin', async () => ({ id: (await createToken(await user('viewer'), {})).id })],
@@ -227,6 +245,7 @@ const routes = {
   'watch.objects': ['viewer', watch],
   'watch.progress': ['viewer', { id: round }],
   'watch.push': ['operator', { ...watch, rows: [{ id: 'c' }] }],
+  'watch.replay': ['viewer', { id: round }],
   'watch.round': ['viewer', { id: round }],
   'watch.rounds': ['viewer', watch],
   'watch.run': ['operator', watch],

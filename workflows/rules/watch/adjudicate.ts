@@ -50,9 +50,16 @@ export function adjudicate(start: Moment, cases: Case[], tools: Tools): Adjudica
     if (acting) due.push({ ...acting, decision });
     else if (state) states.push(state);
   }
-  const isSilent = ({ chosen }: WatchDecision): number => Number(chosen === 'observe');
-  decisions.sort((a, b) => isSilent(a) - isSilent(b) || byScore(a, b));
-  return { decisions, states, due, spent: moment.spent };
+  return { decisions: byUrgency(ladder, decisions), states, due, spent: moment.spent };
+}
+
+/** A red line with a low score must not fall off the first page. */
+function byUrgency(ladder: Level[], decisions: WatchDecision[]): WatchDecision[] {
+  const ranks = new Map<string | null, number>(ladder.map(({ name, rank }) => [name, rank]));
+  const rank = ({ level }: WatchDecision): number => ranks.get(level) ?? -1;
+  const delay = ({ chosen, deferred }: WatchDecision): number =>
+    deferred ? 1 : chosen === 'observe' ? 2 : 0;
+  return decisions.sort((a, b) => delay(a) - delay(b) || rank(b) - rank(a) || byScore(a, b));
 }
 
 function byScore(a: Case['facts'], b: Case['facts']): number {

@@ -27,7 +27,7 @@ export interface Situation {
 
 export interface Judgement {
   findings: Findings;
-  /** Those that act first, then by falling score, then by object. */
+  /** Those that act, those deferred, then the rest; each by falling level and score. */
   decisions: WatchDecision[];
   /** The first hundred of each source. */
   rejections: Rejection[];

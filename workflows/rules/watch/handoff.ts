@@ -28,7 +28,7 @@ export function handoffOf(findings: Findings, executions: Execution[]): string[]
     ),
     coverage === 'verified' && reason,
     ...findings.alarms.filter((text) => !reason?.includes(text)),
-    ...unconfirmed.map(({ act, detail }) => `Owed again: ${describe(act)}. ${detail}`),
+    ...unconfirmed.map(({ act, detail }) => `Owed again: ${describeAct(act)}. ${detail}`),
     ...findings.gaps.map(({ text }) => `Gap: ${text}`),
   ].flatMap((line) => (line ? oneLine(line) : []));
   if (lines.length <= MOST_LINES) return lines;
@@ -38,7 +38,7 @@ export function handoffOf(findings: Findings, executions: Execution[]): string[]
   ];
 }
 
-function describe(act: Execution['act']): string {
+export function describeAct(act: Execution['act']): string {
   if (act.kind === 'advise') return `the Playbook ${act.playbook} for ${act.object}`;
   if (act.kind === 'alarm') return `an alarm to ${act.channel}`;
   const about = act.items.length === 1 ? act.items[0]?.object : plural(act.items.length, 'object');

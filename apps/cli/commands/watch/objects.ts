@@ -1,12 +1,14 @@
 import { ObjectStatus } from '@countersign/workflows/protocol/watch-state';
 import { Feedback } from '@countersign/workflows/protocol/watch-views';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
+import { plural } from '@countersign/workflows/rules/wording';
 import { Argument, type Command, Option } from 'commander';
 import { connect } from '../../api/client';
 import { readPages } from '../../api/paging';
 import { positiveInteger } from '../../arguments';
 import { print } from '../../output';
 import { colorsFor } from '../../render/colors';
+import { lines } from '../../render/layout';
 import { renderObjects } from '../../render/watch';
 import { aboutWatch, type InProject } from './project';
 
@@ -31,18 +33,26 @@ export function register(watch: Command): void {
   aboutObject(watch, 'mark')
     .description("say whether an object's report was worth it")
     .addArgument(new Argument('<mark>').choices(Feedback.options))
-    .action(
-      async (
-        name: string,
-        object: string,
-        mark: Feedback,
-        { project }: InProject,
-        command: Command,
-      ) => {
-        const view = await (await connect()).watch.mark.mutate({ project, name, object, mark });
-        print(command, view, () => `Marked ${visibleLine(object)} as ${mark}.`);
-      },
-    );
+    .action(markObject);
+}
+
+async function markObject(
+  name: string,
+  object: string,
+  mark: Feedback,
+  { project }: InProject,
+  command: Command,
+): Promise<void> {
+  const api = await connect();
+  const view = await api.watch.mark.mutate({ project, name, object, mark });
+  const { suggestions } = await api.suggestion.list.query({ project, watch: name, status: 'open' });
+  print(command, view, () =>
+    lines(
+      `Marked ${visibleLine(object)} as ${mark}.`,
+      suggestions.length > 0 &&
+        `The Watch has ${plural(suggestions.length, 'open suggestion')}: countersign watch suggestions ${name}`,
+    ),
+  );
 }
 
 function aboutObject(watch: Command, verb: string): Command {

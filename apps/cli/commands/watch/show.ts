@@ -3,8 +3,9 @@ import { type Command, Option } from 'commander';
 import { connect } from '../../api/client';
 import { positiveInteger } from '../../arguments';
 import { printRound, untilClosed } from '../../follow/follow-round';
-import { print } from '../../output';
+import { exitCodes, print } from '../../output';
 import { colorsFor } from '../../render/colors';
+import { renderRoundReplay } from '../../render/round';
 import { renderRounds, renderWatch, renderWatches } from '../../render/watch';
 import { aboutWatch, type InProject } from './project';
 
@@ -39,6 +40,15 @@ export function register(watch: Command): void {
     .addOption(new Option('--chosen <course>', 'only these decisions').choices(Course.options))
     .option('--all', 'show every decision with all its reasons')
     .action(showRound);
+  watch
+    .command('replay')
+    .description("judge a Round's recorded inputs again, and report any difference")
+    .argument('<id>', "the Round's id")
+    .action(async (id: string, _options: object, command: Command) => {
+      const replay = await (await connect()).watch.replay.query({ id });
+      if (!replay.identical) process.exitCode = exitCodes.failed;
+      print(command, replay, () => renderRoundReplay(replay));
+    });
 }
 
 async function showRound(

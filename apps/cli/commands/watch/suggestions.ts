@@ -51,13 +51,18 @@ async function list(
 }
 
 function render(
-  { id, status, title, summary, gate, goal }: SuggestionView,
+  { id, watch, status, title, summary, remedy, gate, goal }: SuggestionView,
   colors: Colors,
 ): string {
   const details = lines(
     visibleLine(summary),
     status === 'open' && colors.dim(`To accept it: countersign watch accept ${id}`),
     status === 'waiting' && gate && `It waits at a gate: countersign gate show ${gate.id}`,
+    status === 'accepted' &&
+      remedy.kind === 'parameter' &&
+      colors.dim(
+        `Put it in your file too, or the next apply undoes it: countersign get watch ${watch}`,
+      ),
     goal && `Its Goal: ${goal.url}`,
   );
   return lines(`${id}  ${status}  ${visibleLine(title)}`, indent(details));

@@ -11,5 +11,6 @@ export const watchEndpoints: Endpoints['watch'] = {
   close: ['POST', '/watches/{name}/close', 'Close an object'],
   mark: ['POST', '/watches/{name}/mark', "Mark an object's report as useful or noise"],
   round: ['GET', '/rounds/{id}', 'Show a closed Round, with a page of its decisions'],
+  replay: ['GET', '/rounds/{id}/replay', 'Judge a Round again, and list the differences'],
   progress: ['GET', '/rounds/{id}/progress', 'Show the stage that a Round is at'],
 };

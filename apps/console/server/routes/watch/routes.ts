@@ -5,6 +5,7 @@ import { watchMark } from './mark';
 import { watchObjects } from './objects';
 import { watchProgress } from './progress';
 import { watchPush } from './push';
+import { watchReplay } from './replay';
 import { watchRound } from './round';
 import { watchRounds } from './rounds';
 import { watchRun } from './run';
@@ -18,6 +19,7 @@ export const watchRoutes = {
   objects: watchObjects,
   progress: watchProgress,
   push: watchPush,
+  replay: watchReplay,
   round: watchRound,
   rounds: watchRounds,
   run: watchRun,
