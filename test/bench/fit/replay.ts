@@ -10,7 +10,7 @@ export interface Row {
   verifierMisses: number;
   /** The share of tasks that were really solved. */
   solved: number;
-  /** `null` if some roster solved nothing. */
+  /** All that was spent over all that was solved; `null` if nothing was. */
   usdPerSolved: number | null;
 }
 
@@ -27,7 +27,7 @@ export function replayAll(replay: Replay): Row[] {
   );
 }
 
-/** The mean over the rosters. Each starts cold, and every policy meets its tasks in the same order. */
+/** Over all the rosters together. Each starts cold, and every policy meets its tasks in the same order. */
 export function rowOf(
   { tasks, rosters, worthMicroUsd, seed }: Replay,
   policy: string,
@@ -41,14 +41,13 @@ export function rowOf(
     const chooser = create({ agents, worthMicroUsd, tasks, random: random('policy') });
     return play(chooser, shuffled(tasks, random('order')), () => verifier() < verifierMisses);
   });
-  const mean = (amount: (result: Result) => number): number =>
-    Number((sumOf(results, amount) / results.length).toFixed(4));
-  const usdPerSolved = mean(({ solved, microUsd }) => usdOf(microUsd) / solved);
+  const solved = sumOf(results, (result) => result.solved);
+  const usd = usdOf(sumOf(results, (result) => result.microUsd));
   return {
     policy,
     verifierMisses,
-    solved: mean(({ solved }) => solved / tasks.length),
-    usdPerSolved: Number.isFinite(usdPerSolved) ? usdPerSolved : null,
+    solved: Number((solved / (tasks.length * rosters.length)).toFixed(4)),
+    usdPerSolved: solved > 0 ? Number((usd / solved).toFixed(4)) : null,
   };
 }
 

@@ -33,6 +33,7 @@ function receipt(more = {}) {
   const none = { proposals: [], handoffs: [], reviews: [], absent: [], faults: [], costs: [] };
   return {
     ...none,
+    ledger: { links: [] },
     number: 1,
     outcome: 'adopted',
     goal: { id: 'goal_1', project: 'p', domain: 'code' },
@@ -64,6 +65,7 @@ const stopped = (status, more = {}) => ({
   turns: [turn(1, 'a', { status, artifact: null, ...more })],
 });
 const fault = (blame, number) => ({ faults: [{ blame, turn: number }] });
+const story = (...types) => ({ ledger: { links: types.map((type) => ({ type })) } });
 
 describe('a writer', () => {
   it.each([
@@ -98,6 +100,11 @@ describe('a writer', () => {
       stopped('exhausted', { shortfall: { scope: { name: 'member' } } }),
       '-overspent observed',
     ],
+    [
+      'fails after we got over a setback',
+      { ...failed, ...fault('system', null), ...story('fault.recorded', 'tree.verified') },
+      '-checks_failed reproduced',
+    ],
     ['passes after our crash', fault('system', 1), '+checks_passed reproduced'],
   ])('that %s', (_what, more, event) => {
     expect(told(receipt(more))).toEqual([`a writer ${event}`]);
@@ -119,7 +126,10 @@ describe('a writer', () => {
       },
     ],
     ['our failure to verify', { ...failed, evidence: [check(null, false)] }],
-    ['our failure between turns', { ...failed, ...fault('system', null) }],
+    [
+      'our failure between turns',
+      { ...failed, ...fault('system', null), ...story('tree.verified', 'fault.recorded') },
+    ],
     [
       'a wider budget',
       {

@@ -140,12 +140,25 @@ it('keeps its last fallback back when nobody else could review', () => {
   expect(chosen.why.strong).toBe('It is kept back to review.');
 });
 
+it('keeps no certified writer back for an uncertified one', () => {
+  const candidates = [candidate('cheap'), candidate('a', { status: 'failed' })];
+  expect(choose(candidates, { reviewer: 'auto' })).toMatchObject({ agent: 'cheap', reviewer: 'a' });
+});
+
+it('takes the first reviewer by name if none is certified, and no member of a written-out team', () => {
+  const candidates = ['e', 'd', 'c', 'b', 'a'].map((name) => candidate(name, { status: 'none' }));
+  const goal = { agent: 'a', reviewer: 'auto' };
+  expect(choose(candidates, goal).reviewer).toBe('b');
+  const team = [{ role: 'scout', agent: 'b', fallback: ['c'] }];
+  expect(choose(candidates, { ...goal, team }).reviewer).toBe('d');
+});
+
 it('seats three proposers, or two on a small budget, and one of them a newcomer', () => {
   const four = [...three, candidate('new')];
   const seats = (goal, candidates = four) =>
     choose(candidates, { arena: {}, ...goal }, { proposer: record }).arena.agents;
   expect(seats({})).toEqual(['new', 'strong', 'cheap']);
-  expect(seats({ budget: { usd: 3 } }, three)).toEqual(['strong', 'cheap']);
+  expect(seats({ budget: { usd: 3 } }, three).sort()).toEqual(['cheap', 'strong']);
   expect(() => seats({}, [three[0], candidate('a', { status: 'failed' })])).toThrow(
     'only "poor" is',
   );

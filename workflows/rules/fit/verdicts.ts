@@ -67,7 +67,7 @@ export function writersIn(receipt: Receipt, word: Verdict | null): Judged[] {
 }
 
 function ofLastWriter(receipt: Receipt, turns: Turn[]): Verdict | null {
-  const { outcome, artifact, decisions, faults } = receipt;
+  const { outcome, artifact, decisions } = receipt;
   if (outcome === 'cancelled' || outcome === 'unchanged') return null;
   const offered = decisions.findLast(({ kind }) => kind === 'adopt');
   if (offered && offered.status !== 'revised') return ofChecks(receipt, artifact?.digest ?? null);
@@ -78,12 +78,18 @@ function ofLastWriter(receipt: Receipt, turns: Turn[]): Verdict | null {
   if (raise?.status === 'rejected' && last?.shortfall && !last.shortfall.scope) {
     return against('overspent');
   }
-  // A turn that began and never ended, or a step that was being tried again, is our trouble.
-  const wasCutOff = faults.some(
-    ({ blame, turn }) => blame === 'system' && (turn ?? 0) > (last?.number ?? 0),
-  );
   const ended = outcome === 'failed' || outcome === 'abstained';
-  return ended && !wasCutOff ? failureOf(receipt, turns) : null;
+  return ended && !wasCutOff(receipt, last) ? failureOf(receipt, turns) : null;
+}
+
+/** Whether our trouble ended the Goal: a turn began and never ended, or a step never got through. */
+function wasCutOff({ faults, ledger }: Receipt, last: Turn | undefined): boolean {
+  const ours = faults.filter(({ blame }) => blame === 'system');
+  if (ours.some(({ turn }) => (turn ?? 0) > (last?.number ?? 0))) return true;
+  const lastStep = ledger.links.findLast(({ type }) =>
+    ['turn.ended', 'tree.verified', 'fault.recorded'].includes(type),
+  );
+  return lastStep?.type === 'fault.recorded' && faults.at(-1)?.blame === 'system';
 }
 
 /** What the verifier found of an Artifact; `null` if it failed nothing and ran no check. */
