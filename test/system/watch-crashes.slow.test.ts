@@ -1,16 +1,21 @@
-import { openDatabase } from '@countersign/prisma/client';
+import { type Database, openDatabase } from '@countersign/prisma/client';
 import { Client, Connection } from '@temporalio/client';
 import { Webhook } from 'standardwebhooks';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { goalsOn } from '../harness/goals';
+import { type Goals, goalsOn } from '../harness/goals';
 import { recordHistories } from '../harness/histories';
 import { startPagedSource } from '../harness/paged-source';
-import { startService } from '../harness/service';
+import { startService, type TestService } from '../harness/service';
 import { until } from '../harness/until';
 import { HOOK_SECRET, watchOver } from '../harness/watching';
 import { startWebhookReceiver } from '../harness/webhook-receiver';
 
-let service, api, db, source, receiver, temporal;
+let service: TestService;
+let api: Goals['api'];
+let db: Database;
+let source: Awaited<ReturnType<typeof startPagedSource>>;
+let receiver: Awaited<ReturnType<typeof startWebhookReceiver>>;
+let temporal: Client;
 
 beforeAll(async () => {
   service = await startService({ env: { HOOK_SECRET } });
