@@ -27,9 +27,9 @@ always:
   - { when: '"exploited" in record.data.categories', level: urgent }
 attention: { perDay: 5, cooldown: 6h, reserve: 0.2 }
 act:
-  notice: { notify: ops }
+  notice: { notify: stand-in-ops }
   urgent:
-    notify: ops
+    notify: stand-in-ops
     playbook: patch-package
     with:
       package: ${{ record.data.title.split(":")[0] }}
@@ -42,7 +42,7 @@ goal:
   title: Patch ${{ inputs.package }}
   domain: dependencies
   agent: patcher
-  connections: [github]
+  connections: [stand-in-github]
   workspace:
     git: http://127.0.0.1:7481/acme/app1.git
     setup: npm install --no-audit --no-fund
@@ -59,10 +59,10 @@ adapter: command
 command: [sh, -c, 'npm update --save --no-audit --no-fund -- "$INPUT_PACKAGE"']
 ---
 kind: channel
-name: ops
+name: stand-in-ops
 webhook: { url: "http://127.0.0.1:7480/hook", secret: { file: ../stand-in.secret } }
-events: [gate.opened]
+events: [playbook.paused] # besides the reports of a Watch that names it
 ---
 kind: connection
-name: github
+name: stand-in-github
 github: { url: "http://127.0.0.1:7481/api/v3", token: { file: ../stand-in.secret } }

@@ -20,10 +20,10 @@ always:
   - { when: record.data.power == false, level: spoiling }
 attention: { perDay: 10, quiet: "22:00-06:00" }
 act:
-  warm: { notify: facilities }
-  spoiling: { notify: facilities }
+  warm: { notify: stand-in-facilities }
+  spoiling: { notify: stand-in-facilities }
 ---
 kind: channel
-name: facilities
+name: stand-in-facilities
 webhook: { url: "http://127.0.0.1:7480/hook", secret: { file: ../stand-in.secret } }
-events: [service.paused]
+events: [playbook.paused] # besides the reports of a Watch that names it

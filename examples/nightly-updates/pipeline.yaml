@@ -12,7 +12,7 @@ goal:
   domain: dependencies
   agent: updater
   fallback: [mender]
-  connections: [github]
+  connections: [stand-in-github]
   workspace:
     git: http://127.0.0.1:7481/acme/app1.git
     setup: npm install --no-audit --no-fund
@@ -52,5 +52,5 @@ models:
   scripted: { input: 3, output: 15 }
 ---
 kind: connection
-name: github
+name: stand-in-github
 github: { url: "http://127.0.0.1:7481/api/v3", token: { file: ../stand-in.secret } }

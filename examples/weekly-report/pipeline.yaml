@@ -16,7 +16,7 @@ goal:
   agent: reporter
   reviewer: fact-checker
   capabilities: [http.get]
-  connections: [mail]
+  connections: [stand-in-mail]
   workspace:
     network: ["127.0.0.1:7480"]
   done:
@@ -50,5 +50,5 @@ command: [node, ./agent.mjs]
 phases: [review]
 ---
 kind: connection
-name: mail
+name: stand-in-mail
 smtp: { host: 127.0.0.1, port: 7425, from: Status <status@example.com> }

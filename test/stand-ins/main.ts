@@ -8,16 +8,18 @@ console.log(
     `GitHub at ${ports.github}, and mail at ${ports.mail}.`,
 );
 
-const shown = new Set();
+const shown = { pulls: 0, mails: 0, hooks: 0 };
 setInterval(() => {
-  const arrivals = [
-    ...shop.pulls.map(({ number, title }) => `Pull request ${number}: ${title}`),
-    ...mails.map(({ recipients, subject, text }) => `Mail to ${recipients}: ${subject}\n${text}`),
-    ...hooks.map((body) => `Webhook: ${body}`),
-  ];
-  for (const arrival of arrivals.filter((each) => !shown.has(each))) {
-    shown.add(arrival);
-    console.log(`\n${visibleText(arrival)}`);
+  const arrivals = {
+    pulls: shop.pulls().map(({ number, title }) => `Pull request ${number}: ${title}`),
+    mails: mails.map(
+      ({ recipients, subject, text }) => `Mail to ${recipients}: ${subject}\n${text}`,
+    ),
+    hooks: hooks.map((body) => `Webhook: ${body}`),
+  };
+  for (const [sort, all] of Object.entries(arrivals)) {
+    for (const arrival of all.slice(shown[sort])) console.log(`\n${visibleText(arrival)}`);
+    shown[sort] = all.length;
   }
 }, 300);
 

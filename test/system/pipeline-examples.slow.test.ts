@@ -1,15 +1,15 @@
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { goalsOn } from '../harness/goals';
-import { startService } from '../harness/service';
+import { type Goals, goalsOn } from '../harness/goals';
+import { startService, type TestService } from '../harness/service';
 import { startStandIns } from '../stand-ins/stand-ins';
 
 // Each example's files, unchanged, by the commands on its page.
 
 const cwd = fileURLToPath(new URL('../..', import.meta.url));
-let service;
-let goals;
-let outside;
+let service: TestService;
+let goals: Goals;
+let outside: Awaited<ReturnType<typeof startStandIns>>;
 beforeAll(async () => {
   outside = await startStandIns();
   service = await startService();
@@ -32,7 +32,7 @@ it('updates by script, lets the agent mend what broke, and opens a pull request'
 
   expect(receipt.outcome).toBe('adopted');
   expect([receipt.turns[0].agent, receipt.turns.at(-1).agent]).toEqual(['updater', 'mender']);
-  expect(outside.shop.pulls).toHaveLength(1);
+  expect(outside.shop.pulls()).toHaveLength(1);
   expect(await outside.shop.git('show', 'nightly-updates:package.json')).toContain('^2.0.0');
   expect(await outside.shop.git('show', 'nightly-updates:welcome.js')).toContain('.greet(');
   const [budget] = await goals.api().budget.list.query();
@@ -72,7 +72,9 @@ it('scans the advisories against the inventory, and starts one patch', async () 
   expect(round).toMatchObject({ coverage: 'verified', conclusion: 'findings', filtered: 1 });
   expect(chosenFor(round)).toEqual({ 'ADV-101': 'urgent', 'ADV-102': 'notice', 'ADV-103': null });
   // Its schedule may have got there first.
-  const [patch, ...others] = (await run('goal list')).filter(({ title }) => /^Patch/.test(title));
+  const [patch, ...others] = (await run('goal list')).filter(({ title }) =>
+    title.startsWith('Patch'),
+  );
   expect([patch.title, others]).toEqual(['Patch greeting', []]);
   await goals.vote(patch.id, 'approve');
   expect((await goals.receipt(patch.id)).outcome).toBe('adopted');
@@ -94,4 +96,14 @@ it('judges pushed readings as a spreadsheet saved them', async () => {
   expect(round.decisions.find(({ object }) => object === '002').score).toBeCloseTo(0.5625);
   expect(outside.hooks.filter((body) => body.includes('"003"'))).toHaveLength(1);
   expect((await service.cli(['audit', 'verify'])).exitCode).toBe(0);
+});
+
+it('asks nobody on a night with nothing to update', async () => {
+  await outside.shop.merge(outside.shop.pulls()[0]);
+  const { id } = await run('playbook run nightly-updates');
+
+  expect(await goals.receipt(id)).toMatchObject({
+    outcome: 'unchanged',
+    turns: [{ agent: 'updater' }],
+  });
 });
