@@ -38,6 +38,8 @@ export const ObjectView = ObjectState.pick({
   closedAt: true,
 }).extend({
   score: z.number().nullable(),
+  /** Its record's title or the like. */
+  caption: z.string().nullable(),
   /** The person who acknowledged or closed it. */
   by: z.string().nullable(),
   feedback: Feedback.nullable(),

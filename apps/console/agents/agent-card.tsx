@@ -28,7 +28,7 @@ function Results({ agent: { project, name, agentVersion } }: { agent: AgentSumma
             <Link
               href={`/goals/${event.goal}/receipt?number=${event.receipt}`}
               prefetch={false}
-              className="text-accent underline"
+              className="link"
             >
               Receipt {event.receipt}
             </Link>{' '}
@@ -89,7 +89,7 @@ export function AgentCard({ agent }: { agent: AgentSummary }): ReactNode {
       {certificate.status !== 'certified' && card}
       {records.length > 0 && <RecordTable records={records} metered={metered} />}
       <p className="text-muted text-sm empty:hidden">{describeSources(agent)}</p>
-      <div>
+      <div className="empty:hidden">
         {certificate.status === 'certified' && <Disclosure label="Certificate">{card}</Disclosure>}
         {(records.length > 0 || agent.earlierResults > 0) && (
           <Disclosure label="Latest results">

@@ -54,7 +54,7 @@ export function CertificateCard({ project, agent, view, canCertify }: CardProps)
         <p className="min-w-0 flex-1 basis-56 text-muted">
           <Untrusted>{reason}</Untrusted>{' '}
           {goal && (
-            <Link href={`/goals/${goal}`} className="text-accent underline">
+            <Link href={`/goals/${goal}`} className="link">
               {running || !certificate ? (
                 'Follow the evaluation'
               ) : (

@@ -2,7 +2,7 @@ import type { Lineup, Placing, Shortlist } from '@countersign/workflows/protocol
 import { describeEvidence, placeIn } from '@countersign/workflows/rules/fit/wording';
 import type { ReactNode } from 'react';
 import { Section } from '../ui/page';
-import { Untrusted } from '../ui/untrusted';
+import { Sentence } from '../ui/untrusted';
 
 function Row({
   place,
@@ -17,29 +17,27 @@ function Row({
 }): ReactNode {
   const hasEvidence = chosen || placing.overall.goals > 0;
   return (
-    <li className="grid break-inside-avoid grid-cols-1 gap-x-3 px-3 py-2 sm:grid-cols-[5.5rem_minmax(0,1fr)]">
-      <span className={`text-xs/5 ${chosen ? 'font-medium text-accent' : 'text-muted'}`}>
-        {place}
-      </span>
-      <div className="wrap-anywhere">
-        <p>
-          <span className="font-semibold">{placing.agent}</span>{' '}
-          <span className={chosen ? '' : 'text-muted'}>
-            <Untrusted>{placing.reason}</Untrusted>
-          </span>
-        </p>
-        {hasEvidence && (
-          <p className="text-muted text-xs/5 tabular-nums">{describeEvidence(placing, domain)}</p>
-        )}
-      </div>
+    <li className="wrap-anywhere break-inside-avoid px-3 py-2">
+      <p className="flex items-baseline justify-between gap-3">
+        <span className={`font-semibold ${chosen ? 'text-base' : ''}`}>{placing.agent}</span>
+        <span className={`shrink-0 text-xs ${chosen ? 'font-medium text-accent' : 'text-muted'}`}>
+          {place}
+        </span>
+      </p>
+      <p className={chosen ? '' : 'text-muted'}>
+        <Sentence>{placing.reason}</Sentence>
+      </p>
+      {hasEvidence && (
+        <p className="text-muted text-xs/5 tabular-nums">{describeEvidence(placing, domain)}</p>
+      )}
     </li>
   );
 }
 
 export function LineupPanel({ lineup, domain }: { lineup: Lineup; domain: string }): ReactNode {
   return (
-    <div className="panel divide-y text-sm">
-      <p className="px-3 py-2 text-muted">{lineup.summary}</p>
+    <div className="panel divide-y overflow-clip text-sm">
+      <p className="bg-sunken px-3 py-2">{lineup.summary}</p>
       <ol className="divide-y">
         {lineup.chosen.map((placing, position) => (
           <Row

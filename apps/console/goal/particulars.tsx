@@ -25,7 +25,16 @@ export function Particulars({ goal }: { goal: GoalView }): ReactNode {
       <Section title="Spend">
         <SpendMeters spent={goal.spent} budget={goal.budget} />
       </Section>
-      <Section title="Agents">
+      <Section
+        title="Agents"
+        aside={
+          goal.shortlist && (
+            <a href="#shortlist" className="link">
+              Why these
+            </a>
+          )
+        }
+      >
         <ol className="space-y-2 text-sm">
           {goal.agents.map(({ name, description }, index) => (
             <li key={name}>

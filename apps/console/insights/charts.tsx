@@ -41,7 +41,13 @@ export function AdoptionChart({ insights }: { insights: Insights }): ReactNode {
       aria-label="Chart of Goals adopted and not, over time"
     >
       {grid}
-      <XAxis {...axis} dataKey="from" minTickGap={32} tickFormatter={formatDay} />
+      <XAxis
+        {...axis}
+        dataKey="from"
+        minTickGap={32}
+        interval="equidistantPreserveEnd"
+        tickFormatter={formatDay}
+      />
       <YAxis {...axis} width="auto" allowDecimals={false} domain={[0, 'dataMax']} tickCount={3} />
       <Tooltip {...barTip} labelFormatter={periodLabel(insights)} />
       <Legend
@@ -68,7 +74,13 @@ export function CostChart({ insights }: { insights: Insights }): ReactNode {
       aria-label="Chart of cost per adopted result, over time"
     >
       {grid}
-      <XAxis {...axis} dataKey="from" minTickGap={32} tickFormatter={formatDay} />
+      <XAxis
+        {...axis}
+        dataKey="from"
+        minTickGap={32}
+        interval="equidistantPreserveEnd"
+        tickFormatter={formatDay}
+      />
       <YAxis {...axis} width="auto" allowDecimals={false} tickFormatter={formatUsd} />
       <Tooltip
         {...barTip}

@@ -25,7 +25,7 @@ export function Figures({ insights }: { insights: Insights }): ReactNode {
         {goals === 0 ? 'No Goal' : plural(goals, 'Goal')} closed from {formatDay(from)} to{' '}
         {formatDay(to)} (UTC). {capped && 'There was more, and only the latest is counted.'}
         {goals === 0 && (
-          <Link href="/goals" className="text-accent underline">
+          <Link href="/goals" className="link">
             Start one
           </Link>
         )}
@@ -88,7 +88,7 @@ function Figure({
       <div className="grow space-y-0.5">
         <h2 className="font-medium text-muted text-sm">{title}</h2>
         <p
-          className={`font-semibold tabular-nums tracking-tight ${value ? valueClassName : 'text-lg'}`}
+          className={`tabular-nums tracking-tight ${value ? `font-semibold ${valueClassName}` : 'text-lg text-muted'}`}
         >
           {value ?? 'Too little data'}
         </p>

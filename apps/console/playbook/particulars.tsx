@@ -42,7 +42,7 @@ function Versions({ versions }: Pick<PlaybookView, 'versions'>): ReactNode {
     <ul className="space-y-1.5 text-sm">
       {versions.map(({ version, digest, by, appliedAt }) => (
         <li key={version}>
-          <span className="font-medium">v{version}</span> <ShortDigest>{digest}</ShortDigest>
+          <span className="font-medium">v{version}</span> · <ShortDigest>{digest}</ShortDigest>
           <p className="text-muted">
             <Time at={appliedAt} format="short" />
             {by && <Untrusted>{`, by ${by}`}</Untrusted>}

@@ -61,7 +61,7 @@ export function PlaybooksPage(): ReactNode {
         <p>
           A Playbook is a Goal that you repeat, with inputs and triggers. Open a finished Goal and
           press Save as a Playbook, or apply a file that has{' '}
-          <code className="text-ink text-sm">kind: playbook</code>:
+          <code className="whitespace-nowrap text-ink text-sm">kind: playbook</code>:
         </p>
         <Command>countersign apply playbook.yaml</Command>
       </Empty>

@@ -9,7 +9,7 @@ import { useRefresh } from '../client/use-refresh';
 import { Button } from '../ui/button';
 import { Failure, Form } from '../ui/labelled';
 import { Notice } from '../ui/notice';
-import { Untrusted } from '../ui/untrusted';
+import { Sentence } from '../ui/untrusted';
 import { InputField } from './input-field';
 
 /** `randomUUID` is missing over plain HTTP. */
@@ -24,7 +24,11 @@ function labelOf({ overlap, openGoals }: PlaybookView): string {
 }
 
 export function RunForm({ playbook }: { playbook: PlaybookView }): ReactNode {
-  const { project, name, inputs } = playbook;
+  const { project, name, overlap, openGoals } = playbook;
+  // The required ones come first.
+  const inputs = playbook.inputs.toSorted(
+    (a, b) => Number(a.default !== null) - Number(b.default !== null),
+  );
   const router = useRouter();
   const [typed, setTyped] = useState(new Map<string, string>());
   // Sent again after an answer was lost, the same key gives the same Goal and not a second one.
@@ -63,8 +67,13 @@ export function RunForm({ playbook }: { playbook: PlaybookView }): ReactNode {
       {run.data && !run.data.goal && (
         <Notice tone="waiting" role="status">
           {run.data.status === 'queued' ? 'It is queued.' : 'It was skipped.'}{' '}
-          <Untrusted>{run.data.reason ?? ''}</Untrusted>
+          <Sentence>{run.data.reason ?? ''}</Sentence>
         </Notice>
+      )}
+      {overlap === 'skip' && openGoals > 0 && !run.data && (
+        <p className="text-muted text-sm">
+          A Goal of this Playbook is still open. Until it ends, a new run is skipped.
+        </p>
       )}
       <Button type="submit" variant="primary" size="large" aria-disabled={run.isPending}>
         <Play /> {labelOf(playbook)}

@@ -20,6 +20,7 @@ import { Excerpt } from '../ui/points';
 import { Segments } from '../ui/segments';
 import { Ago } from '../ui/time';
 import { Badge } from '../ui/tone';
+import { Sentence } from '../ui/untrusted';
 import { runState } from './wording';
 
 const filters = [
@@ -31,7 +32,6 @@ const filters = [
 
 function RunRow({ run }: { run: PlaybookRunView }): ReactNode {
   const { goal, progress, version, inputs } = run;
-  const reason = progress ? progress.reason : run.reason;
   const usd = progress?.usd ?? 0;
   return (
     <li className="space-y-0.5 px-3 py-2.5 text-sm sm:px-4">
@@ -49,7 +49,12 @@ function RunRow({ run }: { run: PlaybookRunView }): ReactNode {
         )}
         <Badge {...runState(run)} />
       </div>
-      {reason && <Excerpt>{reason}</Excerpt>}
+      {progress?.reason && <Excerpt>{progress.reason}</Excerpt>}
+      {!progress && run.reason && (
+        <p>
+          <Sentence>{run.reason}</Sentence>
+        </p>
+      )}
       <p className="text-muted">
         Asked <Ago at={run.askedAt} /> by <CauseWords cause={run.cause} project={run.project} />
         {version !== null && ` · v${version}`}

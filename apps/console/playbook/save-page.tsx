@@ -11,7 +11,7 @@ import { ButtonLink } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { Heading, Page } from '../ui/page';
 import { Pending, PendingPage } from '../ui/pending';
-import { Untrusted } from '../ui/untrusted';
+import { Sentence, Untrusted } from '../ui/untrusted';
 import { freeName } from './free-name';
 
 const once = { meta: { immutable: true } };
@@ -34,7 +34,7 @@ function Draft({ goal, taken }: { goal: GoalView; taken: string[] }): ReactNode 
     <>
       {data.notes.map((note) => (
         <Notice key={note} tone="plain">
-          <Untrusted>{note}</Untrusted>
+          <Sentence>{note}</Sentence>
         </Notice>
       ))}
       <DefinitionEditor

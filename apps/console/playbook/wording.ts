@@ -23,5 +23,6 @@ export function runState({ status, progress }: PlaybookRunView): State {
 
 export function playbookState({ paused, lastRun }: PlaybookSummary): State {
   if (paused) return { tone: 'waiting', label: 'Paused' };
+  if (lastRun?.status === 'skipped') return { tone: 'plain', label: 'Last run skipped' };
   return lastRun ? runState(lastRun) : { tone: 'plain', label: 'No run yet' };
 }

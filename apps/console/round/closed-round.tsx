@@ -9,7 +9,7 @@ import { Notice } from '../ui/notice';
 import { Section } from '../ui/page';
 import { Pending } from '../ui/pending';
 import { Time } from '../ui/time';
-import { Code, ShortDigest, Untrusted } from '../ui/untrusted';
+import { Code, Sentence, ShortDigest } from '../ui/untrusted';
 import { findingsState, formatCount } from '../watch/wording';
 import { Acts } from './acts';
 import { Decisions } from './decisions';
@@ -34,13 +34,13 @@ function Standing({ round }: { round: RoundView }): ReactNode {
       {dryRun && <Notice tone="plain">A dry run: nothing was sent, started or changed.</Notice>}
       <Notice tone={isWhole ? 'plain' : findingsState(round).tone}>
         <strong className="font-medium">{headlineOf(round)}</strong>{' '}
-        {reason && <Untrusted>{reason}</Untrusted>}
+        {reason && <Sentence>{reason}</Sentence>}
       </Notice>
       {alarms
         .filter((text) => !reason?.includes(text))
         .map((text) => (
           <Notice key={text} tone="waiting">
-            <Untrusted>{text}</Untrusted>
+            <Sentence>{text}</Sentence>
           </Notice>
         ))}
       {!dryRun && unconfirmed > 0 && (
@@ -60,7 +60,7 @@ function Particulars({ round }: { round: RoundView }): ReactNode {
         <ul className="list-disc space-y-0.5 pl-4 text-sm marker:text-muted">
           {[...new Set(round.handoff)].map((line) => (
             <li key={line}>
-              <Untrusted>{line}</Untrusted>
+              <Sentence>{line}</Sentence>
             </li>
           ))}
         </ul>

@@ -1,23 +1,14 @@
 import type { WatchDecision } from '@countersign/workflows/protocol/round';
 import type { RoundView } from '@countersign/workflows/protocol/watch-views';
+import { captionOf } from '@countersign/workflows/rules/watch/caption';
 import type { ReactNode } from 'react';
 import { Disclosure } from '../ui/disclosure';
 import { Badge } from '../ui/tone';
-import { Untrusted } from '../ui/untrusted';
+import { Sentence, Untrusted } from '../ui/untrusted';
 import { ObjectActions } from '../watch/object-actions';
 import { objectStates } from '../watch/wording';
 import { Grounds } from './grounds';
 import { verdictOf } from './wording';
-
-/** An id alone tells a reader little. These are the fields in which sources say what a row is. */
-const TELLING_FIELDS = ['title', 'summary', 'name', 'message', 'description'];
-
-function captionOf({ object, record }: WatchDecision): string | undefined {
-  return TELLING_FIELDS.map((field) => record.data[field]).find(
-    (value): value is string =>
-      typeof value === 'string' && value.trim() !== '' && value !== object,
-  );
-}
 
 interface Props {
   /** The page of the Round that holds this decision. */
@@ -34,13 +25,17 @@ export function DecisionRow({ round, decision, atHand }: Props): ReactNode {
     <ObjectActions watch={{ project: round.project, name: round.watch }} item={item} />
   );
   return (
-    <li className="space-y-1.5 px-3 py-2.5 sm:px-4">
+    <li className={`px-3 sm:px-4 ${atHand ? 'space-y-1.5 py-2.5' : 'space-y-0.5 pt-2 pb-1'}`}>
       <div className="flex items-start gap-2">
         <div className="flex min-w-0 grow flex-wrap items-baseline gap-x-2.5">
-          <h3 className="min-w-0 font-medium">
+          <h3 className="min-w-0 font-semibold">
             <Untrusted>{decision.object}</Untrusted>
           </h3>
-          <p className="text-muted text-sm">{verdictOf(decision)}</p>
+          {caption && (
+            <p className="line-clamp-2 min-w-0 text-sm">
+              <Untrusted>{caption}</Untrusted>
+            </p>
+          )}
         </div>
         {item && (
           <span title="As it stands now" className="flex">
@@ -48,13 +43,11 @@ export function DecisionRow({ round, decision, atHand }: Props): ReactNode {
           </span>
         )}
       </div>
-      {caption && (
-        <p className="line-clamp-2 text-sm">
-          <Untrusted>{caption.slice(0, 500).toWellFormed()}</Untrusted>
-        </p>
-      )}
       <p className="text-muted text-sm">
-        <Untrusted>{decision.why}</Untrusted>
+        <span className={decision.chosen === 'observe' ? '' : 'font-medium text-ink'}>
+          {verdictOf(decision)}.
+        </span>{' '}
+        <Sentence>{decision.why}</Sentence>
       </p>
       {atHand && actions}
       <Disclosure label="Why, and why not otherwise">

@@ -5,7 +5,7 @@ import { Values } from '../pipeline/values';
 import { Fact, Facts } from '../ui/facts';
 import { Time } from '../ui/time';
 import { ToneIcon } from '../ui/tone';
-import { Code, Untrusted } from '../ui/untrusted';
+import { Code, Sentence, Untrusted } from '../ui/untrusted';
 import { formatScore } from '../watch/wording';
 import { courseLabels, gateLabel } from './wording';
 
@@ -23,7 +23,7 @@ function Part({ title, children }: { title: string; children: ReactNode }): Reac
 function Dimensions({ dimensions }: WatchDecision): ReactNode {
   if (dimensions.length === 0) return <p className="text-muted">The Watch scores nothing.</p>;
   return (
-    <ul className="space-y-0.5">
+    <ul className="space-y-1.5">
       {dimensions.map(({ name, weight, value, missing, note }) => (
         <li key={name}>
           {name}{' '}
@@ -34,6 +34,14 @@ function Dimensions({ dimensions }: WatchDecision): ReactNode {
             {value === null ? `so its weight of ${weight} drops out` : `at weight ${weight}`}
             {(missing ?? note) && <Untrusted>{` (${missing ?? note})`}</Untrusted>}
           </span>
+          {value !== null && (
+            <div aria-hidden="true" className="mt-0.5 h-1 rounded-full bg-line">
+              <div
+                className="h-full rounded-full bg-accent-fill"
+                style={{ width: `${value * 100}%` }}
+              />
+            </div>
+          )}
         </li>
       ))}
     </ul>
@@ -96,7 +104,7 @@ export function Grounds({ decision }: { decision: WatchDecision }): ReactNode {
           {options.map(({ option, chosen, why }) => (
             <li key={option} className={chosen ? '' : 'text-muted'}>
               <span className="font-medium text-ink">{courseLabels[option]}</span>{' '}
-              {chosen ? 'was chosen.' : 'lost.'} <Untrusted>{why}</Untrusted>
+              {chosen ? 'was chosen.' : 'lost.'} <Sentence>{why}</Sentence>
             </li>
           ))}
         </ul>

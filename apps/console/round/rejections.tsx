@@ -3,7 +3,7 @@ import { plural } from '@countersign/workflows/rules/wording';
 import { type ReactNode, useState } from 'react';
 import { Button } from '../ui/button';
 import { Section } from '../ui/page';
-import { Code, Untrusted } from '../ui/untrusted';
+import { Code, Sentence } from '../ui/untrusted';
 import { formatCount } from '../watch/wording';
 
 const SHOWN_ROWS = 5;
@@ -25,7 +25,7 @@ export function Rejections({ rejections, rejected }: RoundView): ReactNode {
               <span className="font-medium">
                 {source}, line {line}:
               </span>{' '}
-              <Untrusted>{text}</Untrusted>
+              <Sentence>{text}</Sentence>
             </p>
             <p className="text-muted">
               <Code>{excerpt}</Code>

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Section } from '../ui/page';
 import { Time } from '../ui/time';
 import { Badge } from '../ui/tone';
-import { Untrusted } from '../ui/untrusted';
+import { Sentence } from '../ui/untrusted';
 import { formatCount } from '../watch/wording';
 
 function Source({ source }: { source: SourceCoverage }): ReactNode {
@@ -25,7 +25,7 @@ function Source({ source }: { source: SourceCoverage }): ReactNode {
       </p>
       {shortcoming && (
         <p>
-          <Untrusted>{shortcoming.text}</Untrusted>
+          <Sentence>{shortcoming.text}</Sentence>
         </p>
       )}
       {source.held && <p>A lookup failed, so its rows were not all judged.</p>}

@@ -29,7 +29,7 @@ export function Shell({ person, isAdmin, children }: ShellProps): ReactNode {
         <div className="mx-auto flex h-11 max-w-6xl items-center gap-2 px-4 sm:h-12 sm:gap-6 sm:px-6">
           <span className="flex items-center gap-2 font-semibold tracking-tight">
             <Logo className="size-5" />
-            <span className="max-sm:sr-only">Countersign</span>
+            <span className="max-md:sr-only">Countersign</span>
           </span>
           <MainNav isAdmin={isAdmin} />
           <AccountMenu person={person} />

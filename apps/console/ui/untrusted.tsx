@@ -50,6 +50,15 @@ export function Code({ children }: { children: string }): ReactNode {
   );
 }
 
+/** A sentence of the service's, which names settings and expressions between backticks. */
+export function Sentence({ children }: { children: string }): ReactNode {
+  return children
+    .split(/`([^`]+)`/)
+    .map((part, index) =>
+      index % 2 === 0 ? <Untrusted key={index}>{part}</Untrusted> : <Code key={index}>{part}</Code>,
+    );
+}
+
 /** A path may hold even a line break or a tab, and must not pass for one that has a space there. */
 export function Path({ children }: { children: string }): ReactNode {
   return <Code>{children.replaceAll('\n', '<U+000A>').replaceAll('\t', '<U+0009>')}</Code>;

@@ -14,6 +14,14 @@ function describe(round: RoundSummary, sources: string[]): string {
   return `Round ${round.number}, ${formatTime(round.at, 'short')}: ${parts.join(', ')}`;
 }
 
+/** Of the Rounds that looked at the source. */
+function tallyOf(rounds: RoundSummary[], source: string): string {
+  const marks = rounds.map((round) => markOf(round, source));
+  const verified = marks.filter((mark) => mark === 'verified').length;
+  const looked = verified + marks.filter((mark) => mark === 'unverified').length;
+  return looked === 0 ? 'not looked at' : `${verified} of ${looked} verified`;
+}
+
 /** Sixty Rounds are one stop for Tab, and the arrow keys move among them. */
 function move(event: KeyboardEvent<HTMLElement>): void {
   const item = event.currentTarget.parentElement;
@@ -40,7 +48,7 @@ export function CoverageStrip({ watch }: { watch: WatchView }): ReactNode {
             </p>
           ))}
         </div>
-        <ol aria-label="Coverage of each Round" className="flex min-w-0 overflow-x-auto">
+        <ol aria-label="Coverage of each Round" className="flex min-w-0 grow overflow-x-auto">
           {watch.rounds.map((round, place) => (
             <li key={round.id}>
               <Link
@@ -59,6 +67,14 @@ export function CoverageStrip({ watch }: { watch: WatchView }): ReactNode {
             </li>
           ))}
         </ol>
+        <ul className="shrink-0 space-y-1 py-1 text-right text-muted text-sm/5 tabular-nums max-sm:hidden">
+          {names.map((name) => (
+            <li key={name}>
+              <span className="sr-only">{name}: </span>
+              {tallyOf(watch.rounds, name)}
+            </li>
+          ))}
+        </ul>
       </div>
       <Legend />
     </div>

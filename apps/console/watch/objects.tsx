@@ -29,7 +29,7 @@ const owedWords: Record<NonNullable<ObjectView['owed']>, string> = {
 };
 
 function ObjectRow({ watch, item }: { watch: WatchView; item: ObjectView }): ReactNode {
-  const { object, status, level, score, reportedAt, owed, by, feedback } = item;
+  const { object, caption, status, level, score, reportedAt, owed, by, feedback } = item;
   const notes = [
     owed && owedWords[owed],
     status !== 'open' && `${status} by ${by ?? 'a Round'}`,
@@ -44,6 +44,11 @@ function ObjectRow({ watch, item }: { watch: WatchView; item: ObjectView }): Rea
           </span>
           <Badge {...objectStates[status]} />
         </p>
+        {caption && (
+          <p className="line-clamp-2 text-sm">
+            <Untrusted>{caption}</Untrusted>
+          </p>
+        )}
         <p className="text-muted text-sm">
           <span className="text-ink">{level}</span>
           {score !== null && ` · score ${formatScore(score)}`} ·{' '}

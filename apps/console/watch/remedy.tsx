@@ -3,7 +3,7 @@ import { listed, plural } from '@countersign/workflows/rules/wording';
 import type { ReactNode } from 'react';
 import { Fact, Facts } from '../ui/facts';
 import { Excerpt } from '../ui/points';
-import { Code, Untrusted } from '../ui/untrusted';
+import { Code, Sentence } from '../ui/untrusted';
 
 const SHOWN_OBJECTS = 20;
 
@@ -33,7 +33,9 @@ function Tuning({ parameters, backtest }: TuningProps): ReactNode {
           Removes {noiseRemoved} of {noise} marked noise
         </p>
         <p className={usefulLost > 0 ? 'font-medium text-bad' : ''}>
-          Loses {usefulLost} of {useful} marked useful
+          {useful === 0
+            ? 'No report is marked useful'
+            : `Loses ${usefulLost} of ${useful} marked useful`}
         </p>
       </Fact>
       {dropped.length > 0 && (
@@ -50,15 +52,15 @@ export function Remedy({ gap, remedy }: Pick<Suggestion, 'gap' | 'remedy'>): Rea
   return (
     <Facts>
       <Fact label="Because">
-        <Untrusted>{gap.text}</Untrusted>
+        <Sentence>{gap.text}</Sentence>
       </Fact>
       {remedy.kind === 'parameter' ? (
         <Tuning {...remedy} />
       ) : (
         <>
           <Fact label="Starts">
-            The Goal “<Untrusted>{remedy.title}</Untrusted>”
-            {remedy.agent && `, for ${remedy.agent}`}. The Watch stays as it is.
+            A Goal with this brief{remedy.agent && `, for ${remedy.agent}`}. The Watch stays as it
+            is.
           </Fact>
           <Fact label="Brief">
             <Excerpt>{remedy.brief}</Excerpt>

@@ -1,5 +1,4 @@
 import type { RoundSummary } from '@countersign/workflows/protocol/watch-views';
-import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { useApi } from '../client/api';
@@ -11,6 +10,7 @@ import { Pending } from '../ui/pending';
 import { RowLink } from '../ui/rows';
 import { Ago } from '../ui/time';
 import { ToneIcon, toneText } from '../ui/tone';
+import { Sentence } from '../ui/untrusted';
 import { countsOf, roundState, triggerWords } from './wording';
 
 const ROUNDS_ON_PAGE = 10;
@@ -34,7 +34,7 @@ function RoundRow({ round }: { round: RoundSummary }): ReactNode {
           {findings && (
             <p className="line-clamp-2 text-muted">
               {countsOf(findings)}
-              {findings.reason && `. ${visibleLine(findings.reason)}`}
+              {findings.reason && <Sentence>{`. ${findings.reason}`}</Sentence>}
             </p>
           )}
         </div>

@@ -18,7 +18,7 @@ import { Failure } from '../ui/labelled';
 import { Notice } from '../ui/notice';
 import { Page, Section } from '../ui/page';
 import { PendingPage } from '../ui/pending';
-import { Untrusted } from '../ui/untrusted';
+import { Sentence } from '../ui/untrusted';
 import { CoverageStrip } from './coverage-strip';
 import { Objects } from './objects';
 import { Particulars } from './particulars';
@@ -37,7 +37,7 @@ function BlindSpot({ rounds }: WatchView): ReactNode {
   return (
     <Notice tone="bad" action={open}>
       <strong className="font-medium">It did not see everything.</strong>{' '}
-      <Untrusted>{last.findings.reason ?? ''}</Untrusted>
+      <Sentence>{last.findings.reason ?? ''}</Sentence>
     </Notice>
   );
 }

@@ -18,6 +18,7 @@ import { formatCount, watchState } from './wording';
 const SHOWN_ROUNDS = 10;
 
 function LatestRounds({ rounds }: Pick<WatchSummary, 'rounds'>): ReactNode {
+  if (rounds.length === 0) return null;
   const verified = rounds.filter((round) => markOf(round) === 'verified').length;
   const label = `${verified} of the last ${plural(rounds.length, 'Round')} verified`;
   return (
@@ -68,7 +69,7 @@ export function WatchesPage(): ReactNode {
         <p>
           A Watch looks at your sources, proves that it saw them all, and reports what is worth
           attention. An admin can start one under Admin, Definitions, or apply a file that has{' '}
-          <code className="text-ink text-sm">kind: watch</code>:
+          <code className="whitespace-nowrap text-ink text-sm">kind: watch</code>:
         </p>
         <Command>countersign apply watch.yaml</Command>
       </Empty>

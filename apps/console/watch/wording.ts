@@ -49,12 +49,13 @@ export function actedOn({ chosen }: Findings): number {
 }
 
 export function countsOf(findings: Findings): string {
-  const { records, rejected, deferred } = findings;
+  const { records, rejected, deferred, conclusion } = findings;
   const parts = [
     plural(records, 'record'),
     rejected > 0 && `${formatCount(rejected)} rejected`,
     actedOn(findings) > 0 && `${formatCount(actedOn(findings))} acted on`,
     deferred > 0 && `${formatCount(deferred)} deferred`,
+    conclusion === 'findings' && actedOn(findings) + deferred === 0 && 'none acted on',
   ];
   return parts.filter(Boolean).join(', ');
 }
