@@ -16,6 +16,10 @@ import { boundsOf } from './window';
 const KEPT_ERROR_BYTES = 64 * 1024;
 const SHOWN_ERROR_CHARACTERS = 300;
 
+/** Without it, `curl … | jq …` passes for an empty answer when curl fails. An older dash lacks it. */
+const WITH_PIPEFAIL =
+  '(set -o pipefail) 2>/dev/null && exec sh -o pipefail -c "$0"; exec bash -o pipefail -c "$0"';
+
 interface Ended {
   exitCode: number | null;
   stdout: Buffer;
@@ -31,7 +35,7 @@ export async function collectCommand(
   const { source, window, ruleNames, signal } = collection;
   const { values, hide } = await resolveSettings(tools.secrets, collection, source.env ?? {});
   const { from, to } = boundsOf(window);
-  const command = typeof written === 'string' ? ['sh', '-c', written] : written;
+  const command = typeof written === 'string' ? ['sh', '-c', WITH_PIPEFAIL, written] : written;
   const words = wordsOf(written);
   const files = words.filter((word) => isAbsolute(word) && isFile(word));
   const mounts = [...(source.mounts ?? []), ...commandMounts(words), ...files];
@@ -79,8 +83,6 @@ function failureOf(exitCode: number | null, stderr: string): SourceFault {
     exitCode === 127
       ? "Install its program on the service's machine, or list it under `mounts`"
       : 'It sees only the files under `mounts`, and the hosts under `network`';
-  return new SourceFault(
-    'down',
-    `The command exited with ${exitCode}${said && ` (${said})`}. ${advice}.`,
-  );
+  const how = exitCode === null ? 'was killed' : `exited with ${exitCode}`;
+  return new SourceFault('down', `The command ${how}${said && ` (${said})`}. ${advice}.`);
 }

@@ -20,6 +20,8 @@ export function normalize(
   collected: Collected,
 ): { records: WatchRecord[]; rejected: Rejection[] } {
   const zone = createZone(watch.timezone ?? 'UTC');
+  const dataOf = createDataReader(watch, source, collected, zone);
+  if (source.lookup) return { records: [], rejected: lookupRejections(collected, dataOf) };
   const mapping = mappingOf(source);
   const rows = collected.rows.map(({ data }) => data).map(createRespeller(mappedNames(source)));
   const times = timesOf(
@@ -28,7 +30,6 @@ export function normalize(
     collected,
     zone,
   );
-  const dataOf = createDataReader(watch, source, collected, zone);
   const [records, rejected]: [WatchRecord[], Rejection[]] = [[], [...collected.unreadable]];
   for (const [at, { line, data: written }] of collected.rows.entries()) {
     const row = rows[at] ?? written;
@@ -47,6 +48,17 @@ export function normalize(
     else records.push({ source: source.name, object, type, time, confidence, data, line });
   }
   return { records, rejected: rejected.sort((a, b) => a.line - b.line) };
+}
+
+function lookupRejections(
+  { source, rows, unreadable }: Collected,
+  dataOf: (row: JsonObject) => Dated,
+): Rejection[] {
+  const doubted = rows.flatMap(({ line, data }) => {
+    const [doubt] = dataOf(data).doubts;
+    return doubt ? rejectionOf(source, line, doubt.flaw, data) : [];
+  });
+  return [...unreadable, ...doubted].sort((a, b) => a.line - b.line);
 }
 
 /** A lookup's rows, with their fields spelled as the Watch's rules spell them. */

@@ -158,6 +158,7 @@ test.each([
   ['<!DOCTYPE html><p>Sign in', 'unreadable', 'HTML'],
   ['PK\x03\x04', 'unreadable', 'Save the sheet as CSV'],
   ['Service unavailable\n', 'unreadable', 'no column "id"'],
+  ['{"count":1,"items":[{"id":1}]}', 'unreadable', 'under "items"'],
   ['id,ID\n1,2\n', 'unreadable', 'two columns'],
 ])('%j is %s', async (content, code, words) => {
   expect((await readContent(content)).shortcoming).toEqual({

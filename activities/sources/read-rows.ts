@@ -1,9 +1,10 @@
 import { limits } from '@countersign/workflows/protocol/limits';
 import type { Source } from '@countersign/workflows/protocol/source';
-import { noRows, type Rows, SourceFault, tooManyBytes } from './fault';
+import { noRows, quoted, type Rows, SourceFault, tooManyBytes } from './fault';
+import { foldName, namesIn } from './field-names';
 import { decode } from './formats/decode';
 import { readFeed } from './formats/feed';
-import { looksLikeJson, readJson } from './formats/json';
+import { isObject, looksLikeJson, readJson } from './formats/json';
 import { readTable } from './formats/table';
 
 /** Zip, as in .xlsx and .ods; and Excel's older .xls. */
@@ -37,7 +38,7 @@ export async function rowsOfText(source: Source, text: string, ruleNames: string
     throw new SourceFault('cut_short', 'It is empty. For no rows, give a header alone, or [].');
   }
   if (source.feed) return readFeed(source.name, text);
-  if (looksLikeJson(text)) return readJson(source.name, text);
+  if (looksLikeJson(text)) return refuseWrapper(source, await readJson(source.name, text));
   if (/^\s*<[!?a-z]/i.test(text)) {
     const words =
       'It is HTML or XML. Give CSV, TSV, JSON or JSON Lines, or use `feed` for RSS and Atom.';
@@ -53,4 +54,20 @@ export async function rowsOfText(source: Source, text: string, ruleNames: string
     );
   }
   return readTable(source, text, ruleNames);
+}
+
+/** An export such as `{ "items": [...] }` would otherwise be rejected as one row with no object. */
+function refuseWrapper({ record, push }: Source, read: Rows): Rows {
+  const [only, second] = read.rows;
+  if (!only || second || push) return read;
+  const needed = namesIn([record?.object]).map(foldName);
+  const hasObject = (row: unknown): boolean =>
+    isObject(row) && Object.keys(row).some((name) => needed.includes(foldName(name)));
+  const [field] =
+    Object.entries(only.data).find(([, list]) => Array.isArray(list) && hasObject(list[0])) ?? [];
+  if (!field || hasObject(only.data)) return read;
+  throw new SourceFault(
+    'unreadable',
+    `Its rows lie under ${quoted(field)}. Give that list alone, for example through a \`command\` that runs jq.`,
+  );
 }

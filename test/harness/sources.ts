@@ -14,6 +14,7 @@ import { readRows } from '@countersign/activities/sources/read-rows';
 import type { Collected } from '@countersign/workflows/protocol/record';
 import { Watch } from '@countersign/workflows/protocol/watch';
 import { onTestFinished } from 'vitest';
+import { onDuty } from './judging';
 
 export const SECRET = 'sk-live-0123456789';
 export const window = { from: '2026-03-01T00:00:00.000Z', to: '2026-04-01T00:00:00.000Z' };
@@ -83,7 +84,17 @@ export function sourceBench() {
     previous: Collected | null = null,
     signal = new AbortController().signal,
   ) => collectSource(tools, { ...watchOver(fields), window, previous, signal });
-  return { folder, home: base.home, collect };
+  /** The first Round of a Watch, from collecting to its decisions. */
+  async function round(watch: Watch) {
+    const { signal } = new AbortController();
+    const answers = {};
+    for (const source of watch.sources) {
+      const request = { watch, source, window, previous: null, signal };
+      answers[source.name] = JSON.parse(JSON.stringify(await collectSource(tools, request)));
+    }
+    return onDuty(watch).round(window.to, answers);
+  }
+  return { folder, home: base.home, collect, round };
 }
 
 export async function serve(

@@ -7,7 +7,7 @@ const SURE_CONFIDENCE = 50;
 
 /** Text with no byte order mark, and plain line ends. `declared` is what the user or the server says. */
 export function decode(bytes: Buffer, declared?: string): string {
-  const text = iconv.decode(bytes, encodingOf(bytes, declared));
+  const text = iconv.decode(bytes, likelyEncoding(bytes, declared));
   // Files joined with `cat` keep a byte order mark each.
   return text.replace(/\r+\n?/g, '\n').replace(/^\uFEFF+/gm, '');
 }
@@ -17,7 +17,7 @@ export function isEncoding(name: string): boolean {
 }
 
 /** Bytes that are valid UTF-8 are almost never anything else, whatever is declared. */
-function encodingOf(bytes: Buffer, declared: string | undefined): string {
+export function likelyEncoding(bytes: Buffer, declared?: string): string {
   const [first, second, third] = bytes;
   if (first === 0xff && second === 0xfe)
     return third === 0 && bytes[3] === 0 ? 'utf-32le' : 'utf-16le';

@@ -81,8 +81,18 @@ async function readPieces(source: string, pieces: string[]): Promise<Rows> {
 function add({ rows, unreadable }: Rows, source: string, line: number, item: unknown): void {
   if (isDeeper(item, limits.definitionDepth))
     unreadable.push(rejectionOf(source, line, tooDeep, ''));
-  else if (isObject(item)) rows.push({ line, data: item });
+  else if (isObject(item)) rows.push({ line, data: compose(item) });
   else unreadable.push(rejectionOf(source, line, notAnObject, JSON.stringify(item)));
+}
+
+/** An accent may be written apart from its letter, as macOS does, and must still compare equal. */
+function compose<Value extends object>(value: Value): Value {
+  for (const [key, inner] of Object.entries(value)) {
+    if (typeof inner === 'object' && inner !== null) compose(inner);
+    else if (typeof inner === 'string' && /[\u0300-\uffff]/.test(inner))
+      Reflect.set(value, key, inner.normalize('NFC'));
+  }
+  return value;
 }
 
 function isDeeper(value: unknown, levels: number): boolean {

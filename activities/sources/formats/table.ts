@@ -29,6 +29,7 @@ export async function readTable(source: Source, text: string, ruleNames: string[
     );
   const names = columnNames(header, wanted);
   requireObjectColumn(source, names, header.line);
+  if (source.lookup && below.length === 0) requireReadColumn(wanted, names, header);
 
   const read: Rows = { rows: [], unreadable: [], shortcoming: null, table: true };
   const reject = ({ line: at, cells }: Line, flaw: Flaw): void => {
@@ -87,6 +88,15 @@ function requireObjectColumn(source: Source, names: string[], line: number): voi
   throw new SourceFault(
     'unreadable',
     `It has no column ${quoted(needed[0])}, which \`record.object\` reads. Line ${line} names ${listed(names.map(quoted), 12)}. Mend the header, or \`record.object\`.`,
+  );
+}
+
+/** The same for a lookup, whose emptiness would make `where` false for every record. */
+function requireReadColumn(wanted: Set<string>, names: string[], { line, cells }: Line): void {
+  if (wanted.size === 0 || names.some((name) => wanted.has(name))) return;
+  throw new SourceFault(
+    'unreadable',
+    `It has no rows, and line ${line} (${quoted(cells.join(', '))}) names no column that a rule reads. See what the source gives. For no rows, give the header alone, or [].`,
   );
 }
 

@@ -85,6 +85,20 @@ test('a page that fails, is left out, is not followed or comes round again is mi
   expect(idsOf(counted)).toBe('abc');
 });
 
+test.each([
+  [{ links: { next: { href: '/2' } } }, 'links.next'],
+  [{ pageInfo: { hasNextPage: true } }, 'pageInfo.hasNextPage'],
+  [{ totalResults: 2 }, 'totalResults'],
+  [{ totalResults: 1, links: { next: null }, meta: { has_more: false } }, null],
+])('with no `next`, a body that says %j has more under %s', async (more, field) => {
+  const { url } = await serve((_, response) =>
+    response.end(JSON.stringify({ items: [{ id: 'a' }], ...more })),
+  );
+  expect(await sourceBench().collect({ http: { url, items: 'body.items' } })).toMatchObject(
+    field ? fault('missing_page', `"${field}"`) : { shortcoming: null },
+  );
+});
+
 test('the address may use the window', async () => {
   const { url, requests } = await serve((_, response) => response.end('[]'));
   await sourceBench().collect({ http: { url: `${url}/?since=\${{ window.from }}` } });

@@ -7,6 +7,7 @@ import { noRows, quoted, type Rows, SourceFault } from '../fault';
 import { isObject, looksLikeJson, parseJson, readItems } from '../formats/json';
 import { rowsOfText } from '../read-rows';
 import { nextLink } from './next-link';
+import { unfollowed } from './unfollowed';
 
 export const compilePaging = createCompiler(
   { body: 'dyn', headers: 'map', page: 'int' },
@@ -27,10 +28,6 @@ export interface Page extends Rows {
 }
 
 type Evaluate = (cel: string) => Outcome;
-
-/** Fields by which APIs commonly say that a page is not the last. */
-const hintsOfMore =
-  /^(?:next(?:_?(?:page|cursor|link|url|page_?token|token))?|has_?more|@odata\.nextLink)$/i;
 
 export async function readPage(
   source: Source,
@@ -53,9 +50,10 @@ export async function readPage(
   const onward = next === undefined ? undefined : evaluate(next);
   const address = onward ? addressOf(onward) : nextLink(headers.link);
   const isUnread = address === null && !(onward && 'value' in onward);
+  const onlyPage = page === 1 && total === undefined ? rows : null;
   return {
     ...rows,
-    shortcoming: rows.shortcoming ?? (isUnread ? unfollowed(body) : null),
+    shortcoming: rows.shortcoming ?? (isUnread ? unfollowed(body, onlyPage) : null),
     next: address,
     total: total === undefined ? null : totalOf(evaluate(total)),
   };
@@ -102,17 +100,6 @@ function addressOf(outcome: Outcome): string | null {
     'missing_page',
     `\`next\` gives no address${whyOf(outcome)}. Build one, as in '"?page=" + string(body.next)'.`,
   );
-}
-
-/** A `next` that was left out or misspelled would otherwise prove the first page to be all. */
-function unfollowed(body: unknown): Page['shortcoming'] {
-  const [field] =
-    Object.entries(isObject(body) ? body : {}).find(
-      ([name, value]) => hintsOfMore.test(name) && value && typeof value !== 'object',
-    ) ?? [];
-  if (!field) return null;
-  const text = `The body's ${quoted(field)} says that there are more pages. Set \`next\` to the next page's address, or to '""' to read one page only.`;
-  return { code: 'missing_page', text };
 }
 
 function totalOf(outcome: Outcome): number {
