@@ -1,12 +1,13 @@
 import type { Definition } from '@countersign/workflows/protocol/definitions';
 import type { GoalFile } from '@countersign/workflows/protocol/goal';
 import { limits } from '@countersign/workflows/protocol/limits';
-import { type Document, isMap, isNode, isScalar, isSeq, type YAMLMap } from 'yaml';
+import { type Document, isMap, type YAMLMap } from 'yaml';
 import { checkDefinition } from '../definitions/check-definition';
 import { explainIssue, wordIssue } from './explain-issue';
-import { type JsonSchema, jsonSchemaOf, Kind, schemaAt, schemas, unknownKind } from './kinds';
+import { type JsonSchema, jsonSchemaOf, Kind, schemas, unknownKind } from './kinds';
 import { tooDeep } from './parse-yaml';
 import type { Problem } from './problem';
+import { readAsMeant } from './read-as-meant';
 
 type Finding = Omit<Problem, 'file' | 'line'>;
 export type Checked = { value: GoalFile | Definition } | { findings: Finding[] };
@@ -18,23 +19,18 @@ const kindAdvice = `Each document needs a kind: ${Kind.options.join(', ')}. Star
 export function checkDocument(node: unknown, document: Document): Checked {
   if (!isMap(node))
     return { findings: [{ message: `This is not a set of fields. ${kindAdvice}` }] };
+  readAsMeant(node, { properties: { kind: { enum: Kind.options } } });
   const word = node.get('kind');
   const kind = Kind.safeParse(word).data;
   if (!kind) {
-    const misspelled = node.items.map(({ key }) => String(key)).find((key) => /^kind$/i.test(key));
-    if (misspelled && misspelled !== 'kind') {
-      return {
-        findings: [{ field: [misspelled], message: 'Field names mind letter case. Write `kind`' }],
-      };
-    }
     const message = word == null ? kindAdvice : unknownKind(String(word));
     return { findings: [{ field: ['kind'], message }] };
   }
   const root = rootOf(kind);
   // Editors find a JSON file's schema by this field.
   node.delete('$schema');
-  keepTextAsWritten(node, root);
-  if (kind === 'playbook') keepTextAsWritten(node.get('goal', true), rootOf('goal'));
+  readAsMeant(node, root);
+  if (kind === 'playbook') readAsMeant(node.get('goal', true), rootOf('goal'));
   const expanded = expand(node, document);
   if ('excess' in expanded) return { findings: [{ message: expanded.excess, code: 'too_large' }] };
   const result = schemas[kind].safeParse(expanded.value, { error: wordIssue });
@@ -49,26 +45,6 @@ function rootOf(kind: Kind): JsonSchema {
   const root = jsonSchemas.get(kind) ?? jsonSchemaOf(schemas[kind]);
   jsonSchemas.set(kind, root);
   return root;
-}
-
-/** Where text is wanted, `1.10`, `0012e45` and `true` stay as they were typed. */
-function keepTextAsWritten(node: unknown, schema: JsonSchema | undefined): void {
-  if (!schema || !isNode(node)) return;
-  if (isMap(node)) {
-    for (const { key, value } of node.items)
-      keepTextAsWritten(value, schemaAt(schema, [String(key)]));
-  } else if (isSeq(node)) {
-    for (const item of node.items) keepTextAsWritten(item, schemaAt(schema, [0]));
-  } else if (isScalar(node) && node.value !== null && takes(schema, 'string')) {
-    // A Playbook's input may be a number, where that loses nothing of what was typed.
-    const isWhole = takes(schema, typeof node.value) && String(node.value) === node.source;
-    if (!isWhole) node.value = node.source ?? node.value;
-  }
-}
-
-function takes(schema: JsonSchema, type: string): boolean {
-  const types: unknown[] = [schema.type].flat();
-  return types.includes(type) || (schema.anyOf ?? []).some((form) => takes(form, type));
 }
 
 const tooManyAliases =

@@ -34,6 +34,10 @@ export function wordIssue(issue: z.core.$ZodRawIssue): string | undefined {
       const unit = { string: ' characters', array: ' items' }[String(issue.origin)] ?? '';
       return `This is over the limit. Give at most ${issue.maximum}${unit}`;
     }
+    case 'invalid_format':
+      return issue.format === 'date'
+        ? 'Give a real date with the year first, as 2026-03-04. In one such as 04/03/2026, day and month could be either way round'
+        : undefined;
     case 'invalid_key':
       return issue.issues[0]?.message;
     case 'invalid_union':

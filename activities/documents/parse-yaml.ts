@@ -74,6 +74,8 @@ function separateJsonValues(text: string): string {
 const quoteIt = 'If it is meant as text, put the whole value in quotes';
 const syntaxAdvice: Partial<Record<YAMLError['code'], string>> = {
   TAB_AS_INDENT: 'YAML does not allow tabs for indenting. Replace them with spaces',
+  MULTILINE_IMPLICIT_KEY:
+    'This line is not a field. If it is a title, start it with #. Otherwise look for a missing ": ", or indent it',
   BLOCK_AS_IMPLICIT_KEY:
     'Put a value that holds ": " in quotes, and indent fields of one level alike',
 };

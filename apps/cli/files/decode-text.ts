@@ -14,7 +14,6 @@ export function decodeText(bytes: Buffer): Decoded {
       problem: 'This is not a text file. Save it as UTF-8 YAML or JSON',
     };
   }
-  // The bytes of an older code page do not say which one it is, and a guess could change a command.
   if (encoding === 'utf-8' ? !isUtf8(bytes) : bytes.length % 2 === 1) {
     return { line: lineOf('\uFFFD'), problem: 'This line is not UTF-8. Save the file as UTF-8' };
   }

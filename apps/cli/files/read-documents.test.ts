@@ -1,7 +1,7 @@
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readDocuments } from './read-documents';
 
 const folder = await mkdtemp(join(tmpdir(), 'countersign-files-'));
@@ -107,9 +107,26 @@ test.each([
   });
 });
 
-test('an older code page is refused, not guessed at', async () => {
-  const { message } = await refusal(Buffer.from('kind: goal\ntitle: Café\n', 'latin1'));
-  expect(message).toContain('a.yaml:2: This line is not UTF-8');
+test.each([
+  ['windows-1252', 'Größe im Café', '4772f6df6520696d20436166e9'],
+  ['gb18030', '北京仓库温度过高', 'b1b1bea9b2d6bfe2cec2b6c8b9fdb8df'],
+])('%s is read, and the guess is told', async (encoding, title, hex) => {
+  const stderr = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+  onTestFinished(() => stderr.mockRestore());
+  expect(
+    await read(Buffer.concat([Buffer.from('kind: goal\ntitle: '), Buffer.from(hex, 'hex')])),
+  ).toMatchObject([{ title }]);
+  expect(String(stderr.mock.calls).toLowerCase()).toContain(
+    `a.yaml:2: this is not utf-8, and was read as ${encoding}`,
+  );
+});
+
+test('UTF-8 that is damaged is refused', async () => {
+  const bytes = Buffer.concat([
+    Buffer.from('kind: goal\ntitle: Größe für Café Müller\nbrief: '),
+    Buffer.of(0xe4),
+  ]);
+  expect((await refusal(bytes)).message).toContain('a.yaml:3: This line is not UTF-8');
 });
 
 test('a secret that was written in is not quoted back', async () => {
@@ -157,12 +174,50 @@ test.each([
 
 const watchYaml = 'kind: watch\nname: w\nlevels: { notice: 0 }\nsources:\n  - name: s\n';
 
+test('other letter case, decimal commas and other spellings of dates mean the same', async () => {
+  const clean = `
+kind: watch
+name: w
+calendar: { days: [mon, fri], except: [2026-12-24, 2026-05-01] }
+sources:
+  - { name: s, feed: { url: "http://a/B" } }
+  - { name: p, push: { verify: github, secret: { env: A } }, record: { object: row.ID } }
+score: { Risk: { weight: 1, value: record.data.risk } }
+levels:
+  Notice: 0.125
+attention: { perDay: 5 }
+---
+kind: playbook
+name: p
+inputs: { n: integer }
+overlap: queue
+goal:
+  title: Queue
+  budget:
+    usd: 2.5
+`;
+  const typed = clean
+    .replace(/\b(?:kind|watch|mon|url|github|perDay|integer|queue|title|usd)\b/g, (word) =>
+      word.toUpperCase(),
+    )
+    .replace(/(?<=\d)\.(?=\d)/g, ',')
+    .replace('2026-12-24, 2026-05-01', '24.12.2026, 1 May 2026');
+  expect(await read(typed)).toEqual(await read(clean));
+});
+
+const fed = `${watchYaml}    feed: http://a\n`;
+
 test.each([
-  ['Kind: watch', ':1: Kind: Field names mind letter case. Write `kind`'],
-  [`${watchYaml}    feed: { URL: "http://a" }`, 'feed.URL: Unknown field. Did you mean "url"?'],
-  [`${watchYaml}    push: { verify: GitHub, secret: { env: A } }`, 'Did you mean "github"?'],
-  ['kind: playbook\nname: p\ninputs: { n: Integer }\ngoal: {}', 'Did you mean "integer"?'],
-])('other letter case is told how to mend: %s', async (content, words) => {
+  [
+    `${fed}calendar: { except: [04/03/2026] }`,
+    ':7: calendar.except[0]: Give a real date with the year first',
+  ],
+  [`${fed}attention: { reserve: 0,2 }`, ':7: Inside { }, a comma ends the value'],
+  [`${fed}where: record.data.a\u00A0> 1`, ':7: This expression has a no-break space'],
+  [`${fed}Name: v`, ':7: Name: Unknown field'],
+  [`${goalYaml}budget:\n  usd: 1,500`, ':4: budget.usd: Give a plain number'],
+  [`Our advisories\n\n${fed}`, ':1: This line is not a field. If it is a title, start it with #'],
+])('what could mean two things is not guessed at: %j', async (content, words) => {
   expect((await refusal(content)).message).toContain(words);
 });
 

@@ -6,12 +6,15 @@ import {
   type Placed,
   readText,
 } from '@countersign/activities/documents/read-text';
+import { decode, likelyEncoding } from '@countersign/activities/sources/formats/decode';
 import type { Definition } from '@countersign/workflows/protocol/definitions';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { GoalFile } from '@countersign/workflows/protocol/goal';
 import { limits } from '@countersign/workflows/protocol/limits';
+import { visibleText } from '@countersign/workflows/rules/visible-text';
+import { note } from '../output';
 import { decodeText } from './decode-text';
-import { refuseProblems } from './problem';
+import { describeProblem, refuseProblems } from './problem';
 import { readBytes } from './read-bytes';
 
 /** A checked document, and where it came from. */
@@ -54,8 +57,14 @@ async function readOne(path: string): Promise<Found[]> {
     ];
   }
   const decoded = decodeText(bytes);
-  if ('problem' in decoded) return [{ file, line: decoded.line, message: decoded.problem }];
-  return readText(file, decoded.text);
+  if ('text' in decoded) return readText(file, decoded.text);
+  const { line, problem } = decoded;
+  const encoding = likelyEncoding(bytes);
+  if (/^utf/.test(encoding) || bytes.includes(0)) return [{ file, line, message: problem }];
+  // The bytes of an older code page do not say which one it is, so the guess is told.
+  const message = `This is not UTF-8, and was read as ${encoding}. If that is wrong, save the file as UTF-8`;
+  note(`Warning: ${visibleText(describeProblem({ file, line, message }))}`);
+  return readText(file, decode(bytes, encoding));
 }
 
 /** The one Goal that `run` and `goal submit` take from a file. */
