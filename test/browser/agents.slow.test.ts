@@ -1,0 +1,148 @@
+import type { Browser } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { brokenRepository, check, fix, type Goals, goalsOn } from '../harness/goals';
+import { startService, type TestService } from '../harness/service';
+import {
+  audit,
+  browserPath,
+  isInPlainSight,
+  launchBrowser,
+  newVisitor,
+  phone,
+  see,
+} from './browser';
+
+// Each test goes on from the record that those before it left.
+
+const note = 'echo hello > "out-$(date +%N).txt"';
+const scripts = {
+  mender: `if [ -f check.sh ]; then ${fix}; else ${note}; fi`,
+  bungler: note,
+  wanderer: 'echo x >> evaluation/notes.txt; echo x > elsewhere.txt',
+};
+
+describe.skipIf(!browserPath)('Agents', () => {
+  let service: TestService;
+  let goals: Goals;
+  let browser: Browser;
+
+  async function visit(path, options?) {
+    const page = await newVisitor(browser, service.url, options);
+    await page.goto((await service.json(['link', '--next', path])).link);
+    return page;
+  }
+
+  async function submit(more) {
+    const workspace = { git: (await brokenRepository()).path };
+    const goal = { domain: 'bugfix', repairs: 0, workspace, done: { checks: [check] } };
+    return goals.submit({ ...goal, ...more });
+  }
+
+  const button = (scope, name) => scope.getByRole('button', { name, exact: true });
+  const region = (page, name) => page.getByRole('region', { name, exact: true });
+  const card = (page, name) =>
+    page.getByRole('listitem').filter({ has: page.getByRole('heading', { name }) });
+
+  beforeAll(async () => {
+    service = await startService();
+    goals = goalsOn(service);
+    browser = await launchBrowser();
+  });
+
+  afterAll(async () => {
+    await browser?.close();
+    await service?.stop();
+  });
+
+  test('every place is in sight or in the menu, at every width', async () => {
+    const page = await visit('/agents');
+    await see(page, 'No agents yet');
+    await audit(page);
+    const navigation = page.getByRole('navigation', { name: 'Main' });
+    const more = button(navigation, 'More pages');
+    for (const width of [320, 360, 384, 390, 639, 640, 768, 1023, 1024, 1280]) {
+      await page.setViewportSize({ ...phone, width });
+      const overflow = await navigation.evaluate((it) => it.scrollWidth - it.clientWidth);
+      expect(overflow, `at ${width} px`).toBe(0);
+      const places = await navigation.getByRole('link').allTextContents();
+      if (await more.isVisible()) {
+        expect(await isInPlainSight(more)).toBe(true);
+        await more.click();
+        await page.getByRole('menuitem', { name: 'Admin' }).waitFor();
+        places.push(...(await page.getByRole('menuitem').allTextContents()));
+        await page.keyboard.press('Escape');
+        await page.getByRole('menu').waitFor({ state: 'detached' });
+      }
+      expect(places.join(' '), `at ${width} px`).toBe(
+        'Inbox Goals Playbooks Watches Agents Insights Catalog Admin',
+      );
+    }
+  });
+
+  test('an agent is certified from its card, which names what it failed', async () => {
+    const definitions = Object.entries(scripts).map(([name, script]) => ({
+      kind: 'agent',
+      name,
+      adapter: 'command',
+      command: ['sh', '-c', script],
+    }));
+    await goals.api().definition.apply.mutate({ definitions });
+    const page = await visit('/agents', { viewport: phone });
+    await see(page, 'A Goal that names no agent would be refused');
+    await audit(page);
+
+    for (const name of Object.keys(scripts)) {
+      await button(card(page, name), 'Certify').click();
+      await button(page, 'Start the evaluation').click();
+      await see(card(page, name), name === 'wanderer' ? /^Failed certification$/ : /^Certified$/);
+    }
+    await see(card(page, 'wanderer'), /failed\..*elsewhere\.txt/);
+    await see(region(page, 'Fit in general'), 'First choice');
+    await audit(page);
+  });
+
+  test("a Goal keeps its shortlist, while the page's order follows the results", async () => {
+    const id = await submit({});
+    await goals.vote(id, 'approve');
+    const { shortlist } = await goals.receipt(id);
+    for (const agent of ['bungler', 'bungler', 'mender']) {
+      const other = await submit({ agent });
+      if (agent === 'mender') await goals.vote(other, 'approve');
+      await goals.receipt(other);
+    }
+
+    const page = await visit('/agents');
+    const fit = region(page, 'Fit in bugfix');
+    await see(fit.getByRole('listitem').first(), /^mender$/);
+    await see(fit.getByRole('listitem').first(), 'In bugfix: 2 of 2 (34–100%)');
+    await fit.getByLabel(/^Share of Goals solved\..*bungler, first: 0 of [23]/).waitFor();
+    await see(fit, 'Too little data to judge mender, bungler');
+    await button(card(page, 'bungler'), 'Latest results').click();
+    await see(card(page, 'bungler'), 'its work failed verification');
+    await audit(page);
+
+    const [{ chosen, leftOut }] = shortlist.lineups;
+    expect(leftOut).toMatchObject([{ agent: 'wanderer' }]);
+    for (const path of [`/goals/${id}`, `/goals/${id}/receipt`]) {
+      await page.goto(path);
+      const rows = region(page, 'The shortlist').getByRole('listitem');
+      await see(rows.first(), 'No results yet');
+      expect(await rows.allTextContents()).toEqual(
+        [...chosen, ...leftOut].map(({ agent, reason }) =>
+          expect.toSatisfy((row) => row.startsWith(agent) && row.includes(reason)),
+        ),
+      );
+      await audit(page);
+    }
+  });
+
+  test('a viewer reads the record, and cannot start an evaluation', async () => {
+    const invited = await service.json(['user', 'add', 'vi@example.com', '--role', 'viewer']);
+    const page = await newVisitor(browser, service.url);
+    await page.goto(invited.link);
+    await button(page, 'Accept the invitation').click();
+    await page.getByRole('link', { name: 'Agents' }).click();
+    await see(card(page, 'wanderer'), 'Failed certification');
+    expect(await page.getByRole('button', { name: /^Certify/ }).count()).toBe(0);
+  });
+});
