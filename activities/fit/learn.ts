@@ -2,6 +2,7 @@ import type { Database, Transaction } from '@countersign/prisma/client';
 import { Agent } from '@countersign/workflows/protocol/definitions';
 import type { Rebuilt } from '@countersign/workflows/protocol/fit-views';
 import { Envelope, type Receipt, Statement } from '@countersign/workflows/protocol/receipt';
+import type { ReputationEvent } from '@countersign/workflows/protocol/reputation';
 import { reputationFrom } from '@countersign/workflows/rules/fit/reputation';
 import { EVERY_PROJECT } from '@countersign/workflows/rules/rights';
 import { readTurnCosts } from '../budgets/spend';
@@ -11,6 +12,18 @@ import { parseJson } from '../ledger/verify-receipt';
 import { type Caller, requireRight } from '../people/actor';
 
 const receiptsAtOnce = 50;
+/** A longer backlog, as after an upgrade, shows once the worker has got through it. */
+const mostReadAhead = 200;
+
+export interface StoredEvent extends ReputationEvent {
+  agentVersion: string;
+}
+
+/** Goals with a Receipt that has not been learned from, and the events that will replace their stored ones. */
+export interface Unlearned {
+  goals: string[];
+  events: StoredEvent[];
+}
 
 /**
  * Turns the Receipts that have not been read yet into ReputationEvents. They are numbered in the
@@ -33,21 +46,32 @@ export async function rebuildReputation({ db, actor }: Caller): Promise<Rebuilt>
   return { receipts: await markOf(db), events: await db.reputationEvent.count() };
 }
 
+/** Lets a query be up to date and still write nothing. */
+export async function readUnlearned(db: Transaction): Promise<Unlearned> {
+  const goals = [...new Set((await unread(db, mostReadAhead)).map(({ goalId }) => goalId))];
+  const events: StoredEvent[] = [];
+  for (const goalId of goals) events.push(...(await eventsOfGoal(db, goalId)));
+  return { goals, events };
+}
+
 async function learnSome(tx: Transaction): Promise<void> {
   await lock(tx);
   const rows = await unread(tx, receiptsAtOnce);
   const receipt = rows.at(-1)?.number;
   if (receipt === undefined) return;
-  for (const goalId of new Set(rows.map((row) => row.goalId))) await learnFromGoal(tx, goalId);
+  for (const goal of new Set(rows.map(({ goalId }) => goalId))) {
+    await tx.reputationEvent.deleteMany({ where: { goal } });
+    await tx.reputationEvent.createMany({ data: await eventsOfGoal(tx, goal) });
+  }
   await tx.reputationMark.upsert({ where: { id: 1 }, create: { receipt }, update: { receipt } });
 }
 
-async function learnFromGoal(tx: Transaction, goalId: string): Promise<void> {
+async function eventsOfGoal(tx: Transaction, goalId: string): Promise<StoredEvent[]> {
   // An evaluation's Goal is no real work.
   const where = { goalId, goal: { certification: null } };
   const rows = await tx.receipt.findMany({ where, orderBy: { number: 'asc' } });
   const [first, ...followUps] = rows.map(({ envelope }) => receiptIn(envelope));
-  if (!first) return;
+  if (!first) return [];
   // The first release's Receipts hold only the total.
   const costs = first.costs ?? (await readTurnCosts(tx, goalId));
   const events = reputationFrom([
@@ -55,10 +79,7 @@ async function learnFromGoal(tx: Transaction, goalId: string): Promise<void> {
     ...followUps.filter((each) => each !== null),
   ]);
   const versions = await versionsIn(tx, first);
-  await tx.reputationEvent.deleteMany({ where: { goal: goalId } });
-  await tx.reputationEvent.createMany({
-    data: events.map((event) => ({ ...event, agentVersion: versions.get(event.agent) ?? '' })),
-  });
+  return events.map((event) => ({ ...event, agentVersion: versions.get(event.agent) ?? '' }));
 }
 
 /** `null` for one that cannot be read. That is for `audit verify` to report, and must not stop Goals. */

@@ -17,7 +17,7 @@ import { versionOfAgent } from '../certification/agent-version';
 import { certificateOf } from '../certification/certificates';
 import { readAgents } from '../definitions/roster';
 import { type Caller, requireRight } from '../people/actor';
-import { learnFromReceipts } from './learn';
+import { readUnlearned } from './learn';
 import { readSituation } from './read-situation';
 import { readTallies, type StoredTally } from './read-tallies';
 
@@ -36,23 +36,38 @@ export async function showAgent(caller: Caller, project: string, name: string): 
     throw new CountersignError('not_found', message);
   }
   const own = tallies.filter((tally) => tally.agent === name && tally.project === project);
-  const rows = await caller.db.reputationEvent.findMany({
-    where: { project, agent: name },
-    orderBy: [{ receipt: 'desc' }, { role: 'desc' }],
-    take: mostEventsShown,
-  });
   return AgentView.parse({
     ...(await summaryOf(caller, agent, tallies)),
     versions: [...new Set(own.map(({ agentVersion }) => agentVersion))].map((agentVersion) => ({
       agentVersion,
       records: recordsOf(own.filter((tally) => tally.agentVersion === agentVersion)),
     })),
-    events: rows.map(({ at, microUsd, ...row }) => ({
+    events: await latestEvents(caller, project, name),
+  });
+}
+
+async function latestEvents(
+  { db }: Caller,
+  project: string,
+  agent: string,
+): Promise<AgentView['events']> {
+  const unlearned = await readUnlearned(db);
+  const rows = await db.reputationEvent.findMany({
+    where: { project, agent, goal: { notIn: unlearned.goals } },
+    orderBy: [{ receipt: 'desc' }, { role: 'desc' }],
+    take: mostEventsShown,
+  });
+  const stored = AgentView.shape.events.parse(
+    rows.map(({ at, microUsd, ...row }) => ({
       ...row,
       at: at.toISOString(),
       microUsd: microUsd === null ? null : Number(microUsd),
     })),
-  });
+  );
+  const newer = unlearned.events.filter((each) => each.project === project && each.agent === agent);
+  return [...newer, ...stored]
+    .sort((a, b) => b.receipt - a.receipt || (a.role < b.role ? 1 : -1))
+    .slice(0, mostEventsShown);
 }
 
 export async function listTeams(caller: Caller, project: string): Promise<TeamView[]> {
@@ -69,7 +84,6 @@ export async function showOrder(
   { project, domain, budgetUsd }: { project: string; domain: string; budgetUsd?: number },
 ): Promise<OrderView> {
   requireRight(actor, 'read', project);
-  await learnFromReceipts(db);
   const submission = Submission.parse({
     kind: 'goal',
     title: 'Any',
@@ -94,7 +108,6 @@ async function readProject(
   project: string,
 ): Promise<{ agents: Agent[]; tallies: StoredTally[] }> {
   requireRight(actor, 'read', project);
-  await learnFromReceipts(db);
   const agents = (await readAgents(db, project)).map(({ agent }) => agent);
   return { agents, tallies: await readTallies(db, project, agents) };
 }

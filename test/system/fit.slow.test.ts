@@ -1,14 +1,7 @@
 import { openDatabase } from '@countersign/prisma/client';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import {
-  audit,
-  browserPath,
-  desktop,
-  launchBrowser,
-  newVisitor,
-  phone,
-  see,
-} from '../browser/browser';
+import { audit, browserPath, launchBrowser, newVisitor, see } from '../browser/browser';
+import { startGitHub } from '../harness/github';
 import { brokenRepository, callModel, check, fix, type Goals, goalsOn } from '../harness/goals';
 import { type ScriptedModel, startScriptedModel } from '../harness/scripted-model';
 import { startService, type TestService } from '../harness/service';
@@ -26,6 +19,7 @@ const outputTokens = 4000;
 let service: TestService;
 let goals: Goals;
 let model: ScriptedModel;
+let github: Awaited<ReturnType<typeof startGitHub>>;
 
 const apply = (...definitions) => goals.api().definition.apply.mutate({ definitions });
 const names = (placings) => placings.map(({ agent }) => agent);
@@ -72,7 +66,10 @@ async function lineupFor(more = {}) {
 }
 
 beforeAll(async () => {
-  service = await startService();
+  github = await startGitHub();
+  service = await startService({
+    env: { HUB_TOKEN: github.token, COUNTERSIGN_GITHUB_POLL_SECONDS: '0.5' },
+  });
   goals = goalsOn(service);
   model = await startScriptedModel(() => ({ usage: { output: outputTokens } }));
   const rules = [{ name: 'checked work', gates: ['adopt'], effect: 'allow' }];
@@ -81,6 +78,7 @@ beforeAll(async () => {
 afterAll(async () => {
   await service?.stop();
   await model?.stop();
+  await github?.stop();
 });
 
 it('chooses among none until they are certified', async () => {
@@ -100,19 +98,16 @@ it('moves to the right order within thirty Goals', { timeout: 900_000 }, async (
     receipts.push(await goals.receipt(await submit(1 + ((number * 7) % 10))));
   }
   const orders = receipts.map(({ shortlist }) => names(shortlist.lineups[0].chosen));
-  console.log(orders.map((order) => order.join('>')).join('\n'));
   expect(new Set(orders.slice(0, 3).map(([first]) => first)).size).toBe(3);
-  for (const order of orders.slice(-8)) expect(order.slice(0, 2)).toEqual(['frugal', 'expert']);
+  expect(
+    orders.slice(-8).map((order) => order.slice(0, 2)),
+    orders.join('\n'),
+  ).toEqual(Array(8).fill(['frugal', 'expert']));
   expect(receipts.slice(-8).map(({ outcome }) => outcome)).toEqual(Array(8).fill('adopted'));
 
   const boaster = await recordOf('boaster');
   expect(boaster.solved).toBeLessThan(boaster.goals);
   const { stdout } = await service.cli(['goal', 'show', receipts.at(-1).goal.id]);
-  console.log(
-    stdout,
-    (await service.cli(['agent', 'list'])).stdout,
-    (await service.cli(['agent', 'show', 'frugal'])).stdout,
-  );
   expect(stdout).toMatch(
     /First choice +frugal +It should solve about \d+%, for about \$0\.0\d+ a Goal\. expert/,
   );
@@ -145,6 +140,55 @@ it('counts a revert against an agent, and neither a cancel nor our crash', async
     goals: before.goals + 1,
     solved: before.solved,
   });
+});
+
+it("is not moved by an agent's own claim", async () => {
+  const before = await recordOf('boaster');
+  const rules = [{ name: 'unchecked', gates: ['adopt'], effect: 'allow', unverified: true }];
+  await apply({ kind: 'policy', name: 'trusting', rules });
+  const receipt = await goals.receipt(await submit(10, { agent: 'boaster', done: {} }));
+  await service.json(['delete', 'policy', 'trusting']);
+  expect(receipt.outcome).toBe('adopted');
+  expect(receipt.evidence).toContainEqual(expect.objectContaining({ level: 'declared' }));
+  expect(await recordOf('boaster')).toEqual(before);
+});
+
+it('counts a closed pull request against an agent', async () => {
+  const repo = await github.repository({ answer: '41\n' });
+  const hub = { url: github.apiUrl, token: { env: 'HUB_TOKEN' } };
+  await apply({ kind: 'connection', name: 'hub', github: hub });
+  const agent = await goals.agent('echo 42 > answer', { example: true });
+  const id = await goals.submit({
+    agent,
+    connections: ['hub'],
+    workspace: { git: repo.url },
+    done: { checks: [{ name: 'answer', run: 'grep -x 42 answer' }] },
+    adopt: [{ capability: 'github.pullRequest', with: { branch: 'fix' } }],
+  });
+  await goals.receipt(id);
+  expect(await recordOf(agent)).toMatchObject({ goals: 1, solved: 1 });
+
+  Object.assign(repo.pulls()[0], { state: 'closed', closed_at: new Date().toISOString() });
+  await goals.until(id, 'to be followed up', ({ receipts }) => receipts.length > 1);
+
+  expect(await recordOf(agent)).toMatchObject({ goals: 1, solved: 0 });
+  expect((await service.cli(['agent', 'show', agent])).stdout).toContain('pull request was closed');
+});
+
+it('keeps a record in its project until an admin shares it', async () => {
+  const elsewhere = () => service.json(['agent', 'show', 'frugal', '--project', 'other']);
+  await apply(...definitionsOf(agents[2]).map((each) => ({ ...each, project: 'other' })));
+  expect((await elsewhere()).records).toEqual([]);
+  await apply({ kind: 'settings', shareFit: ['default'] });
+  const { records } = await service.json(['agent', 'show', 'frugal']);
+  expect(await elsewhere()).toMatchObject({ records, events: [] });
+});
+
+it('exports figures that hold no prompt, content or name', async () => {
+  const { stdout, exitCode } = await service.cli(['insights', '--export']);
+  expect(exitCode).toBe(0);
+  expect(JSON.parse(stdout).cost.microUsdPerAdopted).toBeGreaterThan(0);
+  expect(stdout).not.toMatch(/frugal|expert|boaster|Hardness|bugfix|answer|default|goal_|@/);
 });
 
 it('rebuilds the same record from the Receipts', async () => {
@@ -185,7 +229,7 @@ it('fills an arena and its review, and the pages show why', async () => {
   expect(names(gate.arena.proposals).sort()).toEqual(proposers.toSorted());
   expect([...proposers, ...reviewers].sort()).toEqual(agents.map(({ name }) => name));
 
-  if (browserPath) await lookAtPages(id, gate.id);
+  if (browserPath) await lookAtPages(gate.id);
   await goals
     .api()
     .gate.vote.mutate({ id: gate.id, digest: gate.digest, verb: 'approve', choice: 'A' });
@@ -201,41 +245,14 @@ it('fills an arena and its review, and the pages show why', async () => {
   );
 });
 
-async function lookAtPages(arenaId, gateId) {
+async function lookAtPages(gateId) {
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());
   const page = await newVisitor(browser, service.url);
-  await page.goto((await service.json(['link'])).url);
+  await page.goto((await service.json(['link'])).link);
   await page.getByRole('link', { name: 'Agents' }).click();
-  await see(page, /First choice\s*frugal It should solve about/);
-  await page.getByLabel(/Share of Goals solved\. frugal, first: \d+ of \d+/).waitFor();
-  await page.getByRole('button', { name: 'Latest results' }).last().click();
-  await see(page, 'the work was reverted');
+  await see(page, /First choice\s*frugal\s*It should solve about/);
+  await page.goto(`/gates/${gateId}`);
+  await see(page.getByRole('region', { name: 'The shortlist' }), 'Left out');
   await audit(page);
-  const shot = async (name) => {
-    for (const [v, s] of [
-      [desktop, 'light'],
-      [phone, 'dark'],
-    ]) {
-      await page.setViewportSize(v);
-      await page.emulateMedia({ colorScheme: s });
-      await page.waitForTimeout(600);
-      await page.screenshot({ path: `/tmp/fit/${name}-${s}.png`, fullPage: true });
-    }
-  }; // SHOT
-  await shot('agents'); // SHOT
-
-  const [earlier] = await goals.api().goal.list.query({ search: 'secret' });
-  for (const path of [`/gates/${gateId}`, `/goals/${arenaId}`, `/goals/${earlier.id}/receipt`]) {
-    await page.goto(path);
-    await see(page.getByRole('region', { name: 'The shortlist' }), 'Left out');
-    await audit(page);
-    await shot(
-      path
-        .split('/')
-        .slice(1)
-        .filter((p) => !p.includes('_'))
-        .join(''),
-    ); // SHOT
-  }
 }

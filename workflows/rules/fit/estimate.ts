@@ -50,8 +50,8 @@ const effects: Effect[] = [
 /** With no results, a first choice is given 62%, and a second 31%. */
 const startingLogOdds = 0.5;
 const startingSlope = -1.35;
-/** A harder Goal takes longer: one that a tenth get as far as costs 1.4 times as much. */
-const costSlope = 0.15;
+/** A harder Goal takes longer: one that a tenth get as far as costs 12% more. */
+const costSlope = 0.05;
 const sweeps = 8;
 /** Newton's method overshoots where nearly every result is the same. */
 const longestStep = 1;

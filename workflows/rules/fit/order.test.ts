@@ -58,6 +58,13 @@ describe('the order', () => {
     expect(ask({ tallies, agents: ['cheap', 'strong'] }).agents).not.toEqual(['cheap', 'strong']);
   });
 
+  it('tries a fallback a few times before it leaves a first choice alone', () => {
+    const question = { agents: ['cheap', 'strong'], worthMicroUsd: 3 * dollar };
+    expect(ask(question)).toMatchObject({ agents: ['cheap', 'strong'], trialFallback: true });
+    const tallies = [...record, tally('strong', 0, TRYOUTS, 2, { after: ['cheap'] })];
+    expect(ask({ ...question, tallies }).agents).toEqual(['cheap']);
+  });
+
   it('takes the cheaper of two that never fail, however little it has been tried', () => {
     const tallies = [tally('cheap', 3, 3, 0.001), tally('strong', 40, 40, 0.01)];
     expect(ask({ tallies, agents: ['strong', 'cheap'] }).agents[0]).toBe('cheap');

@@ -20,6 +20,8 @@ export interface Order {
   agents: string[];
   /** The first choice is first because it is new. */
   tryout: boolean;
+  /** The fallback is there only to learn how it does as one. */
+  trialFallback: boolean;
   estimator: Estimator;
 }
 
@@ -33,8 +35,8 @@ const searchWidth = 4;
 interface Candidate {
   agent: string;
   estimate: Estimate;
-  /** The share that it has solved as first choice in this domain. It is given no less of a chance. */
-  floor: number;
+  /** It has never failed as first choice in this domain, and gets the benefit of that. */
+  flawless: boolean;
 }
 
 interface Search extends Question {
@@ -58,7 +60,7 @@ export function orderOf(question: Question): Order {
     agents.map((agent) => ({
       agent,
       estimate: estimator(agent, domain, position),
-      floor: position === 0 && explores ? shareAsFirst(question, agent) : 0,
+      flawless: position === 0 && explores && isFlawless(question, agent),
     }));
   const places = Array.from({ length: MOST_IN_ORDER }, (_, position) =>
     promising(at(position), 0.5 ** position, { ...question, optimism }),
@@ -71,7 +73,38 @@ export function orderOf(question: Question): Order {
   const [best] = (verified ? firsts : firsts.slice(0, 1))
     .map((first) => planFrom(first, { tried: [], reach: 1, leftMicroUsd: budgetMicroUsd }, search))
     .sort((a, b) => b.gain - a.gain);
-  return { agents: best?.agents ?? [], tryout: newcomer !== undefined, estimator };
+  const planned = best?.agents ?? [];
+  const extra = explores ? untriedFallback(planned, at(0), question) : undefined;
+  return {
+    agents: extra ? [...planned, extra] : planned,
+    tryout: newcomer !== undefined,
+    trialFallback: extra !== undefined,
+    estimator,
+  };
+}
+
+/**
+ * A fallback that is never planned is never learned about. So a first choice is not left alone
+ * until the strongest of the others, if that would be worth its cost alone, has been tried as one.
+ */
+function untriedFallback(
+  planned: string[],
+  candidates: Candidate[],
+  { tallies, worthMicroUsd, budgetMicroUsd }: Question,
+): string | undefined {
+  const [strongest] = candidates
+    .filter(({ agent }) => !planned.includes(agent))
+    .sort((a, b) => b.estimate.chance(1, 0) - a.estimate.chance(1, 0));
+  if (!strongest || planned.length !== 1) return undefined;
+  const { agent, estimate } = strongest;
+  const times = sumOf(tallies, (tally) =>
+    tally.agent === agent && tally.current && tally.after.length > 0 ? tally.goals : 0,
+  );
+  const worstMicroUsd = sumOf(candidates, (each) =>
+    each === strongest || planned.includes(each.agent) ? each.estimate.microUsd(1) : 0,
+  );
+  const isWorthIt = estimate.chance(1, 0) * worthMicroUsd > estimate.microUsd(1);
+  return times < TRYOUTS && isWorthIt && worstMicroUsd <= budgetMicroUsd ? agent : undefined;
 }
 
 /** It grows without end, though slowly, so that an agent with an unlucky start is tried again. */
@@ -89,17 +122,17 @@ export function timesFirst(tallies: Tally[], agent: string): number {
  * Estimates approach a flawless record only slowly. Without this, of two agents that never fail,
  * the one that had more Goals would keep getting them, though the other cost less.
  */
-function shareAsFirst({ tallies, domain }: Question, agent: string): number {
+function isFlawless({ tallies, domain }: Question, agent: string): boolean {
   const own = tallies.filter(
     (tally) =>
       tally.agent === agent && tally.domain === domain && tally.current && tally.after.length === 0,
   );
   const goals = sumOf(own, (tally) => tally.goals);
-  return goals >= TRYOUTS ? sumOf(own, (tally) => tally.solved) / goals : 0;
+  return goals >= TRYOUTS && sumOf(own, (tally) => tally.solved) === goals;
 }
 
-function hopeOf({ estimate, floor }: Candidate, reach: number, optimism: number): number {
-  return Math.max(floor, estimate.chance(reach, optimism));
+function hopeOf({ estimate, flawless }: Candidate, reach: number, optimism: number): number {
+  return flawless ? 1 : estimate.chance(reach, optimism);
 }
 
 /** One whose cost is unknown may be cheap. If all cost more than the budget, the cheapest may still manage. */

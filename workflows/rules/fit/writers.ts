@@ -129,6 +129,9 @@ function whyChosen(
   if (position === 0 && order.tryout) {
     return `It is new, so it goes first: this is try ${timesFirst(tallies, agent) + 1} of ${TRYOUTS}.`;
   }
+  if (position > 0 && order.trialFallback) {
+    return `It is the strongest of the others, so it is the fallback until it has ${TRYOUTS} results as one.`;
+  }
   const own = tallies.filter((tally) => tally.agent === agent && tally.current);
   if (own.length === 0)
     return 'This version has no results yet, so it is taken to be much like the others.';
