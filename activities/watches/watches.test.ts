@@ -1,6 +1,6 @@
 import { watching, watchOver } from '@countersign/test/harness/watching';
 import { WatchDecision } from '@countersign/workflows/protocol/round';
-import { RoundDecisions } from '@countersign/workflows/protocol/round-ledgers';
+import { RoundDecisions, RoundEvidence } from '@countersign/workflows/protocol/round-ledgers';
 import { expect, test } from 'vitest';
 import { getObject, putObject } from '../ledger/blobs';
 import { replayRound } from './replay-round';
@@ -54,6 +54,20 @@ test('a replay reads no source, gives the same three times, and names a decision
       'c: it was not decided, and is now observe (no_data, score none).',
     ],
   });
+});
+
+test('a Round too large to replay is refused before its rows are read', async () => {
+  const { db, admin, round } = await over('id,risk\na,0.1\n');
+  const { id } = await round();
+  const closing = await readClosing(db, await db.round.findUniqueOrThrow({ where: { id } }));
+  const seen = await getObject(db, closing.evidence, RoundEvidence);
+  const objects = [{ digest: `sha256:${'0'.repeat(64)}`, count: 20_000 }];
+  const evidence = await putObject(db, { ...seen, objects });
+  await db.round.update({
+    where: { id },
+    data: { closing: await putObject(db, { ...closing, evidence }) },
+  });
+  await expect(replayRound(admin, id)).rejects.toThrow('holds 20,001 rows');
 });
 
 test('a Watch with no schedule shows when its digest is due, and a mistyped name is no empty list', async () => {

@@ -78,9 +78,9 @@ test.each([
   expect(second).toMatchObject({ coverage: 'verified', records: 7, filtered: 1, rejected: 0 });
   expect(second.decisions.map((d) => [d.object, d.score, d.level, d.chosen, d.reason])).toEqual([
     ['A', 1, 'urgent', 'escalate', 'level_reached'],
+    ['D', 0.15, 'urgent', 'escalate', 'red_line'],
     ['C', 0.8, 'notice', 'report', 'level_reached'],
     ['B', 0.6875, 'notice', 'report', 'level_reached'],
-    ['D', 0.15, 'urgent', 'escalate', 'red_line'],
     ['OLD', 1, 'urgent', 'observe', 'baseline'],
     ['E', 0.15, null, 'observe', 'below_levels'],
   ]);

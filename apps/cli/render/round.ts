@@ -97,8 +97,8 @@ function reasonsOf(decision: WatchDecision, colors: Colors): string {
   );
   const reasons = [
     budget.before === null
-      ? reason
-      : `${reason}; reports left today: ${budget.before} → ${budget.after}`,
+      ? `reason: ${reason}`
+      : `reason: ${reason}; reports left today: ${budget.before} → ${budget.after}`,
     scores.join(', '),
     ...redLines.map(({ when, level }) => `red line, at least ${level}: ${when}`),
     ...options.filter(({ chosen }) => !chosen).map(({ option, why }) => `not ${option}: ${why}`),
