@@ -97,10 +97,11 @@ function pipelines(advisories: string) {
   return [playbook, watch];
 }
 
-export function definitionsFor({ modelUrl, smtp, advisories }) {
+export function definitionsFor({ modelUrl, smtp, advisories, repository }) {
   return [
     ...agents.flatMap((agent) => agentAndProvider(agent, modelUrl)),
     houseRules,
+    { kind: 'settings', repositories: [repository] },
     { kind: 'budget', name: 'monthly', scope: 'organization', period: 'month', usd: 200 },
     { kind: 'connection', name: 'mail', smtp },
     { kind: 'channel', name: 'people', email: {} },

@@ -28,7 +28,12 @@ export async function openShowcase({ url, home }: { url: string; home: string })
   const mail = await startMailServer();
   const repository = await makeRepository(files);
   const advisories = join(home, 'advisories.csv');
-  const far = { modelUrl: model.urlFor('openai'), smtp: mail.smtp, advisories };
+  const far = {
+    modelUrl: model.urlFor('openai'),
+    smtp: mail.smtp,
+    advisories,
+    repository: repository.path,
+  };
   await api.definition.apply.mutate({ definitions: definitionsFor(far) });
 
   async function person(email: string, role, groups: string[] = []) {
