@@ -164,6 +164,7 @@ it('pauses a Playbook that keeps failing, with its queue, until it is resumed', 
     60_000,
   );
   expect((await runsOf('broken')).map(({ status }) => status)).toEqual(['queued', 'started']);
+  expect((await service.cli(['status'])).stdout).toContain('countersign resume playbook:broken');
   await service.json(['resume', 'playbook:broken']);
   await until('the queued run', async () => (await runsOf('broken'))[0].goal, 60_000);
 });
@@ -200,14 +201,12 @@ it("saves an arena's Goal, whose team then works again with no arena", async () 
   const proposal = (await goals.show(id)).proposals.find(
     ({ approach }) => approach === 'Write 42.',
   );
-  await goals
-    .api()
-    .gate.vote.mutate({
-      id: gate.id,
-      digest: gate.digest,
-      verb: 'approve',
-      choice: `${proposal.id}-team`,
-    });
+  await goals.api().gate.vote.mutate({
+    id: gate.id,
+    digest: gate.digest,
+    verb: 'approve',
+    choice: `${proposal.id}-team`,
+  });
   await goals.until(id, 'to offer its work', ({ gates }) => gates[0]?.kind === 'adopt');
   await goals.vote(id, 'approve');
   await goals.receipt(id);

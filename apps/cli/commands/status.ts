@@ -4,6 +4,7 @@ import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import type { Command } from 'commander';
 import { connect } from '../api/client';
 import { exitCodes, print } from '../output';
+import { resumeCommand } from '../render/budget';
 import { describeStatus, serviceStatus } from '../service/status';
 
 export function register(program: Command): void {
@@ -19,7 +20,7 @@ export function register(program: Command): void {
           ({ name, pid, ready }) => `  ${name.padEnd(9)} pid ${pid}${ready ? '' : ', starting'}`,
         );
         const paused = (pauses ?? []).map(
-          ({ text }) => `${visibleLine(text)} To go on: countersign resume`,
+          (pause) => `${visibleLine(pause.text)} To go on: ${resumeCommand(pause)}`,
         );
         return [describeStatus(status, home), ...rows, ...paused].join('\n');
       });

@@ -22,9 +22,7 @@ export function renderBudgets(budgets: WiderBudgetView[], colors: Colors): strin
       const spent = `${formatAmount(dimension, budget.spent[fieldOf[dimension]])} (${Math.floor(share * 100)}%)`;
       return [
         name,
-        scope.startsWith('agent:') && project !== DEFAULT_PROJECT
-          ? `${scope} in ${project}`
-          : scope,
+        isElsewhere(scope, project) ? `${scope} in ${project}` : scope,
         `${formatAmount(dimension, most)} a ${period}`,
         share >= 1 ? colors.red(spent) : share >= WARNING_SHARE ? colors.yellow(spent) : spent,
         held === null ? '-' : formatAmount(dimension, held),
@@ -59,8 +57,13 @@ export function renderPauses(pauses: PauseView[], colors: Colors): string {
   );
 }
 
-function resumeCommand({ scope, project }: PauseView): string {
+export function resumeCommand({ scope, project }: PauseView): string {
   if (project === null) return 'countersign resume';
-  const elsewhere = scope.startsWith('agent:') && project !== DEFAULT_PROJECT;
+  const elsewhere = isElsewhere(scope, project);
   return `countersign resume ${scope}${elsewhere ? ` --project ${project}` : ''}`;
+}
+
+/** Whether the scope names something of a project that is not the default one. */
+function isElsewhere(scope: string, project: string): boolean {
+  return /^(?:agent|playbook|watch):/.test(scope) && project !== DEFAULT_PROJECT;
 }

@@ -1,9 +1,26 @@
+import type { Definition } from '@countersign/workflows/protocol/definitions';
 import { durationMs } from '@countersign/workflows/protocol/duration';
+import type { Playbook } from '@countersign/workflows/protocol/playbook';
 import type { Policy, Rule } from '@countersign/workflows/protocol/policy';
 import type { DefinitionChange } from '@countersign/workflows/protocol/views';
+import { z } from 'zod';
 import type { Api } from '../api/client';
 
 const cappedKinds = ['agent', 'playbook', 'watch'] as const;
+const namedKinds = ['agent', 'connection'] as const;
+
+const Names = z.array(z.string()).catch([]);
+const OneName = z.string().optional().catch(undefined);
+
+/** The names in a Playbook's Goal, which is a template and so has no type of its own. */
+const Named = z.object({
+  agent: OneName,
+  fallback: Names,
+  reviewer: OneName,
+  arena: z.object({ agents: Names }).catch({ agents: [] }),
+  team: z.array(z.object({ agent: z.string(), fallback: Names })).catch([]),
+  connections: Names,
+});
 
 /** What is valid and yet does nothing, as a misspelt name does. It may also be yet to come. */
 export async function looseEnds(api: Api, changes: DefinitionChange[]): Promise<string[]> {
@@ -12,6 +29,13 @@ export async function looseEnds(api: Api, changes: DefinitionChange[]): Promise<
   for (const definition of applied) {
     if (definition.kind === 'policy')
       found.push(...looseEndsOf(definition, await knownApprovers(api)));
+    if (definition.kind === 'playbook') {
+      const { project } = definition;
+      const stored = await Promise.all(
+        namedKinds.map((kind) => api.definition.list.query({ kind, project })),
+      );
+      found.push(...looseEndsOfPlaybook(definition, [...applied, ...stored.flat()]));
+    }
     if (definition.kind !== 'budget') continue;
     const { project, scope, name } = definition;
     const kind = cappedKinds.find((each) => scope.startsWith(`${each}:`));
@@ -21,6 +45,26 @@ export async function looseEnds(api: Api, changes: DefinitionChange[]): Promise<
     found.push(`The budget "${name}" caps nothing yet: there is no ${scope}.`);
   }
   return found;
+}
+
+/** They are looked up at each start, which may be at night. */
+export function looseEndsOfPlaybook(playbook: Playbook, known: Definition[]): string[] {
+  const { agent, fallback, reviewer, arena, team, connections } = Named.parse(playbook.goal);
+  const members = team.flatMap((member) => [member.agent, ...member.fallback]);
+  const judge = reviewer === 'auto' ? undefined : reviewer;
+  const named = {
+    agent: [agent ?? [], fallback, arena.agents, members, judge ?? []].flat(),
+    connection: connections,
+  };
+  const exists = (kind: string, name: string): boolean =>
+    known.some((it) => it.kind === kind && it.project === playbook.project && it.name === name);
+  return namedKinds.flatMap((kind) =>
+    [...new Set(named[kind])]
+      .filter((name) => !name.includes('${{') && !exists(kind, name))
+      .map(
+        (name) => `The Playbook "${playbook.name}" cannot run yet: there is no ${kind} "${name}".`,
+      ),
+  );
 }
 
 async function knownApprovers(api: Api): Promise<Set<string>> {
