@@ -1,4 +1,5 @@
-import { rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import { Webhook } from 'standardwebhooks';
@@ -30,7 +31,7 @@ inputs:
   text: string
   copies: { type: integer, default: 1 }
   urgent: { type: boolean, default: false }
-triggers: [{ cron: "0 6 1 1 *" }]
+triggers: [{ cron: "0 6 1 1 *", with: { text: Happy New Year } }]
 overlap: skip
 goal: { title: 'Write \${{ inputs.copies }} notes', agent: scribe }
 ---
@@ -64,11 +65,12 @@ const flaws = [
 describe.skipIf(!browserPath)('pipelines', () => {
   let service: TestService;
   let browser: Browser;
+  let folder: string;
   let receiver: Awaited<ReturnType<typeof startWebhookReceiver>>;
 
   async function file(name, text) {
-    await writeFile(join(service.home, name), text);
-    return join(service.home, name);
+    await writeFile(join(folder, name), text);
+    return join(folder, name);
   }
 
   async function visit(path, options?) {
@@ -83,6 +85,7 @@ describe.skipIf(!browserPath)('pipelines', () => {
   const region = (page, name) => page.getByRole('region', { name, exact: true });
 
   beforeAll(async () => {
+    folder = await mkdtemp(join(tmpdir(), 'pipelines-'));
     receiver = await startWebhookReceiver(new Webhook(secret));
     service = await startService({ env: { OPS_SECRET: secret } });
     browser = await launchBrowser();
@@ -92,6 +95,7 @@ describe.skipIf(!browserPath)('pipelines', () => {
     await browser?.close();
     await service?.stop();
     receiver?.stop();
+    await rm(folder, { recursive: true });
   });
 
   test('empty lists say what to do, and fill by themselves', async () => {
@@ -175,11 +179,17 @@ describe.skipIf(!browserPath)('pipelines', () => {
 
   test('noise becomes a suggestion, whose backtest stands at its gate', async () => {
     const page = await visit('/watches/flaws');
+    await see(region(page, 'Objects').getByRole('listitem').first(), 'Overflow');
     for (const object of ['F-3', 'F-4', 'F-5']) {
       const actions = page.getByRole('group', { name: object, exact: true });
       await button(actions, 'Noise').click();
       await actions.getByRole('button', { name: 'Noise', pressed: true }).waitFor();
     }
+    await region(page, 'Objects').getByRole('searchbox').fill('f-4');
+    await page.getByRole('group', { name: 'F-3', exact: true }).waitFor({ state: 'detached' });
+    expect(await region(page, 'Objects').getByRole('listitem').allTextContents()).toEqual([
+      expect.stringContaining('F-4'),
+    ]);
     await see(page, 'Removes 3 of 3 marked noise');
     await audit(page);
     await button(page, 'Accept').click();
@@ -198,11 +208,12 @@ describe.skipIf(!browserPath)('pipelines', () => {
     await see(page, 'It did not see everything');
     await audit(page);
 
-    await rm(join(service.home, 'flaws.csv'));
+    await rm(join(folder, 'flaws.csv'));
     await link(page, 'flaws').click();
     await see(page, 'Open Round 2');
     await api().watch.run.mutate({ name: 'flaws' });
     await see(page, 'Open Round 3');
+    await see(page, '1 of 3 verified');
     await page.getByRole('link', { name: /^Round 3, .*vendor unverified/ }).focus();
     await page.keyboard.press('ArrowRight');
     await page.keyboard.press('ArrowRight');
@@ -239,11 +250,12 @@ describe.skipIf(!browserPath)('pipelines', () => {
     expect(runs).toMatchObject([{ inputs: { text, copies: 2, urgent: true } }]);
 
     await link(page, 'write-note').click();
+    await see(page, 'Until it ends, a new run is skipped.');
     await field('text').fill('Another');
     await button(page, 'Start a Goal').click();
     await see(region(page, 'History'), 'No Goal');
     const [skip] = (await api().playbook.runs.query({ name: 'write-note' })).runs;
-    await see(region(page, 'History'), skip.reason);
+    await see(region(page, 'History'), skip.reason.replaceAll('`', ''));
     await audit(page);
   });
 

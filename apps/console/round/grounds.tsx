@@ -67,12 +67,13 @@ function Gates({ gates }: WatchDecision): ReactNode {
   );
 }
 
-function Ruling({ reason, threshold, budget, redLines }: WatchDecision): ReactNode {
+function Ruling({ reason, score, threshold, budget, redLines }: WatchDecision): ReactNode {
   return (
     <Facts>
       <Fact label="Reason">
         <Code>{reason}</Code>
       </Fact>
+      <Fact label="Score">{score === null ? 'None' : formatScore(score)}</Fact>
       {threshold !== null && <Fact label="Threshold">{formatScore(threshold)}</Fact>}
       {redLines.map(({ when, level }) => (
         <Fact key={`${level} ${when}`} label="Red line">

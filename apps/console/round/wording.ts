@@ -1,5 +1,4 @@
 import type { Course, WatchDecision } from '@countersign/workflows/protocol/round';
-import { formatScore } from '../watch/wording';
 
 export const courseLabels: Record<Course, string> = {
   observe: 'Observe',
@@ -23,13 +22,9 @@ export function gateLabel(gate: string): string {
   return gateLabels[gate] ?? gate;
 }
 
-/** `Escalate · urgent · score 0.93`. */
-export function verdictOf({ chosen, deferred, level, score }: WatchDecision): string {
+/** `Escalate · urgent`. */
+export function verdictOf({ chosen, deferred, level }: WatchDecision): string {
   const silence = deferred ? 'Deferred' : 'Silent';
-  const parts = [
-    chosen === 'observe' ? silence : courseLabels[chosen],
-    level,
-    score === null ? 'no score' : `score ${formatScore(score)}`,
-  ];
-  return parts.filter(Boolean).join(' · ');
+  const course = chosen === 'observe' ? silence : courseLabels[chosen];
+  return level ? `${course} · ${level}` : course;
 }
