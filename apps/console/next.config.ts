@@ -18,7 +18,7 @@ const config: NextConfig = {
   transpilePackages: ['@countersign/activities', '@countersign/prisma', '@countersign/workflows'],
   // The root `tsc` checks these files with the rest of the repository.
   typescript: { ignoreBuildErrors: true },
-  experimental: { optimizePackageImports: ['radix-ui'] },
+  experimental: { optimizePackageImports: ['radix-ui'], agentUpgrade: false },
   agentRules: false,
   poweredByHeader: false,
   headers: async () => [
