@@ -144,6 +144,11 @@ test('a bad line among JSON Lines is rejected, and the others stand', async () =
   ]);
 });
 
+test('more JSON Lines than the limit are refused by its name', async () => {
+  const { shortcoming } = await readContent('{}\n'.repeat(1_000_001));
+  expect(shortcoming).toEqual({ code: 'too_large', text: expect.stringContaining('1,000,000') });
+});
+
 test('a table of one column may have a title, and commas in its cells', async () => {
   expect(await dataOf('Our rooms\n\nid\na, b\nc, d\n')).toEqual([{ id: 'a, b' }, { id: 'c, d' }]);
 });

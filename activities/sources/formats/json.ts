@@ -62,7 +62,8 @@ export async function readItems(source: string, items: unknown[]): Promise<Rows>
 }
 
 async function readPieces(source: string, pieces: string[]): Promise<Rows> {
-  if (pieces.length > 2 * MOST_ROWS) throw tooManyRows();
+  const count = pieces.filter((piece) => piece.trim() !== '').length;
+  if (count > MOST_ROWS || pieces.length > 2 * MOST_ROWS) throw tooManyRows();
   const read = noRows(null);
   let line = 1;
   await mapInSlices(pieces, (piece, at) => {
@@ -74,7 +75,6 @@ async function readPieces(source: string, pieces: string[]): Promise<Rows> {
     }
     line += piece.split('\n').length;
   });
-  if (read.rows.length + read.unreadable.length > MOST_ROWS) throw tooManyRows();
   return read;
 }
 
