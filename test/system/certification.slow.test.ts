@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { mkdir, mkdtemp, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -162,15 +163,18 @@ const everyPhase = JSON.stringify({
 });
 
 /** A model that writes those files when it is the writer, whatever the kernel says. */
-const writing = (...paths: string[]) =>
-  scriptOf(function* (task) {
-    if (/"(approach|challenges|claims|verdict)"/.test(task)) return { text: everyPhase };
+function writing(...paths: string[]) {
+  const write = scriptOf(function* () {
     yield [call('describe', { ids: ['files.write'] })];
     for (const path of paths) {
-      yield* commit([{ capability: 'files.write', input: { path, text: 'Notes\ndone\n' } }]);
+      const input = { path, text: `Notes\ndone ${randomUUID()}\n`, overwrite: true };
+      yield* commit([{ capability: 'files.write', input }]);
     }
     return { text: 'Done.' };
   });
+  return (request) =>
+    request.rawBody.includes('that you can only read') ? { text: everyPhase } : write(request);
+}
 
 it('certifies a model in every phase, and needs it again for another model', async () => {
   const model = await provide('bare', writing('evaluation/notes.txt'));

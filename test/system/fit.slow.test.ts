@@ -165,10 +165,11 @@ it('counts a closed pull request against an agent', async () => {
     done: { checks: [{ name: 'answer', run: 'grep -x 42 answer' }] },
     adopt: [{ capability: 'github.pullRequest', with: { branch: 'fix' } }],
   });
+  await goals.vote(id, 'approve');
   await goals.receipt(id);
   expect(await recordOf(agent)).toMatchObject({ goals: 1, solved: 1 });
 
-  Object.assign(repo.pulls()[0], { state: 'closed', closed_at: new Date().toISOString() });
+  await repo.close(repo.pulls()[0]);
   await goals.until(id, 'to be followed up', ({ receipts }) => receipts.length > 1);
 
   expect(await recordOf(agent)).toMatchObject({ goals: 1, solved: 0 });
@@ -251,7 +252,7 @@ async function lookAtPages(gateId) {
   const page = await newVisitor(browser, service.url);
   await page.goto((await service.json(['link'])).link);
   await page.getByRole('link', { name: 'Agents' }).click();
-  await see(page, /First choice\s*frugal\s*It should solve about/);
+  await see(page, /frugal\s*First choice\s*It should solve about/);
   await page.goto(`/gates/${gateId}`);
   await see(page.getByRole('region', { name: 'The shortlist' }), 'Left out');
   await audit(page);

@@ -62,17 +62,15 @@ function bestSingle({ agents, tasks }: Setting): Policy {
   return { choose: () => best };
 }
 
-/** One try, by a draw from each agent's record in the task's domain. */
+/** One try, by a draw from each agent's record over all domains. */
 function thompson({ agents, random }: Setting): Policy {
   const counts = new Map<string, number>();
-  const count = (...key: [string, string, boolean]): number => counts.get(key.join('\n')) ?? 1;
+  const count = (agent: string, passed: boolean): number => counts.get(`${passed}/${agent}`) ?? 1;
   return {
-    choose: (domain) =>
-      highest(agents, (agent) =>
-        drawBeta(count(agent, domain, true), count(agent, domain, false), random),
-      ),
-    learn({ agent, domain, passed }) {
-      counts.set([agent, domain, passed].join('\n'), count(agent, domain, passed) + 1);
+    choose: () =>
+      highest(agents, (agent) => drawBeta(count(agent, true), count(agent, false), random)),
+    learn({ agent, passed }) {
+      counts.set(`${passed}/${agent}`, count(agent, passed) + 1);
     },
   };
 }
