@@ -10,28 +10,31 @@ import { getObjects } from '../ledger/blobs';
 import { type Caller, personOf, type Reader } from '../people/actor';
 import { asShown } from '../selection/hidden-authors';
 import { gateUrl } from '../service/links';
-import { readStanding, stillNeeded } from './standing';
+import { type InboxFilter, literally, readInbox } from './inbox';
 
-export interface GateFilter extends Paging {
+export interface GateFilter extends Paging, InboxFilter {
   /** Closed gates too. */
   all?: boolean;
   /** Those that the caller can decide: the ones not snoozed or, with `snoozed`, the ones that are. */
   mine?: boolean;
-  snoozed?: boolean;
 }
 
-const batchSize = 200;
 const withRequester = { goal: { include: { requester: true } } } as const;
 
 /** Open gates come most urgent first. With `all`, the newest come first. */
 export async function listGates(caller: Caller, filter: GateFilter): Promise<GateSummary[]> {
-  const { all, mine, snoozed, search = '', offset, limit } = filter;
-  const projects = projectsWith(caller.actor, mine ? 'vote' : 'read');
-  // Prisma passes LIKE's wildcards through, and a search means them literally.
-  const contains = search.trim().replace(/[\\%_]/g, '\\$&');
+  const { all, mine, kind, project, offset, limit } = filter;
+  if (mine) {
+    const ids = (await readInbox(caller, filter)).slice(offset, offset + limit).map(({ id }) => id);
+    const gates = await findGateSummaries(caller, { where: { id: { in: ids } } });
+    return gates.sort((one, other) => ids.indexOf(one.id) - ids.indexOf(other.id));
+  }
+  const projects = projectsWith(caller.actor, 'read');
+  const contains = literally(filter.search);
   const where: Prisma.GateWhereInput = {
-    status: all && !mine ? undefined : 'open',
-    project: projects && { in: projects },
+    status: all ? undefined : 'open',
+    kind,
+    project: { in: projects, equals: project || undefined },
     ...(contains && {
       OR: [{ title: { contains, mode: 'insensitive' } }, { goalId: { contains } }],
     }),
@@ -40,29 +43,7 @@ export async function listGates(caller: Caller, filter: GateFilter): Promise<Gat
     all ? { openedAt: 'desc' } : { expiresAt: 'asc' },
     { id: 'asc' },
   ];
-  if (!mine) return findGateSummaries(caller, { where, orderBy, skip: offset, take: limit });
-
-  const asleep = { userId: caller.actor.person.id, until: { gt: new Date() } };
-  const snoozes = snoozed ? { some: asleep } : { none: asleep };
-  const ids = await decidable(caller, { where: { ...where, snoozes }, orderBy }, offset + limit);
-  return findGateSummaries(caller, { where: { id: { in: ids.slice(offset) } }, orderBy });
-}
-
-/** The first ids among these gates that the caller's vote would move. SQL cannot tell that. */
-async function decidable(
-  { db, actor }: Caller,
-  query: Pick<Prisma.GateFindManyArgs, 'where' | 'orderBy'>,
-  most: number,
-): Promise<string[]> {
-  const ids: string[] = [];
-  for (let skip = 0; ; skip += batchSize) {
-    const rows = await db.gate.findMany({ ...query, skip, take: batchSize });
-    for (const [row, gate] of await getObjects(db, rows, (row) => row.content, Gate)) {
-      if (stillNeeded(await readStanding(db, row, gate), [actor]).length > 0) ids.push(row.id);
-      if (ids.length === most) return ids;
-    }
-    if (rows.length < batchSize) return ids;
-  }
+  return findGateSummaries(caller, { where, orderBy, skip: offset, take: limit });
 }
 
 /** The caller has checked the right to read whatever `query` can find. */

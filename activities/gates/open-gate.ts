@@ -10,8 +10,8 @@ import {
   optionsOf,
   questionRequest,
 } from '@countersign/workflows/rules/gate-request';
-import { needsPerson } from '@countersign/workflows/rules/gate-rules';
 import { nextDueMs } from '@countersign/workflows/rules/gate-timers';
+import { needsPerson } from '@countersign/workflows/rules/raises';
 import { frozenIn, gatesIn, requesterIn, type Story } from '@countersign/workflows/rules/story';
 import { defaultAsk } from '@countersign/workflows/rules/tally';
 import { budgetOf, readSpend } from '../budgets/spend';

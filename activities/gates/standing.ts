@@ -1,5 +1,6 @@
 import type { GateRow, Transaction } from '@countersign/prisma/client';
 import { Gate, Verb, type Vote } from '@countersign/workflows/protocol/gate';
+import { LineComment } from '@countersign/workflows/protocol/line-comment';
 import type { Person } from '@countersign/workflows/protocol/primitives';
 import { asksOpenTo, type Panel, widened } from '@countersign/workflows/rules/approvers';
 import type { Actor } from '@countersign/workflows/rules/rights';
@@ -18,7 +19,12 @@ export interface Standing {
   counted: (Counted & { vote: Vote })[];
 }
 
-export async function readStanding(db: Transaction, row: GateRow, known?: Gate): Promise<Standing> {
+export async function readStanding(
+  db: Transaction,
+  row: GateRow,
+  known?: Gate,
+  knownVotes?: Vote[],
+): Promise<Standing> {
   const gate = known ?? (await getObject(db, row.content, Gate));
   const requester = gate.requester ?? (await requesterOfGoal(db, row));
   const asks = widened(gate.asks, row.escalated);
@@ -28,7 +34,7 @@ export async function readStanding(db: Transaction, row: GateRow, known?: Gate):
     minterId: requester.mintedById,
     asks,
   };
-  const votes = await readVotes(db, row.id);
+  const votes = knownVotes ?? (await readVotes(db, row.id));
   return { row, gate, requester, panel, votes, counted: await countVotes(db, panel, votes) };
 }
 
@@ -84,11 +90,12 @@ async function readVotes(db: Transaction, gateId: string): Promise<Vote[]> {
     include: { user: true },
     orderBy: { castAt: 'asc' },
   });
-  return rows.map(({ user, groups, verb, choice, comment, castAt }) => ({
+  return rows.map(({ user, groups, verb, choice, comment, lineComments, castAt }) => ({
     by: { ...personOf(user), groups },
     verb: Verb.parse(verb),
     ...(choice !== null && { choice }),
     comment,
+    ...(lineComments && { lineComments: LineComment.array().parse(lineComments) }),
     at: castAt.toISOString(),
   }));
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Count } from './primitives';
 
-export const MICRO_USD_PER_USD = 1_000_000;
+export { MICRO_USD_PER_USD } from './money';
 
 export const Dimension = z.enum(['usd', 'tokens', 'time', 'turns', 'calls']);
 export type Dimension = z.infer<typeof Dimension>;

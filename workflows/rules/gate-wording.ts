@@ -3,7 +3,7 @@ import type { Change, GateRequest, Verb } from '../protocol/gate';
 import type { GateView } from '../protocol/views';
 import { failureOf } from './checks';
 import { commitsIn, isPending } from './commits';
-import { MOST_RAISES_BY_RULE } from './gate-rules';
+import { MOST_RAISES_BY_RULE } from './raises';
 import { selectHeadline, selectWarnings } from './selection-wording';
 import {
   artifactIn,

@@ -75,6 +75,10 @@ export function traitsOf({ readOnly, destructive, reversible }: Step): Trait[] {
   return [undoing, { text, warns: destructive }];
 }
 
+export function cannotBeUndone({ readOnly, reversible }: Step): boolean {
+  return !readOnly && !reversible;
+}
+
 /** The steps that a gate is about. */
 export function stepsIn(request: GateRequest): Step[] {
   if (request.kind === 'unknown') return [request.step];

@@ -1,4 +1,5 @@
-import { type Budget, type Dimension, MICRO_USD_PER_USD, type Spend } from '../protocol/budget';
+import type { Budget, Dimension, Spend } from '../protocol/budget';
+import { MICRO_USD_PER_USD } from '../protocol/money';
 
 // How amounts read, the same in the CLI, the console and Receipts.
 

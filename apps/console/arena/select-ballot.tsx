@@ -1,6 +1,7 @@
-import { limits } from '@countersign/workflows/protocol/limits';
 import type { GateView } from '@countersign/workflows/protocol/views';
 import { type ReactNode, useRef, useState } from 'react';
+import { BallotKeys } from '../gate/ballot-keys';
+import { CommentField } from '../gate/comment-field';
 import type { Voting } from '../gate/use-vote';
 import { Button } from '../ui/button';
 
@@ -44,30 +45,25 @@ export function SelectBallot({ choices, picked, voting }: Props): ReactNode {
 
   return (
     <>
-      <label className="block space-y-1">
-        <span className="block font-medium text-sm">{prompts[verb].label}</span>
-        <textarea
-          ref={field}
-          rows={3}
-          maxLength={limits.commentCharacters}
-          placeholder={prompts[verb].hint}
-          readOnly={voting.sending}
-          aria-invalid={tried && lacksComment}
-          value={voting.comment}
-          onChange={(event) => voting.setComment(event.target.value)}
-          className="field block"
-        />
-      </label>
+      <CommentField
+        ref={field}
+        {...prompts[verb]}
+        invalid={tried && lacksComment}
+        voting={voting}
+        onSend={send}
+        onBack={() => setOther(null)}
+      />
       {tried && (lacksPick || lacksComment) && (
         <p role="alert" className="text-bad text-sm">
           {lacksPick ? 'Pick one of the teams on offer first.' : 'Write your reason first.'}
         </p>
       )}
       <Button
+        data-casts
         variant={verb === 'reject' ? 'danger' : 'primary'}
         size="large"
         className="w-full"
-        aria-disabled={voting.sending}
+        aria-disabled={voting.sending || (!other && !voting.seen)}
         onClick={send}
       >
         {other?.label ?? selecting}
@@ -85,6 +81,11 @@ export function SelectBallot({ choices, picked, voting }: Props): ReactNode {
             ))
         )}
       </div>
+      <BallotKeys
+        choices={choices}
+        voting={voting}
+        onKey={(choice) => turnTo(choice.verb === 'approve' ? null : choice)}
+      />
     </>
   );
 }

@@ -1,6 +1,6 @@
 import type { BarrierKind, TeamBid, TrialResult } from '@countersign/workflows/protocol/arena';
 import type { ProposalView } from '@countersign/workflows/protocol/arena-views';
-import { MICRO_USD_PER_USD } from '@countersign/workflows/protocol/budget';
+import { MICRO_USD_PER_USD } from '@countersign/workflows/protocol/money';
 import { formatDuration, formatUsd, plural } from '@countersign/workflows/rules/wording';
 import type { State } from '../ui/tone';
 

@@ -1,9 +1,10 @@
-import { limits } from '@countersign/workflows/protocol/limits';
 import type { GateView } from '@countersign/workflows/protocol/views';
 import { MessageSquare } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { Button } from '../ui/button';
+import { BallotKeys } from './ballot-keys';
+import { CommentField } from './comment-field';
 import { Options } from './options';
 import type { Voting } from './use-vote';
 
@@ -24,10 +25,14 @@ export function Ballot({ choices, options, voting }: Props): ReactNode {
   const [writing, setWriting] = useState(voting.comment !== '');
   const [lacksComment, setLacksComment] = useState(false);
   const field = useRef<HTMLTextAreaElement>(null);
+  const button = useRef<HTMLButtonElement>(null);
+  const optionList = useRef<HTMLFieldSetElement>(null);
   const [first, ...others] = choices;
   const main = picked ?? first;
   if (!main) return null;
   const fieldShown = writing || picked !== null || main.needsComment || voting.comment !== '';
+  const stillLacks = lacksComment && voting.comment.trim() === '';
+  const offersOptions = main.verb === 'approve' && options.length > 0;
 
   function write(choice: Choice | null): void {
     // The field must be on the screen before it can take the focus.
@@ -39,6 +44,14 @@ export function Ballot({ choices, options, voting }: Props): ReactNode {
     field.current?.focus({ preventScroll: true });
   }
 
+  function onKey(choice: Choice): void {
+    if (choice.verb !== 'approve') return write(choice === first ? null : choice);
+    flushSync(() => setPicked(null));
+    // Whoever approves has what they approve before them.
+    scrollTo(0, 0);
+    (button.current ?? optionList.current)?.focus({ preventScroll: true });
+  }
+
   function send({ verb, needsComment }: Choice): void {
     const lacking = needsComment && voting.comment.trim() === '';
     setLacksComment(lacking);
@@ -48,36 +61,37 @@ export function Ballot({ choices, options, voting }: Props): ReactNode {
 
   return (
     <>
-      <label className={`block space-y-1 ${fieldShown ? '' : 'max-lg:hidden'}`}>
-        <span className="block font-medium text-sm">{prompts[main.verb].label}</span>
-        <textarea
-          ref={field}
-          rows={3}
-          maxLength={limits.commentCharacters}
-          placeholder={prompts[main.verb].hint}
-          readOnly={voting.sending}
-          aria-invalid={lacksComment}
-          value={voting.comment}
-          onChange={(event) => {
-            setLacksComment(false);
-            voting.setComment(event.target.value);
-          }}
-          className="field block"
-        />
-      </label>
-      {lacksComment && (
+      <CommentField
+        ref={field}
+        {...prompts[main.verb]}
+        invalid={stillLacks}
+        voting={voting}
+        className={fieldShown ? '' : 'max-lg:hidden'}
+        onSend={() => (offersOptions ? optionList.current?.focus() : send(main))}
+        onBack={() => setPicked(null)}
+      />
+      {stillLacks && (
         <p role="alert" className="text-bad text-sm">
           Write something for the agent first.
         </p>
       )}
-      {main.verb === 'approve' && options.length > 0 ? (
-        <Options options={options} voting={voting} />
+      {offersOptions ? (
+        <fieldset
+          ref={optionList}
+          tabIndex={-1}
+          aria-label="Options"
+          className="min-w-0 space-y-2 rounded-md"
+        >
+          <Options options={options} voting={voting} />
+        </fieldset>
       ) : (
         <Button
+          ref={button}
+          data-casts
           variant={main.verb === 'reject' ? 'danger' : 'primary'}
           size="large"
           className="w-full"
-          aria-disabled={voting.sending}
+          aria-disabled={voting.sending || (main.verb === 'approve' && !voting.seen)}
           onClick={() => send(main)}
         >
           {main.label}
@@ -106,6 +120,7 @@ export function Ballot({ choices, options, voting }: Props): ReactNode {
           </Button>
         )}
       </div>
+      <BallotKeys choices={choices} voting={voting} onKey={onKey} />
     </>
   );
 }

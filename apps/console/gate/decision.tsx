@@ -1,9 +1,11 @@
 import type { GateView } from '@countersign/workflows/protocol/views';
-import type { ReactNode } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import { explain } from '../client/api';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { Paragraph } from '../ui/untrusted';
+import { Onward, Standing } from './onward';
+import { useTriage } from './use-triage';
 import { useVote, type Voting } from './use-vote';
 
 interface Props {
@@ -13,16 +15,24 @@ interface Props {
   children(voting: Voting): ReactNode;
 }
 
+/** A key that is held down presses nothing, wherever the focus lands meanwhile. */
+function ignoreRepeats(event: KeyboardEvent): void {
+  if (event.repeat && event.key !== 'Tab' && event.target instanceof HTMLButtonElement)
+    event.preventDefault();
+}
+
 export function Decision({ gate, className, children }: Props): ReactNode {
   const voting = useVote(gate);
+  const { inbox } = useTriage(gate.id);
   const open = gate.status === 'open';
   const canVote = open && gate.cannotVote === null;
   const unsent = !canVote && !voting.sending && voting.comment.trim() !== '';
-  if (!open && !unsent && !voting.error) return null;
+  if (!open && !inbox?.next && !unsent && !voting.error) return null;
   return (
     <section
       aria-label="Your decision"
-      className={`panel space-y-2 p-3 shadow-xs print:hidden ${className}`}
+      onKeyDown={ignoreRepeats}
+      className={`group/ballot panel space-y-2 p-3 shadow-xs print:hidden ${className}`}
     >
       {Boolean(voting.error) && (
         <Notice tone="bad" role="alert">
@@ -30,11 +40,7 @@ export function Decision({ gate, className, children }: Props): ReactNode {
         </Notice>
       )}
       {canVote && children(voting)}
-      {open && !canVote && (
-        <p className="text-sm">
-          <span className="font-medium">You cannot vote here.</span> {gate.cannotVote}
-        </p>
-      )}
+      {open && !canVote && <Standing gate={gate} />}
       {unsent && (
         <div className="space-y-1.5 text-sm">
           <p className="font-medium">Your comment was not sent</p>
@@ -46,6 +52,7 @@ export function Decision({ gate, className, children }: Props): ReactNode {
           </Button>
         </div>
       )}
+      {!canVote && <Onward gateId={gate.id} />}
     </section>
   );
 }

@@ -3,11 +3,8 @@
 import type { GateView } from '@countersign/workflows/protocol/views';
 import { stepsIn } from '@countersign/workflows/rules/step-wording';
 import { useQuery, useQueryClient } from '@tanstack/react-query';
-import { ChevronRight } from 'lucide-react';
-import Link from 'next/link';
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode, Suspense } from 'react';
 import { OpenDissent } from '../arena/objections';
-import { SelectPage } from '../arena/select-page';
 import { useApi } from '../client/api';
 import { Diff } from '../diff/diff';
 import { EvidenceList } from '../evidence/evidence-list';
@@ -15,19 +12,24 @@ import { OverrideNotice } from '../evidence/ruling';
 import { Brief } from '../goal/brief';
 import { ReviewList } from '../team/review-list';
 import { AgentWord } from '../ui/agent-word';
-import { Heading, Page, Section } from '../ui/page';
-import { PendingPage } from '../ui/pending';
-import { gateKindLabels, gateStates } from '../ui/states';
-import { Badge } from '../ui/tone';
-import { Untrusted } from '../ui/untrusted';
+import { Page, Section } from '../ui/page';
+import { Pending, PendingPage } from '../ui/pending';
 import { Aftermath } from './aftermath';
 import { Ballot } from './ballot';
 import { Decision } from './decision';
-import { DefinitionDiff } from './definition-diff';
+import { Header } from './header';
 import { Particulars } from './particulars';
 import { Request } from './request';
 import { SinceEarlier } from './since-earlier';
 import { Steps } from './steps';
+
+// Most gates need neither.
+const SelectPage = lazy(async () => ({
+  default: (await import('../arena/select-page')).SelectPage,
+}));
+const DefinitionDiff = lazy(async () => ({
+  default: (await import('./definition-diff')).DefinitionDiff,
+}));
 
 const footOfPhone =
   'max-lg:sticky max-lg:bottom-0 max-lg:z-20 max-lg:order-2 max-lg:-mx-4 max-lg:mt-auto max-lg:rounded-none max-lg:border-x-0 max-lg:border-b-0 max-lg:px-4 max-lg:shadow-[0_-4px_12px_#0000000f] sm:max-lg:-mx-6 sm:max-lg:px-6';
@@ -40,26 +42,6 @@ function diffTitle({ request }: GateView): string {
   return request.plan.steps.every((step) => step.undo) ? 'The change to be undone' : 'The change';
 }
 
-function Header({ gate }: { gate: GateView }): ReactNode {
-  return (
-    <header className="mb-2.5 space-y-1 sm:mb-5 sm:space-y-2">
-      <div className="flex items-center gap-1 text-muted text-sm">
-        <Link href={gate.goal ? `/goals/${gate.goal}` : '/'} className="link">
-          {gate.goal ? 'Goal' : 'Inbox'}
-        </Link>
-        <ChevronRight className="size-3.5" />
-        <span className="mr-1.5">{gateKindLabels[gate.kind]} gate</span>
-        <span role="status" className="flex">
-          <Badge {...gateStates[gate.status]} />
-        </span>
-      </div>
-      <Heading className="line-clamp-2">
-        <Untrusted>{gate.title}</Untrusted>
-      </Heading>
-    </header>
-  );
-}
-
 function Grounds({ gate }: { gate: GateView }): ReactNode {
   const { artifact, goal, request, supersedes } = gate;
   const since = supersedes && <SinceEarlier gate={gate} earlierId={supersedes} />;
@@ -67,7 +49,9 @@ function Grounds({ gate }: { gate: GateView }): ReactNode {
     return (
       <>
         {request.kind === 'change' && request.suggestion?.remedy.kind !== 'tool' && (
-          <DefinitionDiff changes={request.changes} />
+          <Suspense>
+            <DefinitionDiff changes={request.changes} />
+          </Suspense>
         )}
         {since}
       </>
@@ -119,7 +103,9 @@ export function GatePage({ id }: { id: string }): ReactNode {
     return (
       <Page title={gate.title}>
         <Header gate={gate} />
-        <SelectPage gate={gate} goalId={gate.goal} arena={gate.arena} request={gate.request} />
+        <Suspense fallback={<Pending what="the Proposals" error={null} retry={refetch} />}>
+          <SelectPage gate={gate} goalId={gate.goal} arena={gate.arena} request={gate.request} />
+        </Suspense>
       </Page>
     );
   }

@@ -10,7 +10,8 @@ export function Options({ options, voting }: { options: GateOption[]; voting: Vo
       key={id}
       size="large"
       className="w-full"
-      aria-disabled={voting.sending}
+      data-casts
+      aria-disabled={voting.sending || !voting.seen}
       onClick={() => voting.cast('approve', id)}
     >
       {label}

@@ -1,4 +1,5 @@
 import type { GateView } from '@countersign/workflows/protocol/views';
+import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { VoteList } from '../evidence/vote-list';
 import { BaseFacts, ListFact } from '../goal/scope-facts';
@@ -43,6 +44,13 @@ export function Particulars({ gate, className }: { gate: GateView; className: st
           <Fact label="Project">{gate.project}</Fact>
           {gate.base && <BaseFacts base={gate.base} />}
           {gate.goal && <ListFact label="Hosts" items={gate.hosts} none="None listed" />}
+          {gate.goal && (
+            <Fact label="Goal">
+              <Link href={`/goals/${gate.goal}`} prefetch={false} className="link">
+                <Code>{gate.goal}</Code>
+              </Link>
+            </Fact>
+          )}
           <Fact label="Gate">
             <Code>{gate.id}</Code>
           </Fact>

@@ -1,80 +1,31 @@
 import type { GateView } from '@countersign/workflows/protocol/views';
 import { commitOf } from '@countersign/workflows/rules/step-wording';
-import {
-  formatCost,
-  formatDuration,
-  formatUsd,
-  plural,
-} from '@countersign/workflows/rules/wording';
+import { formatDuration, listed, plural } from '@countersign/workflows/rules/wording';
 import { Bot, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { LineCounts } from '../diff/line-counts';
 import { Ruling } from '../evidence/ruling';
 import { ListFact } from '../goal/scope-facts';
 import { OriginWords } from '../pipeline/started-by';
-import { AgentWord } from '../ui/agent-word';
 import { Fact, Facts } from '../ui/facts';
-import { Time, TimeLeft } from '../ui/time';
 import { Untrusted } from '../ui/untrusted';
 import { Remedy } from '../watch/remedy';
 import { CheckTable } from './checks';
-import { Doubt } from './doubt';
+import { KeyFigures } from './key-figures';
 import { SecondOpinions } from './second-opinions';
-import { Consequences } from './steps';
+import { Subject } from './subject';
 
-function Subject({ gate: { request, headline } }: { gate: GateView }): ReactNode {
-  switch (request.kind) {
-    case 'adopt':
-    case 'action':
-      return <Consequences steps={request.plan.steps} />;
-    case 'unknown':
-      return <Doubt request={request} />;
-    case 'question':
-      return (
-        <AgentWord agent={request.agent} verb="asks">
-          {request.question}
-        </AgentWord>
-      );
-    case 'select':
-    case 'submit':
-    case 'change':
-      return (
-        <p className="font-medium sm:text-[1rem]/6">
-          <Untrusted>{headline}</Untrusted>
-        </p>
-      );
-    case 'budget':
-      return (
-        <>
-          <p className="font-medium sm:text-[1rem]/6">{headline}</p>
-          <p className="flex gap-1.5 font-medium text-sm text-waiting">
-            <TriangleAlert className="mt-0.75 size-3.5 shrink-0" />
-            What is spent cannot be taken back
-          </p>
-        </>
-      );
-  }
-}
-
-function Cost({ spent, budget }: Pick<GateView, 'spent' | 'budget'>): ReactNode {
+function Work({ gate: { spent, budget, artifact } }: { gate: GateView }): ReactNode {
   if (!spent || !budget) return null;
+  const amounts = [
+    `${formatDuration(spent.timeMs)} of ${formatDuration(budget.timeMs)}`,
+    budget.turns !== null && `${spent.turns} of ${plural(budget.turns, 'turn')}`,
+    budget.tokens !== null &&
+      `${spent.tokens.toLocaleString('en-US')} of ${plural(budget.tokens, 'token')}`,
+  ];
   return (
-    <Fact label="Cost">
-      {formatCost(spent)} <span className="text-muted">of {formatUsd(budget.microUsd)} · </span>
-      {formatDuration(spent.timeMs)}{' '}
-      <span className="text-muted">of {formatDuration(budget.timeMs)}</span>
-      {budget.turns !== null && (
-        <span className="text-muted">
-          {' '}
-          · {spent.turns} of {plural(budget.turns, 'turn')}
-        </span>
-      )}
-      {budget.tokens !== null && (
-        <span className="text-muted">
-          {' '}
-          · {spent.tokens.toLocaleString('en-US')} of {plural(budget.tokens, 'token')}
-        </span>
-      )}
+    <Fact label="Work">
+      {artifact && `By ${artifact.agent} · `}
+      <span className="text-muted">{amounts.filter(Boolean).join(' · ')}</span>
     </Fact>
   );
 }
@@ -98,31 +49,15 @@ function Asker({ request }: Pick<GateView, 'request'>): ReactNode {
   );
 }
 
-function Figures({ gate }: { gate: GateView }): ReactNode {
-  const { request, artifact, spent, budget } = gate;
+function Circumstances({ gate }: { gate: GateView }): ReactNode {
+  const signers = gate.status === 'open' ? gate.votes.map(({ by }) => by.name) : [];
   return (
     <Facts className="px-3 py-2.5 sm:px-4 sm:py-3">
-      {request.kind === 'adopt' && request.checks.length === 0 && <Fact label="Checks">None</Fact>}
-      {artifact && artifact.files.length > 0 && (
-        <Fact label={'plan' in request ? 'Change' : 'So far'}>
-          <a href="#diff" className="link">
-            {plural(artifact.files.length, 'file')}
-          </a>{' '}
-          <LineCounts files={artifact.files} /> <span className="text-muted">by</span>{' '}
-          {artifact.agent}
-        </Fact>
-      )}
       <SecondOpinions gate={gate} />
       {gate.starts && <ListFact label="Agents" items={gate.starts.agents} none="" />}
       {gate.starts && (
         <ListFact label="Runs" items={gate.starts.commands} none="No setup and no checks" />
       )}
-      {gate.origin && (
-        <Fact label="Playbook">
-          <OriginWords origin={gate.origin} project={gate.project} />
-        </Fact>
-      )}
-      <Cost spent={spent} budget={budget} />
       <Fact label="Rule">
         {gate.asks.map(({ policy, rule, ruleVersion, quorum }) => (
           <p key={`${policy}/${rule}`}>
@@ -134,20 +69,54 @@ function Figures({ gate }: { gate: GateView }): ReactNode {
         ))}
         <Ruling rules={gate.rules} allowed={gate.status === 'approved'} />
       </Fact>
-      {gate.closedAt ? (
-        <Fact label="Closed">
-          <Time at={gate.closedAt} format="short" />
-        </Fact>
-      ) : (
-        <Fact label="Deadline">
-          <Time at={gate.expiresAt} format="short" />
-          <span className="text-muted">
-            {' '}
-            · <TimeLeft until={gate.expiresAt} />
+      {signers.length > 0 && (
+        <Fact label="Signed">
+          <span className="font-medium text-good">
+            <Untrusted>{listed(signers)}</Untrusted>
           </span>
         </Fact>
       )}
+      {gate.origin && (
+        <Fact label="Playbook">
+          <OriginWords origin={gate.origin} project={gate.project} />
+        </Fact>
+      )}
+      <Work gate={gate} />
     </Facts>
+  );
+}
+
+function Warnings({ warnings }: Pick<GateView, 'warnings'>): ReactNode {
+  if (warnings.length === 0) return null;
+  return (
+    <ul
+      id="warnings"
+      aria-label="Warnings"
+      className="scroll-mt-16 space-y-1 bg-waiting-wash px-3 py-2 text-sm sm:px-4"
+    >
+      {warnings.map((warning) => (
+        <li key={warning} className="flex gap-1.5">
+          <TriangleAlert className="mt-0.75 size-3.5 shrink-0 text-waiting" />
+          <span>
+            <Untrusted>{warning}</Untrusted>
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Checks({ request }: Pick<GateView, 'request'>): ReactNode {
+  if (request.kind !== 'adopt') return null;
+  return (
+    <div className="px-3 py-1.5 sm:px-4 sm:py-2.5">
+      <CheckTable checks={request.checks} />
+      {request.checks.length === 0 && (
+        <Facts>
+          <Fact label="Checks">None</Fact>
+        </Facts>
+      )}
+    </div>
   );
 }
 
@@ -157,44 +126,45 @@ const openTitles: Partial<Record<GateView['kind'], string>> = {
   select: 'Your choice',
 };
 
-/** All that a quick decision needs. On a phone it has to fit on the first screen. */
+/**
+ * All that a quick decision needs. On a phone it has to fit on the first screen, so what can grow
+ * without bound comes after the checks and the cost, and the warnings are counted at the top.
+ */
 export function Request({ gate }: { gate: GateView }): ReactNode {
+  const { request, warnings } = gate;
   const openTitle = openTitles[gate.kind] ?? 'If you approve';
   return (
     <section aria-labelledby="request" className="panel divide-y overflow-clip shadow-xs">
       <div className="space-y-1 px-3 py-2.5 sm:px-4 sm:py-3.5">
-        <h2
-          id="request"
-          className="font-semibold text-[0.6875rem] text-muted uppercase tracking-wider"
-        >
-          {gate.status === 'open' ? openTitle : 'What this gate asked'}
-        </h2>
+        <div className="flex items-center justify-between">
+          <h2
+            id="request"
+            className="font-semibold text-[0.6875rem] text-muted uppercase tracking-wider"
+          >
+            {gate.status === 'open' ? openTitle : 'What this gate asked'}
+          </h2>
+          {warnings.length > 0 && (
+            <a
+              href="#warnings"
+              className="flex items-center gap-1 font-medium text-waiting text-xs underline underline-offset-2"
+            >
+              <TriangleAlert className="size-3" />
+              {plural(warnings.length, 'warning')}
+            </a>
+          )}
+        </div>
         <Subject gate={gate} />
       </div>
-      <Asker request={gate.request} />
-      {gate.warnings.length > 0 && (
-        <ul aria-label="Warnings" className="space-y-1 bg-waiting-wash px-3 py-2 text-sm sm:px-4">
-          {gate.warnings.map((warning) => (
-            <li key={warning} className="flex gap-1.5">
-              <TriangleAlert className="mt-0.75 size-3.5 shrink-0 text-waiting" />
-              <span>
-                <Untrusted>{warning}</Untrusted>
-              </span>
-            </li>
-          ))}
-        </ul>
-      )}
-      {gate.request.kind === 'adopt' && gate.request.checks.length > 0 && (
-        <div className="px-3 py-2 sm:px-4 sm:py-2.5">
-          <CheckTable checks={gate.request.checks} />
-        </div>
-      )}
-      {gate.request.kind === 'change' && gate.request.suggestion && (
+      <Asker request={request} />
+      <Checks request={request} />
+      <KeyFigures gate={gate} />
+      <Warnings warnings={warnings} />
+      {request.kind === 'change' && request.suggestion && (
         <div className="px-3 py-2.5 sm:px-4 sm:py-3">
-          <Remedy {...gate.request.suggestion} />
+          <Remedy {...request.suggestion} />
         </div>
       )}
-      <Figures gate={gate} />
+      <Circumstances gate={gate} />
     </section>
   );
 }

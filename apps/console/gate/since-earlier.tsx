@@ -1,68 +1,49 @@
-import type { ArtifactView, GateView } from '@countersign/workflows/protocol/views';
-import { plural } from '@countersign/workflows/rules/wording';
+import type { GateView } from '@countersign/workflows/protocol/views';
 import { useQuery } from '@tanstack/react-query';
 import Link from 'next/link';
-import type { ReactNode } from 'react';
-import { useApi } from '../client/api';
-import { compareVersions, type Since } from '../diff/sections';
-import { useSections } from '../diff/use-sections';
+import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { useApi, useApiClient } from '../client/api';
+import { Drafts } from '../diff/drafts';
+import { gatesSeen } from '../diff/looks';
+import { commentsIn } from '../diff/notes';
 import { VoteList } from '../evidence/vote-list';
 import { Section } from '../ui/page';
 import { Pending } from '../ui/pending';
-import { Path } from '../ui/untrusted';
+import { Segments } from '../ui/segments';
 
-const MOST_LISTED = 100;
+const VersionDiff = lazy(() => import('../diff/version-diff'));
 
-const labels: Record<Since, string> = {
-  new: 'now part of the change',
-  changed: 'changed again',
-  dropped: 'no longer part of the change',
-  unknown: 'may differ: the diff was cut',
-  same: 'as it was',
-};
+const MOST_VERSIONS = 10;
 
-function Files({
-  goalId,
-  earlier,
-  later,
-}: {
-  goalId: string;
-  earlier: ArtifactView;
-  later: ArtifactView;
-}): ReactNode {
-  const before = useSections(goalId, earlier);
-  const after = useSections(goalId, later);
-  if (!before.sections) return <Pending what="the earlier diff" {...before} />;
-  if (!after.sections) return <Pending what="the diff" {...after} />;
-  const all = [
-    ...compareVersions(
-      { paths: earlier.files.map(({ path }) => path), sections: before.sections },
-      { paths: later.files.map(({ path }) => path), sections: after.sections },
-    ),
-  ];
-  const differing = all.filter(([, since]) => since !== 'same');
-  const same = all.length - differing.length;
-  return (
-    <ul className="space-y-1 text-sm">
-      {differing.slice(0, MOST_LISTED).map(([path, since]) => (
-        <li key={path} className="flex flex-wrap justify-between gap-x-3">
-          <Path>{path}</Path> <span className="text-muted">{labels[since]}</span>
-        </li>
-      ))}
-      {differing.length > MOST_LISTED && (
-        <li>And {plural(differing.length - MOST_LISTED, 'more file')}.</li>
-      )}
-      {differing.length === 0 && (
-        <li className="font-medium text-waiting">No file differs from the earlier version.</li>
-      )}
-      {differing.length > 0 && same > 0 && (
-        <li className="text-muted">The same as before: {plural(same, 'file')}.</li>
-      )}
-    </ul>
-  );
+/** The gates that came before, the latest first. Only an Artifact can be compared further back. */
+function useEarlierGates(
+  gate: GateView,
+  earlierId: string,
+): { gates: GateView[] | undefined; error: unknown; retry(): void } {
+  const client = useApiClient();
+  const { data, error, refetch } = useQuery({
+    queryKey: ['earlier gates', earlierId],
+    staleTime: Number.POSITIVE_INFINITY,
+    meta: { immutable: true },
+    async queryFn() {
+      const gates: GateView[] = [];
+      const most = gate.artifact ? MOST_VERSIONS : 1;
+      for (let id: string | null = earlierId; id && gates.length < most; ) {
+        const earlier: GateView = await client.gate.show.query({ id });
+        gates.push(earlier);
+        id = earlier.supersedes;
+      }
+      return gates;
+    },
+  });
+  return { gates: data, error, retry: refetch };
 }
 
-/** What was asked for at the gate that this one supersedes, and which files differ from it. */
+function versionsBack(index: number): string {
+  return index === 0 ? 'The previous version' : `${index + 1} versions back`;
+}
+
+/** What changed since the version that the viewer last opened or voted on, and what was asked there. */
 export function SinceEarlier({
   gate,
   earlierId,
@@ -70,29 +51,58 @@ export function SinceEarlier({
   gate: GateView;
   earlierId: string;
 }): ReactNode {
-  const {
-    data: earlier,
-    error,
-    refetch,
-  } = useQuery(useApi().gate.show.queryOptions({ id: earlierId }, { meta: { goal: gate.goal } }));
+  const { gates = [], ...state } = useEarlierGates(gate, earlierId);
+  const me = useQuery(useApi().auth.me.queryOptions()).data;
+  const [seen] = useState(gatesSeen);
+  const [picked, setPicked] = useState<string | null>(null);
+  const lastLook = gates.find(
+    ({ id, votes }) => seen.includes(id) || votes.some(({ by }) => by.id === me?.person.id),
+  );
+  const earlier = gates.find(({ id }) => id === picked) ?? lastLook ?? gates[0];
+  const link = (
+    <Link href={`/gates/${earlier?.id ?? earlierId}`} className="link">
+      See the earlier gate
+    </Link>
+  );
+  const loading = <Pending what="the earlier version" {...state} />;
+  const options = gates.map(({ id }, index) => ({
+    id,
+    label: `${versionsBack(index)}${id === lastLook?.id ? ' (your last look)' : ''}`,
+  }));
   return (
-    <Section
-      title="Since the earlier version"
-      aside={
-        <Link href={`/gates/${earlierId}`} className="link">
-          See the earlier gate
-        </Link>
-      }
-    >
-      {earlier ? (
-        <div className="panel divide-y *:px-3 *:py-2.5">
-          <VoteList votes={earlier.votes} format="short" />
-          {gate.goal && earlier.artifact && gate.artifact && (
-            <Files goalId={gate.goal} earlier={earlier.artifact} later={gate.artifact} />
-          )}
+    <Section title="Since the earlier version" aside={link}>
+      {!earlier && loading}
+      {earlier && gates.length > 1 && (
+        <Segments label="Compare with" options={options} value={earlier.id} onChange={setPicked} />
+      )}
+      {earlier && (
+        <div className="panel space-y-2.5 px-3 py-2.5 empty:hidden">
+          {gates
+            .slice(0, gates.indexOf(earlier) + 1)
+            .toReversed()
+            .map((since) => (
+              <VoteList
+                key={since.id}
+                // The comments on the version that is compared stand at their lines, below.
+                votes={since.votes.map((vote) =>
+                  since === earlier ? { ...vote, lineComments: undefined } : vote,
+                )}
+                format="short"
+              />
+            ))}
+          <Drafts gate={earlier} />
         </div>
-      ) : (
-        <Pending what="the earlier gate" error={error} retry={refetch} />
+      )}
+      {gate.goal && earlier?.artifact && gate.artifact && (
+        <Suspense fallback={loading}>
+          <VersionDiff
+            key={earlier.id}
+            goalId={gate.goal}
+            earlier={earlier.artifact}
+            later={gate.artifact}
+            comments={commentsIn(earlier.votes)}
+          />
+        </Suspense>
       )}
     </Section>
   );

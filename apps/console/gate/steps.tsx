@@ -2,9 +2,11 @@ import type { Effect, Step } from '@countersign/workflows/protocol/effect';
 import type { GateView } from '@countersign/workflows/protocol/views';
 import { effectAt, stepsIn, traitsOf } from '@countersign/workflows/rules/step-wording';
 import { TriangleAlert } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
+import { MailView, mailOf } from '../artifact/mail';
 import { EffectOutcome } from '../evidence/effect-list';
 import { Section } from '../ui/page';
+import { Segments } from '../ui/segments';
 import { Code, Path, Untrusted } from '../ui/untrusted';
 import { InputTable, LongText } from './input-table';
 
@@ -62,7 +64,15 @@ interface CardProps {
   effect: Effect | null | undefined;
 }
 
+const mailViews = [
+  { id: 'mail', label: 'As it is sent' },
+  { id: 'source', label: 'Source' },
+] as const;
+
 function StepCard({ step, number, earlier, whole, effect }: CardProps): ReactNode {
+  const mail = mailOf(step);
+  const [view, setView] = useState<(typeof mailViews)[number]['id']>('mail');
+  const asMail = mail && view === 'mail';
   return (
     <li className="panel divide-y overflow-clip text-sm">
       <div className="bg-sunken px-3 py-2">
@@ -83,14 +93,22 @@ function StepCard({ step, number, earlier, whole, effect }: CardProps): ReactNod
           {effect ? <EffectOutcome effect={effect} /> : <p>It was not run.</p>}
         </Part>
       )}
-      {step.preview && (
+      {mail && (
+        <div className="space-y-2 px-3 py-2.5">
+          <Segments label="View" options={mailViews} value={view} onChange={setView} />
+          {asMail && <MailView mail={mail} />}
+        </div>
+      )}
+      {!asMail && step.preview && (
         <Part title="Preview">
           <LongText mostLines={whole ? null : 80}>{step.preview}</LongText>
         </Part>
       )}
-      <Part title={step.undo ? 'Inputs of the step that it takes back' : 'Inputs'}>
-        <InputTable step={step} earlier={earlier} whole={whole} />
-      </Part>
+      {!asMail && (
+        <Part title={step.undo ? 'Inputs of the step that it takes back' : 'Inputs'}>
+          <InputTable step={step} earlier={earlier} whole={whole} />
+        </Part>
+      )}
     </li>
   );
 }

@@ -1,14 +1,20 @@
 import type { Verb } from '@countersign/workflows/protocol/gate';
 import type { GateView } from '@countersign/workflows/protocol/views';
 import { useMutation, useQueryClient } from '@tanstack/react-query';
-import { useState } from 'react';
+import { useRef, useState } from 'react';
 import { useApi } from '../client/api';
 import { recall, remember } from '../client/storage';
+import { useSeen } from './use-seen';
+import { useTriage } from './use-triage';
 
 export interface Voting {
   comment: string;
   setComment(text: string): void;
   cast(verb: Verb, choice?: string): void;
+  /** Has the page go to the next gate once a vote is taken. */
+  moveOnAfterwards(): void;
+  /** False for the first moment, in which nothing is approved. */
+  seen: boolean;
   sending: boolean;
   error: unknown;
 }
@@ -20,6 +26,9 @@ export function useVote(gate: GateView): Voting {
   const draftKey = `comment.${gate.id}`;
   const [comment, setTyped] = useState(() => recall(draftKey) ?? '');
   const queryKey = api.gate.show.queryKey({ id: gate.id });
+  const seen = useSeen();
+  const { moveOn } = useTriage(gate.id);
+  const movesOn = useRef(false);
 
   function setComment(text: string): void {
     setTyped(text);
@@ -33,6 +42,7 @@ export function useVote(gate: GateView): Voting {
         queryClient.setQueryData(queryKey, decided);
         // What came of the vote is told at the top, and the voter may be far down a diff.
         scrollTo(0, 0);
+        if (movesOn.current) moveOn();
       },
       onSettled: () => void queryClient.invalidateQueries({ queryKey }),
     }),
@@ -40,10 +50,14 @@ export function useVote(gate: GateView): Voting {
   return {
     comment,
     setComment,
+    seen,
+    moveOnAfterwards: () => {
+      movesOn.current = true;
+    },
     sending: vote.isPending,
     error: vote.error,
     cast: (verb, choice) => {
-      if (!vote.isPending)
+      if (!vote.isPending && (seen || verb !== 'approve'))
         vote.mutate({ id: gate.id, digest: gate.digest, verb, choice, comment: comment.trim() });
     },
   };

@@ -21,7 +21,7 @@ export function GateList({
   const [menuFor, setMenuFor] = useState<string | undefined>();
   const snooze = useMutation(
     api.gate.snooze.mutationOptions({
-      onSettled: () => queryClient.invalidateQueries(api.gate.list.pathFilter()),
+      onSettled: () => queryClient.invalidateQueries(api.gate.pathFilter()),
     }),
   );
   useShortcuts(snoozable ? { s: () => setMenuFor(gates[cursor.place]?.id) } : {});

@@ -1,7 +1,6 @@
 import type { GateKind } from '@countersign/workflows/protocol/gate';
 import type { GateSummary } from '@countersign/workflows/protocol/views';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
-import { plural } from '@countersign/workflows/rules/wording';
 import {
   CircleQuestionMark,
   Coins,
@@ -17,7 +16,9 @@ import type { ReactNode } from 'react';
 import { RowLink } from '../ui/rows';
 import { gateKindLabels, gateStates } from '../ui/states';
 import { Ago, Time, TimeLeft } from '../ui/time';
-import { Badge } from '../ui/tone';
+import { Badge, ToneIcon, toneText } from '../ui/tone';
+import { addressOf, useNarrowing } from './narrowing';
+import { signalsOf } from './signals';
 
 const icons: Record<GateKind, LucideIcon> = {
   select: Columns3,
@@ -30,35 +31,21 @@ const icons: Record<GateKind, LucideIcon> = {
   change: FileCog,
 };
 
-function ChecksNote({ request }: Pick<GateSummary, 'request'>): ReactNode {
-  if (request.kind !== 'adopt') return null;
-  const { checks, editedTests } = request;
-  if (checks.length === 0) return <span className="text-waiting"> · No checks</span>;
-  const passed = checks.filter((check) => check.after === 'passed').length;
+function Signals({ gate }: { gate: GateSummary }): ReactNode {
   return (
-    <>
-      {' · '}
-      <span className={passed === checks.length ? 'text-good' : 'text-bad'}>
-        {passed === checks.length
-          ? `${plural(passed, 'check')} passed`
-          : `${passed} of ${checks.length} checks passed`}
-      </span>
-      {editedTests.length > 0 && <span className="text-waiting"> · Edits tests</span>}
-    </>
-  );
-}
-
-function ObjectionsNote({ request }: Pick<GateSummary, 'request'>): ReactNode {
-  if (request.kind === 'select') {
-    const challenges = request.proposals.flatMap((proposal) => proposal.challenges);
-    return ` · ${plural(challenges.length, 'Challenge')}`;
-  }
-  if (request.kind !== 'adopt') return null;
-  return (
-    <>
-      {request.review?.verdict === 'fail' && <span className="text-bad"> · Failed its review</span>}
-      {request.dissent && <span className="text-waiting"> · Open dissent</span>}
-    </>
+    <p className="col-span-2 flex flex-wrap gap-x-3 text-xs/5 empty:hidden lg:col-span-1 lg:col-start-2 lg:row-span-2 lg:row-start-1 lg:content-start lg:pt-px">
+      {signalsOf(gate.request).map(({ tone, label }) => (
+        <span key={label} className={`flex items-center gap-1 ${toneText[tone]}`}>
+          <ToneIcon tone={tone} className="size-3" />
+          {label}
+        </span>
+      ))}
+      {gate.snoozedUntil && gate.status === 'open' && (
+        <span className="text-muted">
+          Snoozed until <Time at={gate.snoozedUntil} format="short" />
+        </span>
+      )}
+    </p>
   );
 }
 
@@ -66,35 +53,29 @@ export function GateRow({ gate }: { gate: GateSummary }): ReactNode {
   const Icon = icons[gate.kind];
   const { request } = gate;
   return (
-    <RowLink href={`/gates/${gate.id}`}>
+    <RowLink href={addressOf(gate.id, useNarrowing())}>
       <Icon className="mt-0.75 size-4 shrink-0 text-muted" />
-      <div className="min-w-0 flex-1">
-        <div className="flex items-start justify-between gap-3">
-          <p className="line-clamp-2 font-medium sm:line-clamp-1">{visibleLine(gate.title)}</p>
-          <span className="flex h-5.5 shrink-0 items-center text-muted text-xs">
-            {gate.status === 'open' ? (
-              <TimeLeft until={gate.expiresAt} />
-            ) : (
-              <Badge {...gateStates[gate.status]} />
-            )}
-          </span>
-        </div>
-        <p className="truncate text-muted text-sm">
-          {request.kind === 'question' && `${request.agent} asks: `}
+      <div className="grid min-w-0 flex-1 grid-cols-[minmax(0,1fr)_auto] gap-x-4 lg:grid-cols-[minmax(0,1fr)_9.5rem_9.5rem]">
+        <p className="line-clamp-2 font-medium sm:line-clamp-1">{visibleLine(gate.title)}</p>
+        <span className="flex h-5.5 items-center justify-end text-muted text-xs lg:col-start-3">
+          {gate.status === 'open' ? (
+            <TimeLeft until={gate.expiresAt} />
+          ) : (
+            <Badge {...gateStates[gate.status]} />
+          )}
+        </span>
+        <p className="col-span-2 truncate text-muted text-sm lg:col-span-1">
+          {gateKindLabels[gate.kind]} · {request.kind === 'question' && `${request.agent} asks: `}
           {request.kind === 'action' && request.commit && `${request.commit.agent} asks: `}
           {visibleLine(gate.headline)}
         </p>
-        <p className="mt-0.5 text-muted text-xs">
-          {gateKindLabels[gate.kind]} · {visibleLine(gate.requester.name)} ·{' '}
-          <Ago at={gate.openedAt} />
-          <ChecksNote request={request} />
-          <ObjectionsNote request={request} />
-          {gate.snoozedUntil && gate.status === 'open' && (
-            <>
-              {' '}
-              · Snoozed until <Time at={gate.snoozedUntil} format="short" />
-            </>
-          )}
+        <Signals gate={gate} />
+        <p className="col-span-2 flex gap-1 text-muted text-xs/5 lg:col-span-1 lg:col-start-3 lg:justify-end">
+          <span className="truncate">
+            {gate.project !== 'default' && `${gate.project} · `}
+            {visibleLine(gate.requester.name)}
+          </span>{' '}
+          · <Ago at={gate.openedAt} />
         </p>
       </div>
     </RowLink>

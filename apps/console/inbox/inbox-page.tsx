@@ -1,26 +1,34 @@
 'use client';
 
+import { plural } from '@countersign/workflows/rules/wording';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { AlarmClock, Inbox } from 'lucide-react';
+import { AlarmClock, Inbox, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useApi } from '../client/api';
-import { PAGE_SIZE, useListState } from '../client/use-list-state';
+import { type ListState, PAGE_SIZE, useListState } from '../client/use-list-state';
 import { StartAGoal } from '../goal/start-a-goal';
+import { Button } from '../ui/button';
 import { Empty } from '../ui/empty';
-import { ListFooter, ListHeader, NoMatch } from '../ui/list-controls';
-import { Page } from '../ui/page';
+import { ListFooter, NoMatch, SearchField } from '../ui/list-controls';
+import { Heading, Page } from '../ui/page';
 import { Pending } from '../ui/pending';
+import { Segments } from '../ui/segments';
+import { Filters } from './filters';
 import { GateList } from './gate-list';
+import { LastStep } from './last-step';
+import { narrow, useNarrowing } from './narrowing';
 
-const filters = [
+const views = [
   { id: 'mine', label: 'To decide' },
   { id: 'snoozed', label: 'Snoozed' },
   { id: 'all', label: 'All' },
 ] as const;
 
+type View = (typeof views)[number]['id'];
+
 const inputs = { mine: { mine: true }, snoozed: { mine: true, snoozed: true }, all: { all: true } };
 
-function Nothing({ filter }: { filter: keyof typeof inputs }): ReactNode {
+function Nothing({ filter }: { filter: View }): ReactNode {
   if (filter === 'snoozed') {
     return (
       <Empty icon={AlarmClock} title="Nothing is snoozed">
@@ -35,31 +43,81 @@ function Nothing({ filter }: { filter: keyof typeof inputs }): ReactNode {
   );
 }
 
+function NothingMatches(): ReactNode {
+  return (
+    <Empty icon={SearchX} title="Nothing matches">
+      <Button onClick={() => narrow({ search: '', kind: '', project: '' })}>
+        Clear the filters
+      </Button>
+    </Empty>
+  );
+}
+
+function Count({ snoozed }: { snoozed: boolean }): ReactNode {
+  const { data } = useQuery(
+    useApi().gate.inbox.queryOptions(
+      { ...useNarrowing(), snoozed },
+      { placeholderData: keepPreviousData },
+    ),
+  );
+  return (
+    <p role="status" className="text-muted text-sm tabular-nums">
+      {data &&
+        data.count > 0 &&
+        `${plural(data.count, 'gate')} ${snoozed ? 'snoozed' : 'to decide'}`}
+    </p>
+  );
+}
+
+function Toolbar({ list }: { list: ListState<View> }): ReactNode {
+  return (
+    <>
+      <div className="mb-3 flex items-baseline gap-3">
+        <Heading>Inbox</Heading>
+        {list.filter !== 'all' && <Count snoozed={list.filter === 'snoozed'} />}
+      </div>
+      <div className="mb-3 flex flex-wrap items-center gap-2">
+        <Segments
+          label="Show"
+          options={views}
+          value={list.filter}
+          onChange={(filter) => list.update({ filter })}
+        />
+        <Filters />
+        <span className="grow max-sm:hidden" />
+        <SearchField
+          label="Search gates"
+          value={list.search}
+          onChange={(search) => list.update({ search })}
+        />
+      </div>
+    </>
+  );
+}
+
 export function InboxPage(): ReactNode {
-  const list = useListState(filters);
+  const list = useListState(views);
+  const narrowing = useNarrowing();
   const {
     data: gates,
     error,
     refetch,
   } = useQuery(
     useApi().gate.list.queryOptions(
-      { ...inputs[list.filter], ...list.paging },
+      { ...inputs[list.filter], ...list.paging, ...narrowing },
       { placeholderData: keepPreviousData },
     ),
   );
   const snoozable = list.filter !== 'all';
+  const narrowed = Object.values(narrowing).some(Boolean);
+  const nothing = narrowed ? <NothingMatches /> : <Nothing filter={list.filter} />;
   return (
     <Page title="Inbox">
-      <ListHeader title="Inbox" searchLabel="Search gates" filters={filters} list={list} />
+      <LastStep />
+      <Toolbar list={list} />
       {!gates && <Pending what="the gates" error={error} retry={refetch} />}
       {gates?.length === 0 && (
-        <div className="panel">
-          {list.search || list.page > 1 ? (
-            <NoMatch list={list} />
-          ) : (
-            <Nothing filter={list.filter} />
-          )}
-        </div>
+        <div className="panel">{list.page > 1 ? <NoMatch list={list} /> : nothing}</div>
       )}
       {gates && gates.length > 0 && (
         <>

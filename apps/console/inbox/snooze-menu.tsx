@@ -11,7 +11,8 @@ interface Props {
   gate: GateSummary;
   open: boolean;
   onOpenChange(open: boolean): void;
-  onClosed(): void;
+  /** Moves the focus, in place of its return to the button. */
+  onClosed?(): void;
   onSnooze(until: string | null): void;
 }
 
@@ -21,8 +22,8 @@ export function SnoozeMenu({ gate, onSnooze, onClosed, ...state }: Props): React
     <Menu
       {...state}
       onCloseAutoFocus={(event) => {
-        event.preventDefault();
-        onClosed();
+        if (onClosed) event.preventDefault();
+        onClosed?.();
       }}
       trigger={
         <Button

@@ -43,6 +43,10 @@ export const endpoints: Endpoints = {
     list: ['GET', '/capabilities', 'List capabilities'],
     show: ['GET', '/capabilities/{id}', "Show a capability's descriptor"],
   },
+  decision: {
+    list: ['GET', '/decisions', 'List who decided what, and on what evidence'],
+    export: ['GET', '/decisions/export', 'Export those Decisions as CSV, a piece at a time'],
+  },
   definition: {
     all: ['GET', '/definitions', "List all of a project's definitions"],
     read: ['POST', '/drafts', 'Read and check YAML, without applying or keeping it'],
@@ -60,6 +64,7 @@ export const endpoints: Endpoints = {
   },
   gate: {
     list: ['GET', '/gates', 'List gates, by default the open ones'],
+    inbox: ['GET', '/inbox', 'Count the gates that you can decide, and find the next'],
     show: ['GET', '/gates/{id}', 'Show a gate'],
     vote: ['POST', '/gates/{id}/votes', "Vote on a gate's digest"],
     override: ['POST', '/gates/{id}/override', 'Approve a gate in place of its approvers'],
@@ -68,6 +73,9 @@ export const endpoints: Endpoints = {
   goal: {
     list: ['GET', '/goals', 'List Goals'],
     submit: ['POST', '/goals', 'Submit a Goal'],
+    preflight: ['POST', '/preflights', 'Check a Goal as its freeze would, without submitting it'],
+    read: ['POST', '/goal-readings', "Read a Goal's YAML, and list its problems by line"],
+    guide: ['GET', '/guide', 'Show how far a new installation has got'],
     show: ['GET', '/goals/{id}', 'Show a Goal'],
     text: ['GET', '/goals/{id}/texts/{digest}', "Read one of a Goal's diffs or outputs"],
     cancel: ['POST', '/goals/{id}/cancel', 'Cancel a Goal'],
@@ -98,6 +106,9 @@ export const endpoints: Endpoints = {
   receipt: {
     show: ['GET', '/goals/{goal}/receipt', "Show a Goal's signed Receipt"],
     key: ['GET', '/receipt-key', 'Show the public key of Receipts and checkpoints'],
+  },
+  service: {
+    status: ['GET', '/status', 'Show how the service is: its workers, and what waits'],
   },
   settings: {
     show: ['GET', '/settings', 'Show the settings in force'],

@@ -1,3 +1,4 @@
+import { gateInbox } from './inbox';
 import { gateList } from './list';
 import { gateOverride } from './override';
 import { gateShow } from './show';
@@ -5,6 +6,7 @@ import { gateSnooze } from './snooze';
 import { gateVote } from './vote';
 
 export const gateRoutes = {
+  inbox: gateInbox,
   list: gateList,
   override: gateOverride,
   show: gateShow,

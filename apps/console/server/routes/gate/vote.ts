@@ -2,6 +2,7 @@ import { castVote } from '@countersign/activities/gates/cast-vote';
 import { showGate } from '@countersign/activities/gates/show-gate';
 import { Verb } from '@countersign/workflows/protocol/gate';
 import { limits } from '@countersign/workflows/protocol/limits';
+import { LineCommentDraft } from '@countersign/workflows/protocol/line-comment';
 import { Id, Text } from '@countersign/workflows/protocol/primitives';
 import { GateView } from '@countersign/workflows/protocol/views';
 import { z } from 'zod';
@@ -15,6 +16,7 @@ export const gateVote = signedIn
       digest: Text.max(200),
       choice: Text.max(200).optional(),
       comment: Text.max(limits.commentCharacters).default(''),
+      lineComments: z.array(LineCommentDraft).max(limits.lineComments).optional(),
     }),
   )
   .output(GateView)
