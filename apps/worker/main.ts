@@ -1,6 +1,8 @@
+import { setMaxListeners } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { CHECKPOINT_EVERY_MS, signCheckpoint } from '@countersign/activities/audit/checkpoint';
 import { learnFromReceipts } from '@countersign/activities/fit/learn';
+import { createForecaster } from '@countersign/activities/goals/forecaster';
 import { reconcile } from '@countersign/activities/goals/reconcile';
 import { drainOutbox } from '@countersign/activities/outbox/outbox';
 import { pollPullRequests } from '@countersign/activities/packs/github/poll';
@@ -68,6 +70,10 @@ async function serve(signal: AbortSignal): Promise<void> {
     { name: 'listing packs', everyMs: drainEveryMs, log, signal },
     createInspector(dependencies),
   );
+  const forecaster = startChore(
+    { name: 'preflights', everyMs: drainEveryMs, log, signal },
+    createForecaster(dependencies),
+  );
   const playbooks = startChore(
     { name: 'tending Playbooks', everyMs: drainEveryMs, log, signal },
     () => tendPlaybooks(dependencies),
@@ -89,6 +95,7 @@ async function serve(signal: AbortSignal): Promise<void> {
     drain.nudge();
     notifier.nudge();
     inspector.nudge();
+    forecaster.nudge();
     triggers.nudge();
   };
   const running = [
@@ -100,6 +107,7 @@ async function serve(signal: AbortSignal): Promise<void> {
     learner.done,
     checkpoints.done,
     inspector.done,
+    forecaster.done,
     triggers.done,
     rounds.done,
     playbooks.done,
@@ -119,6 +127,8 @@ function fail(err: unknown): never {
 }
 
 const stopping = new AbortController();
+// Every chore listens to it.
+setMaxListeners(100, stopping.signal);
 // `disconnect` means that the supervisor has died.
 for (const event of ['SIGTERM', 'SIGINT', 'disconnect']) {
   process.on(event, () => {
