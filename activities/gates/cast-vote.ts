@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { GateRow, GoalRow } from '@countersign/prisma/client';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
-import type { Gate, Verb } from '@countersign/workflows/protocol/gate';
+import type { Gate, Verb, Vote } from '@countersign/workflows/protocol/gate';
+import type { LineCommentDraft } from '@countersign/workflows/protocol/line-comment';
 import { whyNoAsk } from '@countersign/workflows/rules/approvers';
 import type { Actor } from '@countersign/workflows/rules/rights';
 import { needsComment, verbsOf } from '@countersign/workflows/rules/tally';
@@ -8,6 +10,7 @@ import { mustStop } from '../goals/stop-goal';
 import { type Caller, findActor, requireRight } from '../people/actor';
 import { readDecision, wakeGate } from './close-gate';
 import { withGate } from './find-gate';
+import { readLineComments } from './line-comments';
 import { recordAtGate } from './record-at-gate';
 import { settleGate, strikeVoidVotes } from './settle-gate';
 import { hasVoted, readStanding, type Standing } from './standing';
@@ -18,6 +21,7 @@ export interface Ballot {
   digest: string;
   choice?: string;
   comment: string;
+  lineComments?: LineCommentDraft[];
 }
 
 const VOTED = 'You have voted on this gate already.';
@@ -34,11 +38,12 @@ export async function castVote({ db, actor }: Caller, ballot: Ballot): Promise<v
     const seen = await readStanding(tx, row);
     refuseBadBallot({ ...ballot, comment }, seen.gate);
     const choice = verb === 'approve' ? requireChoice(seen.gate, ballot.choice) : undefined;
+    const lineComments = await readLineComments(tx, seen.gate, ballot.lineComments);
+    const said = { verb, choice, comment, ...(lineComments && { lineComments }) };
     const closed = whyClosed(row, goal);
     const standing = closed ? seen : await strikeVoidVotes(tx, seen);
     const earlier = standing.votes.find((vote) => vote.by.id === userId);
-    if (earlier?.verb === verb && earlier.choice === choice && earlier.comment === comment)
-      return row;
+    if (earlier && saysTheSame(earlier, said)) return row;
     if (closed || earlier) throw new CountersignError('conflict', closed ?? VOTED);
     // The caller's rights were read before the wait for the lock.
     const voter = await findActor(tx, userId);
@@ -48,18 +53,23 @@ export async function castVote({ db, actor }: Caller, ballot: Ballot): Promise<v
     const { person } = voter;
     const castAt = new Date(nowMs);
     await tx.vote.create({
-      data: { gateId, userId, verb, choice, comment, groups: person.groups, castAt },
+      data: { gateId, userId, ...said, groups: person.groups, castAt },
     });
     const settled = await settleGate(tx, row, nowMs, userId);
     if (settled.status !== 'open') await wakeGate(tx, row);
     else {
-      const vote = { by: person, verb, choice, comment, at: castAt.toISOString() };
+      const vote = { by: person, ...said, at: castAt.toISOString() };
       const content = { version: 1, gate: gateId, ...vote } as const;
       await recordAtGate(tx, row, crypto.randomUUID(), { type: 'vote.cast', content }, userId);
     }
     return settled;
   });
   await reportStaleChange(db, after);
+}
+
+function saysTheSame(earlier: Vote, later: Omit<Vote, 'by' | 'at'>): boolean {
+  const parts = ['verb', 'choice', 'comment', 'lineComments'] as const;
+  return parts.every((part) => isDeepStrictEqual(earlier[part], later[part]));
 }
 
 /** Call it after the commit, so that the gate of a change that cannot be made stays closed. */
@@ -112,7 +122,10 @@ export function requireChoice(
   throw new CountersignError('invalid', `The gate ${id} ${problem}. Choose one of:${offered}`);
 }
 
-function refuseBadBallot({ verb, digest, choice, comment }: Ballot, gate: Gate): void {
+function refuseBadBallot(
+  { verb, digest, choice, comment, lineComments }: Ballot,
+  gate: Gate,
+): void {
   requireDigest(gate, digest);
   const { kind } = gate.request;
   if (!verbsOf[kind].includes(verb)) {
@@ -125,7 +138,7 @@ function refuseBadBallot({ verb, digest, choice, comment }: Ballot, gate: Gate):
       `Only an approval takes a choice. To ${verb}, leave it out.`,
     );
   }
-  if (needsComment(verb) && comment === '') {
+  if (needsComment(verb) && comment === '' && !lineComments?.length) {
     const message = `To ${verb}, add a comment: it is what the agent will be told.`;
     throw new CountersignError('invalid', message);
   }

@@ -3,7 +3,7 @@ import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Base } from '@countersign/workflows/protocol/goal';
 import { eventsOf } from '@countersign/workflows/rules/story';
 import { gitLoginFor } from '../connections/git-login';
-import { connectionsOf } from '../connections/of-goal';
+import { type Connected, connectionsOf } from '../connections/of-goal';
 import { getBlob } from '../ledger/blobs';
 import { readStory } from '../ledger/chain';
 import type { Secrets } from '../secrets/secrets';
@@ -31,9 +31,10 @@ export function createWorkspaces(dependencies: WorkspacesDependencies): Workspac
   const { home, db, secrets, env } = dependencies;
 
   /** The repository, with the login of a connection that the Goal was submitted with. */
-  async function reach(goalId: string, address: string): Promise<Repository> {
+  async function reach(goalId: string, address: string, given?: Connected): Promise<Repository> {
     const [submitted] = eventsOf(await readStory(db, goalId, ['goal.submitted']), 'goal.submitted');
-    const connections = submitted ? await connectionsOf(db, submitted.content) : [];
+    const goal = given ?? submitted?.content;
+    const connections = goal ? await connectionsOf(db, goal) : [];
     return repositoryAt(address, env, await gitLoginFor(secrets, connections, address));
   }
 
@@ -41,16 +42,26 @@ export function createWorkspaces(dependencies: WorkspacesDependencies): Workspac
     return openMirror(home.mirrors, repository, formatOf(commit ?? ''), env);
   }
 
-  async function buildBase(mirror: Mirror, goalId: string, origin: Origin): Promise<string> {
+  async function buildBase(
+    mirror: Mirror,
+    goalId: string,
+    origin: Origin,
+    given?: Connected,
+  ): Promise<string> {
     if (!origin.repository || !origin.commit) return writeEmptyCommit(mirror);
-    await fetchCommit(mirror, await reach(goalId, origin.repository), origin.commit);
+    await fetchCommit(mirror, await reach(goalId, origin.repository, given), origin.commit);
     if (!origin.dirtyPatch) return origin.commit;
     return writeDirtyCommit(mirror, origin.commit, await getBlob(db, origin.dirtyPatch));
   }
 
-  function holdBase(mirror: Mirror, goalId: string, origin: Origin): Promise<string> {
+  function holdBase(
+    mirror: Mirror,
+    goalId: string,
+    origin: Origin,
+    given?: Connected,
+  ): Promise<string> {
     return mirror.locked(async () => {
-      const commit = await buildBase(mirror, goalId, origin);
+      const commit = await buildBase(mirror, goalId, origin, given);
       await mirror.git.bytes(['update-ref', baseRef(goalId, origin), commit]);
       return commit;
     });
@@ -75,10 +86,10 @@ export function createWorkspaces(dependencies: WorkspacesDependencies): Workspac
 
   return {
     open,
-    async freeze(goalId, source) {
-      const origin = await readOrigin(source, (address) => reach(goalId, address));
+    async freeze(goalId, source, unsubmitted) {
+      const origin = await readOrigin(source, (address) => reach(goalId, address, unsubmitted));
       const mirror = await mirrorOf(origin);
-      const commit = await holdBase(mirror, goalId, origin);
+      const commit = await holdBase(mirror, goalId, origin, unsubmitted);
       return { ...origin, tree: await mirror.git.text(['rev-parse', `${commit}^{tree}`]) };
     },
     checkout: (revision, folder) => createCheckout({ ...dependencies, open }, revision, folder),

@@ -18,6 +18,7 @@ export async function resolveRef(repository: Repository, ref = 'HEAD'): Promise<
     ref === 'HEAD'
       ? `The repository ${address} has no commits on its current branch. Make a first commit, or name a branch in workspace.ref.`
       : `The repository ${address} has no branch, tag or commit "${ref}". Correct workspace.ref${path ? '' : '; a commit needs its full id'}.`,
+    { field: ref === 'HEAD' ? 'workspace.git' : 'workspace.ref' },
   );
 }
 

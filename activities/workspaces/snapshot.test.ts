@@ -160,3 +160,31 @@ test('a later turn builds on earlier work, or discards it', async () => {
 
   expect(changesOf(await checkout.snapshot())).toEqual(['added c', 'added d']);
 });
+
+test('both sides of an image or a changed document are kept for showing, and never a secret or a link', async () => {
+  const repo = await bench.repository({
+    '说明.md': '# Old\n',
+    'key.md': `${secret}\n`,
+    'gone.png': '\0old',
+  });
+  const checkout = await bench.checkOut(await bench.freeze({ git: repo.path }));
+  await checkout.sh(
+    `echo '# New' > 说明.md; echo none > key.md; rm gone.png; echo a,b > new.csv; ln -s new.csv link.png
+     head -c ${limits.previewImageBytes + 1} /dev/zero > large.png`,
+  );
+  const { previews } = await checkout.snapshot();
+  const read = async (digest) => digest && (await getBlob(bench.db, digest)).toString();
+
+  expect(
+    await Promise.all(
+      previews.map(async ({ path, before, after }) => [
+        path,
+        await read(before),
+        await read(after),
+      ]),
+    ),
+  ).toEqual([
+    ['gone.png', '\0old', null],
+    ['说明.md', '# Old\n', '# New\n'],
+  ]);
+});

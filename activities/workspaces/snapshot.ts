@@ -15,6 +15,7 @@ import {
   readContents,
   readTree,
 } from './objects';
+import { storePreviews } from './previews';
 import { bytesOf, joinRecords, type RawPath } from './raw-path';
 import { readWork, refuseIfTooLarge, type Work } from './read-work';
 import { quoted, Refusal } from './refusal';
@@ -54,7 +55,9 @@ export async function takeSnapshot(
     const isWhole = !diff.cut && files.every((file) => !file.binary);
     const patch = isWhole ? null : await wholePatch(git, [base.id, tree], secrets.scrub);
     const whole = patch === null ? {} : { patch: await putBlob(db, patch) };
-    return { kind: 'taken', tree, files, ...blobs, diffCut: diff.cut, ...whole };
+    const previews = await storePreviews({ db, secrets }, git, files, [base.entries, work.tree]);
+    const shown = previews.length > 0 ? { previews } : {};
+    return { kind: 'taken', tree, files, ...blobs, diffCut: diff.cut, ...whole, ...shown };
   }).catch((error: unknown) => {
     if (error instanceof Refusal) return { kind: 'refused', problem: secrets.scrub(error.message) };
     throw error;

@@ -1,5 +1,6 @@
-import type { FileChange } from '@countersign/workflows/protocol/artifact';
+import type { FileChange, Preview } from '@countersign/workflows/protocol/artifact';
 import type { Base, Dirty } from '@countersign/workflows/protocol/goal';
+import type { Connected } from '../connections/of-goal';
 import type { Mirror } from './mirror';
 import type { RawPath } from './raw-path';
 
@@ -9,7 +10,12 @@ import type { RawPath } from './raw-path';
  */
 export interface Workspaces {
   /** Reads the base from the repository and holds it in the mirror. No `git`: an empty folder. */
-  freeze(goalId: string, source: { git?: string; ref?: string; dirty?: Dirty }): Promise<Base>;
+  freeze(
+    goalId: string,
+    source: { git?: string; ref?: string; dirty?: Dirty },
+    /** Whose connections to use, for a Goal that is not in the ledger. */
+    unsubmitted?: Connected,
+  ): Promise<Base>;
   /** Lays a revision's files, and a private `.git` at the base, in a new folder. */
   checkout(revision: Revision, folder: string): Promise<Checkout>;
   /** Every path of a revision, with the id of its content. */
@@ -52,6 +58,7 @@ export type Snapshot =
       diff: string;
       diffCut: boolean;
       patch?: string;
+      previews?: Preview[];
     }
   /** A nested repository, a symlink that leads outside, a secret, or too much content. */
   | { kind: 'refused'; problem: string };

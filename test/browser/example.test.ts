@@ -80,7 +80,7 @@ describe.skipIf(!browserPath)('the example, in a browser', () => {
     const diff = page.getByRole('region', { name: 'The change' });
     await see(diff.locator('del'), 'UserManager');
     await see(diff.locator('ins'), 'AccountService');
-    expect(await diff.getByRole('listitem').count()).toBe(gate.artifact.files.length);
+    expect(await diff.getByRole('article').count()).toBe(gate.artifact.files.length);
     await audit(page);
     expect(await branches()).toBe('');
 

@@ -6,7 +6,7 @@ import { castVote } from '@countersign/activities/gates/cast-vote';
 import { openGate } from '@countersign/activities/gates/open-gate';
 import { withGoal } from '@countersign/activities/goals/lock-goal';
 import { submitGoal } from '@countersign/activities/goals/submit-goal';
-import { putObject } from '@countersign/activities/ledger/blobs';
+import { putBlob, putObject } from '@countersign/activities/ledger/blobs';
 import { lockAdminChain, readStory, record } from '@countersign/activities/ledger/chain';
 import { digestOfBytes } from '@countersign/activities/ledger/digest';
 import { signerOf } from '@countersign/activities/ledger/signing-key';
@@ -55,7 +55,7 @@ export function define(db: Database, ...documents: object[]) {
  */
 export async function goalAtGate(
   db: Database,
-  { retry = 'conditional', passed = true, project = 'default', requester = null } = {},
+  { retry = 'conditional', passed = true, project = 'default', requester = null, diff = '' } = {},
 ) {
   await db.installation.createMany({ data: { id: 'site_test' }, skipDuplicates: true });
   if (!(await db.definition.findFirst({ where: { kind: 'settings' } }))) {
@@ -82,7 +82,14 @@ export async function goalAtGate(
       budget: { microUsd: 1, tokens: null, timeMs: 1, turns: null },
       catalog: await putObject(tx, { version: 1, descriptors: [], packs: [] }),
     });
-    const change = { baseTree, tree, files: [], pack: blob, diff: blob, diffCut: false };
+    const change = {
+      baseTree,
+      tree,
+      files: [],
+      pack: blob,
+      diff: diff ? await putBlob(tx, diff) : blob,
+      diffCut: false,
+    };
     const digest = await add('artifact.published', {
       type: 'file',
       agent: 'a',

@@ -11,6 +11,14 @@ export const FileChange = z.object({
 });
 export type FileChange = z.infer<typeof FileChange>;
 
+/** Blobs: a document, table or image as it was and as it is. `null` where there is no such file. */
+export const Preview = z.object({
+  path: z.string(),
+  before: Digest.nullable(),
+  after: Digest.nullable(),
+});
+export type Preview = z.infer<typeof Preview>;
+
 /** A base plus a tree, whether or not the agent committed. */
 export const Artifact = z.object({
   version: Version,
@@ -30,5 +38,7 @@ export const Artifact = z.object({
   diffCut: z.boolean(),
   /** A blob: the whole change for `git apply`, where `diff` is cut or leaves binary files out. */
   patch: Digest.optional(),
+  /** For showing the files that the diff does not hold whole. */
+  previews: z.array(Preview).optional(),
 });
 export type Artifact = z.infer<typeof Artifact>;

@@ -3,6 +3,7 @@ import { ProposeAnswer } from './answers';
 import { Grant, Handoff } from './contract';
 import { CommitResult } from './effect';
 import { CheckVerdict } from './evidence';
+import { LineComment } from './line-comment';
 import { Count, Version } from './primitives';
 
 const ShownChange = z.object({
@@ -62,7 +63,13 @@ export const Capsule = z.object({
   failures: z.array(z.object({ name: z.string(), diagnostic: z.string() })),
   /** What people said, oldest first: requests to revise, and answers to questions. */
   comments: z.array(
-    z.object({ by: z.string(), question: z.string().optional(), text: z.string() }),
+    z.object({
+      by: z.string(),
+      question: z.string().optional(),
+      text: z.string(),
+      /** What they said of single lines of the change that they saw. */
+      lines: z.array(LineComment).optional(),
+    }),
   ),
   /** What came of the plans that agents committed, oldest first. */
   commits: z.array(CommitResult).default([]),

@@ -4,6 +4,7 @@ import { Budget, Dimension } from './budget';
 import { Definition, DefinitionKind } from './definitions';
 import { Plan, Step } from './effect';
 import { CheckVerdict } from './evidence';
+import { LineComment } from './line-comment';
 import { Count, Digest, Person, Timestamp, Version } from './primitives';
 import { Dissent } from './review';
 import { Suggestion } from './suggestion';
@@ -179,6 +180,8 @@ export const Vote = z.object({
   verb: Verb,
   choice,
   comment: z.string(),
+  /** Only if it has any. */
+  lineComments: z.array(LineComment).optional(),
   at: Timestamp,
 });
 export type Vote = z.infer<typeof Vote>;

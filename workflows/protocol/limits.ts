@@ -16,7 +16,15 @@ export const limits = {
   floodBytes: 64 * MB,
   /** The text of a diff that is kept for showing. The Artifact itself is never cut. */
   shownDiffBytes: 5 * MB,
+  /** The files of one Artifact that are kept for showing, their size in all, and that of each. */
+  previews: 100,
+  previewsBytes: 20 * MB,
+  previewImageBytes: 5 * MB,
+  previewTextBytes: MB,
   /** What a Capsule may hold beside the Goal itself. */
   capsuleBytes: 64 * 1024,
   commentCharacters: 10_000,
+  /** Comments on a diff's lines that one vote may carry, and the length of each. */
+  lineComments: 50,
+  lineCommentCharacters: 1000,
 } as const;

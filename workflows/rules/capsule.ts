@@ -147,7 +147,12 @@ function commentsOf(story: Story): Capsule['comments'] {
     if (!request) return [];
     const asked = request.kind === 'question' ? { question: excerpt(request.question, 2000) } : {};
     return decision.votes
-      .filter((vote) => vote.comment !== '')
-      .map((vote) => ({ by: vote.by.name, ...asked, text: vote.comment }));
+      .filter((vote) => vote.comment !== '' || vote.lineComments)
+      .map(({ by, comment, lineComments: lines }) => ({
+        by: by.name,
+        ...asked,
+        text: comment,
+        ...(lines && { lines }),
+      }));
   });
 }

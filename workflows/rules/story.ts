@@ -5,6 +5,7 @@ import type { Decision, Gate } from '../protocol/gate';
 import type { GoalEvent, Link } from '../protocol/ledger';
 import type { Digest, Person } from '../protocol/primitives';
 import type { Fault } from '../protocol/turn';
+import { formOf } from './file-form';
 
 /** An event with its place in the chain. `link.content` is the digest of its content. */
 export type Recorded = GoalEvent & { link: Link };
@@ -152,6 +153,9 @@ export function textsIn(story: Story): Digest[] {
     ...eventsOf(story, 'artifact.published').flatMap(({ content }) => [
       content.diff,
       content.patch,
+      ...(content.previews ?? []).flatMap(({ path, before, after }) =>
+        formOf(path) === 'image' ? [] : [before, after],
+      ),
     ]),
     ...eventsOf(story, 'turn.ended').map(({ content }) => content.output),
     ...eventsOf(story, 'fault.recorded').map(({ content }) => content.output),

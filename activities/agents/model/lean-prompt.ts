@@ -1,4 +1,5 @@
 import { badAnswerNote } from '../prompts/ask-again';
+import { renderComment } from '../prompts/comment';
 import { paragraphs } from '../prompts/markdown';
 import { othersWork } from '../prompts/others-work';
 import { partOf, type Told } from '../prompts/part';
@@ -52,9 +53,7 @@ export function renderLeanTask(told: Told): string {
     'What fails now': capsule.failures.map(
       ({ name, diagnostic }) => `${name}: ${quoted(diagnostic)}`,
     ),
-    'What people said, oldest first': capsule.comments.map(({ by, question, text }) =>
-      question ? `${by}, answering ${quoted(question)}: ${text}` : `${by}: ${text}`,
-    ),
+    'What people said, oldest first': capsule.comments.map(renderComment),
     'Left out for length': capsule.cut,
     Limits: [
       ...(writes && grant.write ? [`Change only paths that match ${quoted(grant.write)}`] : []),

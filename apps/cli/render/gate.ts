@@ -24,6 +24,7 @@ import {
   section,
   table,
 } from './layout';
+import { renderLineComments } from './line-comments';
 import { renderProposal } from './proposal';
 import { renderDissent, renderReview } from './review';
 import { renderConsequences, renderSteps } from './steps';
@@ -193,6 +194,7 @@ function renderVotes({ votes }: GateView, colors: Colors): string {
     ...votes.flatMap((vote) => [
       `  ${visibleLine(vote.by.email)}: ${vote.choice ? `chose ${exact(vote.choice)}` : vote.verb}, ${fromNow(vote.at)}`,
       vote.comment && quote(vote.comment, colors),
+      renderLineComments(vote.lineComments, colors),
     ]),
   );
 }

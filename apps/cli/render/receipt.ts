@@ -18,6 +18,7 @@ import {
   section,
   table,
 } from './layout';
+import { renderLineComments } from './line-comments';
 import { originFacts } from './origin';
 import { describeTrial } from './proposal';
 import { describeReview, renderDissent } from './review';
@@ -70,7 +71,21 @@ export function renderVerified(
     renderShortlist(receipt.shortlist, colors),
     renderProposals(receipt, colors),
     renderDissent(receipt.dissent, colors),
+    renderCommentsOnLines(receipt, colors),
   );
+}
+
+function renderCommentsOnLines({ decisions }: Receipt, colors: Colors): string {
+  const said = decisions
+    .flatMap(({ votes }) => votes)
+    .filter(({ lineComments }) => lineComments)
+    .map(({ by, verb, lineComments }) =>
+      lines(
+        `  ${visibleLine(by.email)} (${verb})`,
+        indent(renderLineComments(lineComments, colors)),
+      ),
+    );
+  return said.length > 0 ? section('Line comments', lines(...said), colors) : '';
 }
 
 function describeTeam({ bids, decisions }: Receipt): Part {

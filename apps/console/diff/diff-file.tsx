@@ -1,61 +1,50 @@
-import type { FileChange } from '@countersign/workflows/protocol/artifact';
+import type { FileChange, Preview } from '@countersign/workflows/protocol/artifact';
+import { formOf } from '@countersign/workflows/rules/file-form';
+import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
-import { Markdown } from '../ui/markdown';
+import { FileView } from '../artifact/file-view';
 import { Segments } from '../ui/segments';
 import { Path } from '../ui/untrusted';
-import { DiffLines } from './diff-lines';
+import { DiffLines, FIRST_ROWS } from './diff-lines';
 import { LineCounts } from './line-counts';
+import { commentsOn, type Notes } from './notes';
+import { Remark } from './remark';
 import { addsHiddenCharacters, parseSection, type Row } from './rows';
+import { useNear } from './use-near';
 
-const views = [
-  { id: 'rendered', label: 'Rendered' },
-  { id: 'source', label: 'Source' },
-] as const;
+const ROW_REM = 1.25;
+const formLabels = { document: 'Rendered', table: 'Table', image: 'Image' };
 
-function Remark({ children }: { children: ReactNode }): ReactNode {
-  return <p className="px-3 py-2.5 text-muted text-sm">{children}</p>;
+/** A changed file, with all that there is to show of it. */
+export interface ShownFile extends FileChange {
+  /** Its part of the diff; `undefined` if the diff was cut before it. */
+  section: string | undefined;
+  preview: Preview | undefined;
+  /** Said beside its name. */
+  remark?: string;
 }
 
-function Document({ rows }: { rows: Row[] }): ReactNode {
-  const [view, setView] = useState<(typeof views)[number]['id']>('rendered');
-  const text = rows.flatMap((row) => (row.kind === 'add' ? [row.text] : [])).join('\n');
-  return (
-    <>
-      <div className="border-b px-3 py-2">
-        <Segments label="View" options={views} value={view} onChange={setView} />
-      </div>
-      {view === 'source' ? (
-        <DiffLines rows={rows} />
-      ) : (
-        <div className="p-4 sm:px-6">
-          <Markdown>{text}</Markdown>
-        </div>
-      )}
-    </>
-  );
+export function linesOf(file: FileChange): number {
+  return Math.min(file.additions + file.deletions, FIRST_ROWS);
 }
 
-interface BodyProps {
-  file: FileChange;
-  /** `undefined` if the diff was cut before it reached this file. */
-  rows: Row[] | undefined;
-  /** Whether the file stands alone, and is not a change to a repository. */
-  standalone: boolean;
+function missingLines(file: FileChange, rows: Row[]): number {
+  const shown = rows.filter(({ kind }) => kind === 'add' || kind === 'del').length;
+  return file.additions + file.deletions - shown;
 }
 
-function Body({ file, rows, standalone }: BodyProps): ReactNode {
+function Source({ file, rows, notes }: { file: ShownFile; rows: Row[]; notes: Notes }): ReactNode {
   if (file.binary) return <Remark>A binary file. Its content cannot be shown here.</Remark>;
-  if (!rows) return <Remark>Not shown: the diff was cut before this file.</Remark>;
-  const changed = file.additions + file.deletions;
-  if (changed === 0) {
+  if (file.section === undefined)
+    return <Remark>Not shown: the diff was cut before this file.</Remark>;
+  if (linesOf(file) === 0) {
     return <Remark>{file.change === 'modified' ? 'No line changed.' : 'An empty file.'}</Remark>;
   }
-  const missing = changed - rows.filter((row) => row.kind === 'add' || row.kind === 'del').length;
-  const isDocument = standalone && file.change === 'added' && /\.(?:md|markdown)$/i.test(file.path);
+  const missing = missingLines(file, rows);
   return (
     <>
-      {isDocument ? <Document rows={rows} /> : <DiffLines rows={rows} />}
+      <DiffLines path={file.path} rows={rows} notes={notes} />
       {missing > 0 && (
         <Remark>
           The diff was cut here. Changed lines not shown: {missing.toLocaleString('en-US')}.
@@ -65,42 +54,88 @@ function Body({ file, rows, standalone }: BodyProps): ReactNode {
   );
 }
 
-interface Props extends Omit<BodyProps, 'rows'> {
-  section: string | undefined;
+interface Props {
+  id: string;
+  goalId: string;
+  file: ShownFile;
+  notes: Notes;
   open: boolean;
+  /** Whether to draw it now. Otherwise that waits until the reader comes near. */
+  eager: boolean;
   onToggle(): void;
 }
 
-export function DiffFile({ file, section, standalone, open, onToggle }: Props): ReactNode {
-  const parsed = useMemo(
-    () => (section === undefined ? undefined : parseSection(section)),
-    [section],
+export function DiffFile({ id, goalId, file, notes, open, eager, onToggle }: Props): ReactNode {
+  const { path, change, section, preview } = file;
+  const [near, ref] = useNear();
+  const [drawn, setDrawn] = useState(eager);
+  if (!drawn && (eager || near)) setDrawn(true);
+  const parsed = useMemo(() => (drawn && section ? parseSection(section) : null), [drawn, section]);
+  const conceals = useMemo(() => addsHiddenCharacters(section ?? ''), [section]);
+  const rows = parsed?.rows ?? [];
+  const form = formOf(path);
+  const isWhole = change !== 'modified' && rows.length > 0 && missingLines(file, rows) === 0;
+  const viewable =
+    form && !parsed?.mode?.includes('link') && (preview || (form !== 'image' && isWhole));
+  // A change inside a document is easier to find in its lines, and comments stand only there.
+  const [view, setView] = useState<'rendered' | 'source'>(() =>
+    (form === 'document' && change !== 'added') || commentsOn(notes, path).length > 0
+      ? 'source'
+      : 'rendered',
   );
-  const conceals = useMemo(() => parsed?.rows.some(addsHiddenCharacters), [parsed]);
-  const tags = [file.change !== 'modified' && file.change, file.binary && 'binary', parsed?.mode];
+  const views = form && [
+    { id: 'rendered', label: formLabels[form] } as const,
+    { id: 'source', label: 'Source' } as const,
+  ];
+  const tags = [
+    file.remark ?? (change !== 'modified' && change),
+    file.binary && 'binary',
+    parsed?.mode,
+  ];
   return (
-    <li className="panel overflow-clip">
-      <button
-        type="button"
-        aria-expanded={open}
-        onClick={onToggle}
-        className="sticky top-0 z-10 flex w-full items-center gap-2 bg-panel px-2.5 py-2 text-left text-sm -outline-offset-2 hover:bg-sunken aria-expanded:border-b"
+    <article
+      ref={ref}
+      id={id}
+      aria-label={visibleLine(path)}
+      className="panel scroll-mt-[var(--sticky-top,0px)] overflow-clip"
+    >
+      <div
+        className={`sticky top-[var(--sticky-top,0px)] z-10 flex flex-wrap items-center justify-end bg-panel ${open ? 'border-b' : ''}`}
       >
-        <ChevronRight className={`size-3.5 shrink-0 text-muted ${open ? 'rotate-90' : ''}`} />
-        <span className="min-w-0 grow font-medium">
-          <Path>{file.path}</Path>{' '}
-          <span className="ml-1 inline-block font-normal text-muted text-xs">
-            {tags.filter(Boolean).join(', ')}
-          </span>
-          {conceals && (
-            <span className="ml-2 inline-block font-normal text-waiting text-xs">
-              adds invisible characters
+        <button
+          type="button"
+          aria-expanded={open}
+          onClick={onToggle}
+          className="flex min-h-10 min-w-0 flex-1 basis-44 items-center gap-2 px-2.5 py-2 text-left text-sm -outline-offset-2 hover:bg-sunken"
+        >
+          <ChevronRight className={`size-3.5 shrink-0 text-muted ${open ? 'rotate-90' : ''}`} />
+          <span className="min-w-0 grow font-medium">
+            <Path>{path}</Path>{' '}
+            <span className="ml-1 inline-block font-normal text-muted text-xs">
+              {tags.filter(Boolean).join(', ')}
             </span>
-          )}
-        </span>
-        <LineCounts files={[file]} />
-      </button>
-      {open && <Body file={file} rows={parsed?.rows} standalone={standalone} />}
-    </li>
+            {conceals && (
+              <span className="ml-2 inline-block font-normal text-waiting text-xs">
+                adds invisible characters
+              </span>
+            )}
+          </span>
+          <LineCounts files={[file]} />
+        </button>
+        {open && viewable && views && !file.binary && (
+          <div className="flex p-1">
+            <Segments label="View" options={views} value={view} onChange={setView} />
+          </div>
+        )}
+      </div>
+      {open && !drawn && <div style={{ height: `${(linesOf(file) + 4) * ROW_REM}rem` }} />}
+      {open &&
+        drawn &&
+        (viewable && view === 'rendered' ? (
+          <FileView goalId={goalId} form={form} file={file} rows={rows} />
+        ) : (
+          <Source file={file} rows={rows} notes={notes} />
+        ))}
+    </article>
   );
 }

@@ -1,119 +1,65 @@
+import { limits } from '@countersign/workflows/protocol/limits';
+import type { LineComment } from '@countersign/workflows/protocol/line-comment';
 import { plural } from '@countersign/workflows/rules/wording';
-import { memo, type ReactNode, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Button } from '../ui/button';
-import { Untrusted } from '../ui/untrusted';
-import { type Row, withoutCarriageReturn } from './rows';
+import { Line } from './line';
+import { commentsOn, type Notes } from './notes';
+import type { Row } from './rows';
+import { useNear } from './use-near';
+import { useTokens } from './use-tokens';
 
-export const FIRST_ROWS = 600;
+export const FIRST_ROWS = 400;
 const MORE_ROWS = 5000;
 const BLOCK_ROWS = 100;
-const LONGEST_LINE = 1000;
 
-const looks = {
-  add: {
-    row: 'bg-good-wash',
-    sign: "before:text-good before:content-['+']",
-    mark: 'bg-good-mark',
-    Tag: 'ins',
-  },
-  del: {
-    row: 'bg-bad-wash',
-    sign: "before:text-bad before:content-['−']",
-    mark: 'bg-bad-mark',
-    Tag: 'del',
-  },
-  normal: { row: '', sign: '', mark: '', Tag: 'span' },
-} as const;
-
-// Numbers and signs are drawn by CSS, so that copying lines copies only the code.
-const gutter =
-  'w-11 shrink-0 whitespace-nowrap pr-1.5 text-right text-muted before:content-[attr(data-line)]';
-
-function LongLine({ text }: { text: string }): ReactNode {
-  const [whole, setWhole] = useState(false);
-  if (whole) return <Untrusted>{text}</Untrusted>;
-  return (
-    <>
-      <Untrusted>{text.slice(0, LONGEST_LINE).toWellFormed()}</Untrusted>{' '}
-      <button type="button" className="link font-sans" onClick={() => setWhole(true)}>
-        Show {plural(text.length - LONGEST_LINE, 'more character')}
-      </button>
-    </>
-  );
+interface Props {
+  path: string;
+  rows: Row[];
+  notes: Notes;
 }
 
-function LineText({ row, mark }: { row: Row; mark: string }): ReactNode {
-  if (row.text.length > LONGEST_LINE) return <LongLine text={row.text} />;
-  const text = withoutCarriageReturn(row.text);
-  const [start, end] = row.differs ?? [text.length, text.length];
-  return (
-    <>
-      <Untrusted>{text.slice(0, start)}</Untrusted>
-      {start < end && (
-        <span className={`rounded-xs ${mark}`}>
-          <Untrusted>{text.slice(start, end)}</Untrusted>
-        </span>
-      )}
-      <Untrusted>{text.slice(end)}</Untrusted>
-      {text !== row.text && (
-        <span title="A carriage return" className="ml-1 select-none text-[0.625rem] text-muted">
-          CR
-        </span>
-      )}
-    </>
-  );
+function isOn(row: Row, { side, line }: LineComment): boolean {
+  return row[side] === line;
 }
 
-function Line({ row }: { row: Row }): ReactNode {
-  if (row.kind === 'hunk' || row.kind === 'note') {
-    return (
-      <div
-        className={`truncate px-3 py-0.5 text-muted ${row.kind === 'hunk' ? 'bg-sunken' : 'italic'}`}
-      >
-        <Untrusted>{row.text}</Untrusted>
-      </div>
-    );
-  }
-  const { Tag, ...look } = looks[row.kind];
-  return (
-    <div className={`flex ${look.row}`}>
-      <span
-        data-line={row.before}
-        className={`${gutter} ${row.kind === 'del' ? '' : 'max-sm:hidden'}`}
-      />
-      <span
-        data-line={row.after}
-        className={`${gutter} ${row.kind === 'del' ? 'max-sm:hidden' : ''}`}
-      />
-      <Tag
-        className={`relative min-w-0 flex-1 whitespace-break-spaces pr-2 pl-5 no-underline before:absolute before:left-1 ${look.sign}`}
-      >
-        <LineText row={row} mark={look.mark} />
-      </Tag>
-    </div>
-  );
-}
-
-/** In a long file, the browser skips laying out the blocks that are off the screen. */
-const Block = memo(function Block({ rows, start }: { rows: Row[]; start: number }): ReactNode {
+/** In a long file, the blocks that are off the screen are neither laid out nor coloured. */
+function Block({ path, rows, notes, start }: Props & { start: number }): ReactNode {
+  const [near, ref] = useNear();
+  const tokens = useTokens(path, rows, [start, start + BLOCK_ROWS], near);
   const lines = rows.slice(start, start + BLOCK_ROWS);
+  const sent = notes.sent.filter((comment) => comment.path === path);
+  const drafts = notes.drafts.filter((comment) => comment.path === path);
+  const skippable = '[contain-intrinsic-size:auto_125rem] [content-visibility:auto]';
   return (
-    <div
-      className={
-        lines.length === BLOCK_ROWS
-          ? '[contain-intrinsic-size:auto_125rem] [content-visibility:auto]'
-          : ''
-      }
-    >
-      {lines.map((row) => (
-        <Line key={rows.indexOf(row, start)} row={row} />
-      ))}
+    <div ref={ref} className={lines.length === BLOCK_ROWS ? skippable : ''}>
+      {lines.map((row, index) => {
+        const here = sent.filter((comment) => isOn(row, comment));
+        return (
+          <Line
+            key={rows.indexOf(row, start)}
+            path={path}
+            row={row}
+            tokens={tokens?.get(row)}
+            // The first row of all is a hunk's header.
+            first={start + index === 1}
+            sent={here.length > 0 ? here : undefined}
+            draft={drafts.find((draft) => isOn(row, draft))?.text}
+            full={notes.drafts.length >= limits.lineComments}
+            write={notes.write}
+          />
+        );
+      })}
     </div>
   );
-});
+}
 
-export function DiffLines({ rows }: { rows: Row[] }): ReactNode {
-  const [shown, setShown] = useState(FIRST_ROWS);
+export function DiffLines({ path, rows, notes }: Props): ReactNode {
+  const [shown, setShown] = useState(() => {
+    const comments = commentsOn(notes, path);
+    const last = rows.findLastIndex((row) => comments.some((comment) => isOn(row, comment)));
+    return Math.max(FIRST_ROWS, Math.ceil((last + 1) / BLOCK_ROWS) * BLOCK_ROWS);
+  });
   const blocks = Math.ceil(Math.min(shown, rows.length) / BLOCK_ROWS);
   const starts = Array.from({ length: blocks }, (_, block) => block * BLOCK_ROWS);
   const left = rows.length - shown;
@@ -121,7 +67,7 @@ export function DiffLines({ rows }: { rows: Row[] }): ReactNode {
     <>
       <div className="font-mono text-xs/5 [font-variant-ligatures:none] [tab-size:4]">
         {starts.map((start) => (
-          <Block key={start} rows={rows} start={start} />
+          <Block key={start} path={path} rows={rows} notes={notes} start={start} />
         ))}
       </div>
       {left > 0 && (

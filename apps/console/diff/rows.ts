@@ -1,3 +1,4 @@
+import type { LineComment } from '@countersign/workflows/protocol/line-comment';
 import { visibleText } from '@countersign/workflows/rules/visible-text';
 import parseDiff, { type Change } from 'parse-diff';
 
@@ -80,7 +81,13 @@ export function withoutCarriageReturn(line: string): string {
   return line.replace(/\r$/, '');
 }
 
-export function addsHiddenCharacters({ kind, text }: Row): boolean {
-  const line = withoutCarriageReturn(text);
-  return kind === 'add' && visibleText(line) !== line;
+export function addsHiddenCharacters(section: string): boolean {
+  const added = (section.match(/(?<=^|\n)\+[^\n]*/g) ?? []).map(withoutCarriageReturn).join('\n');
+  return visibleText(added) !== added;
+}
+
+/** Where a comment on this row belongs. */
+export function placeOf({ before, after }: Row): Pick<LineComment, 'side' | 'line'> | null {
+  if (after !== undefined) return { side: 'after', line: after };
+  return before === undefined ? null : { side: 'before', line: before };
 }

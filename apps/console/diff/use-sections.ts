@@ -1,7 +1,7 @@
 import type { ArtifactView } from '@countersign/workflows/protocol/views';
+import { sectionsOf } from '@countersign/workflows/rules/diff-sections';
 import { useMemo } from 'react';
 import { useText } from '../client/use-text';
-import { sectionsOf } from './sections';
 
 interface Sections {
   sections: Map<string, string> | undefined;

@@ -1,5 +1,6 @@
 import type { Vote } from '@countersign/workflows/protocol/gate';
 import type { ReactNode } from 'react';
+import { LineCommentList } from '../diff/line-comment-list';
 import { voteStates } from '../ui/states';
 import { Time } from '../ui/time';
 import { ToneIcon } from '../ui/tone';
@@ -15,7 +16,7 @@ export function VoteList({
   if (votes.length === 0) return null;
   return (
     <ul className="space-y-2 text-sm">
-      {votes.map(({ by, verb, choice, comment, at }) => (
+      {votes.map(({ by, verb, choice, comment, lineComments, at }) => (
         <li key={by.id} className="flex gap-2">
           <ToneIcon tone={voteStates[verb].tone} className="mt-0.5 size-4" />
           <div className="min-w-0">
@@ -37,6 +38,7 @@ export function VoteList({
             {comment && (
               <Paragraph className="mt-1 border-line-strong border-l-2 pl-2.5">{comment}</Paragraph>
             )}
+            <LineCommentList comments={lineComments} />
           </div>
         </li>
       ))}

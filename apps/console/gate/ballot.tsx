@@ -53,7 +53,7 @@ export function Ballot({ choices, options, voting }: Props): ReactNode {
   }
 
   function send({ verb, needsComment }: Choice): void {
-    const lacking = needsComment && voting.comment.trim() === '';
+    const lacking = needsComment && voting.comment.trim() === '' && voting.lineComments === 0;
     setLacksComment(lacking);
     if (lacking) field.current?.focus();
     else voting.cast(verb);

@@ -1,6 +1,7 @@
 import type { GateView } from '@countersign/workflows/protocol/views';
 import type { KeyboardEvent, ReactNode } from 'react';
 import { explain } from '../client/api';
+import { Drafts } from '../diff/drafts';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { Paragraph } from '../ui/untrusted';
@@ -27,7 +28,7 @@ export function Decision({ gate, className, children }: Props): ReactNode {
   const open = gate.status === 'open';
   const canVote = open && gate.cannotVote === null;
   const unsent = !canVote && !voting.sending && voting.comment.trim() !== '';
-  if (!open && !inbox?.next && !unsent && !voting.error) return null;
+  if (!open && !inbox?.next && !unsent && !voting.error && voting.lineComments === 0) return null;
   return (
     <section
       aria-label="Your decision"
@@ -39,6 +40,7 @@ export function Decision({ gate, className, children }: Props): ReactNode {
           {explain(voting.error)}
         </Notice>
       )}
+      <Drafts gate={gate} />
       {canVote && children(voting)}
       {open && !canVote && <Standing gate={gate} />}
       {unsent && (

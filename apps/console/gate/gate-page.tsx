@@ -70,7 +70,13 @@ function Grounds({ gate }: { gate: GateView }): ReactNode {
       {stepsLead && <Steps gate={gate} />}
       {since}
       {artifact && artifact.files.length > 0 && (
-        <Diff key={artifact.digest} title={diffTitle(gate)} goalId={goal} artifact={artifact} />
+        <Diff
+          key={artifact.digest}
+          title={diffTitle(gate)}
+          goalId={goal}
+          artifact={artifact}
+          gate={gate}
+        />
       )}
       {!stepsLead && <Steps gate={gate} />}
       <EvidenceList

@@ -4,11 +4,14 @@ import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
 import { useApi } from '../client/api';
 import { recall, remember } from '../client/storage';
+import { useLineComments } from '../diff/use-line-comments';
 import { useSeen } from './use-seen';
 import { useTriage } from './use-triage';
 
 export interface Voting {
   comment: string;
+  /** How many comments on the diff's lines go with the vote, whatever its verb. */
+  lineComments: number;
   setComment(text: string): void;
   cast(verb: Verb, choice?: string): void;
   /** Has the page go to the next gate once a vote is taken. */
@@ -25,6 +28,7 @@ export function useVote(gate: GateView): Voting {
   const queryClient = useQueryClient();
   const draftKey = `comment.${gate.id}`;
   const [comment, setTyped] = useState(() => recall(draftKey) ?? '');
+  const { drafts, clear } = useLineComments(gate.id);
   const queryKey = api.gate.show.queryKey({ id: gate.id });
   const seen = useSeen();
   const { moveOn } = useTriage(gate.id);
@@ -39,6 +43,7 @@ export function useVote(gate: GateView): Voting {
     api.gate.vote.mutationOptions({
       onSuccess: (decided) => {
         setComment('');
+        clear();
         queryClient.setQueryData(queryKey, decided);
         // What came of the vote is told at the top, and the voter may be far down a diff.
         scrollTo(0, 0);
@@ -50,6 +55,7 @@ export function useVote(gate: GateView): Voting {
   return {
     comment,
     setComment,
+    lineComments: drafts.length,
     seen,
     moveOnAfterwards: () => {
       movesOn.current = true;
@@ -58,7 +64,14 @@ export function useVote(gate: GateView): Voting {
     error: vote.error,
     cast: (verb, choice) => {
       if (!vote.isPending && (seen || verb !== 'approve'))
-        vote.mutate({ id: gate.id, digest: gate.digest, verb, choice, comment: comment.trim() });
+        vote.mutate({
+          id: gate.id,
+          digest: gate.digest,
+          verb,
+          choice,
+          comment: comment.trim(),
+          lineComments: drafts,
+        });
     },
   };
 }

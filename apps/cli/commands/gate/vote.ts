@@ -1,5 +1,6 @@
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { Verb } from '@countersign/workflows/protocol/gate';
+import type { LineCommentDraft } from '@countersign/workflows/protocol/line-comment';
 import type { Command } from 'commander';
 import { type Api, connect } from '../../api/client';
 import { askForComment, askToConfirm, hasTerminal } from '../../follow/prompts';
@@ -9,11 +10,13 @@ import { renderAfterVote } from '../../render/approvals';
 import { colorsFor } from '../../render/colors';
 import { renderGate } from '../../render/gate';
 import { chooseFlag, optionFor } from './choose';
+import { parseLineFlag } from './line-flag';
 
 interface Options {
   digest?: string;
   comment?: string;
   choose?: string;
+  line?: string[];
 }
 
 interface Vote {
@@ -21,6 +24,7 @@ interface Vote {
   verb: Verb;
   choice: string | undefined;
   comment: string;
+  lineComments: LineCommentDraft[] | undefined;
 }
 
 const descriptions: Record<Verb, string> = {
@@ -44,12 +48,20 @@ export function register(parent: Command): void {
       .action(() => vote(verb, command));
     if (verb === 'approve') command.option(...chooseFlag);
     if (verb === 'answer') command.argument('[text]', 'the answer, in place of --comment');
+    else {
+      command.option(
+        '--line <path:line:text>',
+        'a comment on a line of the diff; -LINE for a removed one. Repeat it for more',
+        (value: string, earlier: string[] = []) => [...earlier, value],
+      );
+    }
   }
 }
 
 async function vote(verb: Verb, command: Command): Promise<void> {
   const [id = '', text] = command.args;
-  const { digest, comment, choose } = command.opts<Options>();
+  const { digest, comment, choose, line } = command.opts<Options>();
+  const lineComments = line?.map(parseLineFlag);
   if (text !== undefined && comment !== undefined) {
     throw new CountersignError('invalid', 'Give the answer once: as TEXT, or with --comment.');
   }
@@ -61,7 +73,7 @@ async function vote(verb: Verb, command: Command): Promise<void> {
     );
   }
   const api = await connect();
-  const intent = { id, verb, choice: choose, comment: text ?? comment ?? '' };
+  const intent = { id, verb, choice: choose, comment: text ?? comment ?? '', lineComments };
   const signed = digest === undefined ? await showAndConfirm(api, intent) : { ...intent, digest };
   const gate = await api.gate.vote.mutate(signed);
   print(command, gate, () => renderAfterVote('Your vote counted', gate, colorsFor(process.stdout)));
@@ -83,7 +95,7 @@ async function showAndConfirm(api: Api, intent: Vote): Promise<Vote & { digest: 
   }
   note(`${renderGate(gate, diff, colorsFor(process.stderr))}\n`);
   const option = intent.verb === 'approve' ? await optionFor(gate, intent.choice) : undefined;
-  const isSilent = intent.comment.trim() === '';
+  const isSilent = intent.comment.trim() === '' && !intent.lineComments;
   const comment = isSilent ? await askForComment(gate.kind, choice) : intent.comment;
   // Writing the comment that a vote needs is confirmation enough.
   const wrote = isSilent && choice.needsComment;

@@ -32,24 +32,3 @@ export function sectionsOf(diff: string): Map<string, string> {
   }
   return sections;
 }
-
-export type Since = 'new' | 'changed' | 'dropped' | 'same' | 'unknown';
-
-export interface Version {
-  paths: string[];
-  sections: Map<string, string>;
-}
-
-/** How each path's change differs from an earlier version's. A cut diff leaves some unknown. */
-export function compareVersions(earlier: Version, later: Version): Map<string, Since> {
-  const earlierPaths = new Set(earlier.paths);
-  const result = new Map<string, Since>(earlier.paths.map((path) => [path, 'dropped']));
-  for (const path of later.paths) {
-    const before = earlier.sections.get(path);
-    const after = later.sections.get(path);
-    if (!earlierPaths.has(path)) result.set(path, 'new');
-    else if (before === undefined || after === undefined) result.set(path, 'unknown');
-    else result.set(path, before === after ? 'same' : 'changed');
-  }
-  return result;
-}
