@@ -1,6 +1,6 @@
 import type { ExportRecord } from '@countersign/workflows/protocol/audit';
 import { visibleText } from '@countersign/workflows/rules/visible-text';
-import { stringify } from 'csv-stringify/sync';
+import { type Options, stringify } from 'csv-stringify/sync';
 import { digestOf } from '../ledger/digest';
 
 const columns = [
@@ -20,6 +20,12 @@ const columns = [
   'data',
 ];
 
+export const csvOptions: Options = {
+  escape_formulas: true,
+  record_delimiter: 'windows',
+  quoted_match: /[\r\n\t;]/,
+};
+
 /** Each line is numbered and summed, which shows careless edits even where no chain would. */
 export function jsonLinesOf(records: ExportRecord[], firstLine: number): string {
   return records
@@ -38,13 +44,7 @@ export function csvOf(records: ExportRecord[]): string {
       title: row.title && visibleText(row.title),
       data: visibleJson(row.data),
     }));
-  return stringify(rows, {
-    columns,
-    header: records[0]?.record === 'start',
-    escape_formulas: true,
-    record_delimiter: 'windows',
-    quoted_match: /[\r\n\t;]/,
-  });
+  return stringify(rows, { ...csvOptions, columns, header: records[0]?.record === 'start' });
 }
 
 /** The same JSON, but safe on a terminal: characters that would be hidden are escaped. */

@@ -1,3 +1,4 @@
+import { looseEnds } from '@countersign/workflows/rules/loose-ends';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import type { Command } from 'commander';
 import { connect } from '../api/client';
@@ -5,7 +6,6 @@ import { describeProblem } from '../files/problem';
 import { readDocuments } from '../files/read-documents';
 import { note } from '../output';
 import { applyDefinitions, noteMissingScripts } from '../submit/apply-definitions';
-import { looseEnds } from '../submit/loose-ends';
 import { printChanges } from '../submit/print-changes';
 
 export function register(program: Command): void {

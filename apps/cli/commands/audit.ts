@@ -1,7 +1,9 @@
 import { verifyExport } from '@countersign/activities/audit/verify-export';
 import { type AuditFilter, ExportFormat } from '@countersign/workflows/protocol/audit';
+import { DecidedBy, type DecisionFilter } from '@countersign/workflows/protocol/decision-views';
 import { Duration, durationMs } from '@countersign/workflows/protocol/duration';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
+import { Decision, GateKind } from '@countersign/workflows/protocol/gate';
 import { limits } from '@countersign/workflows/protocol/limits';
 import { Digest } from '@countersign/workflows/protocol/primitives';
 import { type Command, InvalidArgumentError, Option } from 'commander';
@@ -35,6 +37,18 @@ export function register(program: Command): void {
     .action(exportTrail);
 
   audit
+    .command('decisions')
+    .description('print as CSV who decided what, and on what evidence, newest first')
+    .option('--since <time>', 'decided from this time on', moment)
+    .option('--until <time>', 'decided before this time', moment)
+    .option('--person <email>', 'only those that this person voted on or overrode', nonEmpty)
+    .option('--project <name>', "only this project's", nonEmpty)
+    .addOption(new Option('--kind <kind>', 'only at such gates').choices(GateKind.options))
+    .addOption(new Option('--status <status>').choices(Decision.shape.status.options))
+    .addOption(new Option('--by <decider>').choices(DecidedBy.options))
+    .action(exportDecisions);
+
+  audit
     .command('verify')
     .description('check the ledger for changed, removed and reordered rows')
     .argument('[file]', 'an export, which needs no service; - for standard input')
@@ -60,10 +74,25 @@ async function exportTrail(
   do {
     const { text, next } = await api.audit.export.query({ ...options, cursor });
     const piece = json ? inArray(text, { first: !cursor, last: !next }) : text;
-    // Waits for a slow reader, and stops for one that has gone.
-    const error = await new Promise((resolve) => process.stdout.write(piece, resolve));
-    cursor = error ? undefined : (next ?? undefined);
+    cursor = (await writeOut(piece)) ? (next ?? undefined) : undefined;
   } while (cursor);
+}
+
+async function exportDecisions(filter: DecisionFilter, command: Command): Promise<void> {
+  const api = await connect();
+  if (wantsJson(command)) {
+    return print(command, await api.decision.list.query({ ...filter, limit: 200 }), () => '');
+  }
+  let cursor: string | undefined;
+  do {
+    const { text, next } = await api.decision.export.query({ ...filter, cursor });
+    cursor = (await writeOut(text)) ? (next ?? undefined) : undefined;
+  } while (cursor);
+}
+
+/** Waits for a slow reader, and answers `false` for one that has gone. */
+function writeOut(text: string): Promise<boolean> {
+  return new Promise((resolve) => process.stdout.write(text, (error) => resolve(!error)));
 }
 
 function inArray(lines: string, { first, last }: { first: boolean; last: boolean }): string {

@@ -4,6 +4,7 @@ import { authRoutes } from './routes/auth/routes';
 import { blobRoutes } from './routes/blob/routes';
 import { budgetRoutes } from './routes/budget/routes';
 import { catalogRoutes } from './routes/catalog/routes';
+import { decisionRoutes } from './routes/decision/routes';
 import { definitionRoutes } from './routes/definition/routes';
 import { deliveryRoutes } from './routes/delivery/routes';
 import { fitRoutes } from './routes/fit/routes';
@@ -16,6 +17,7 @@ import { playbookRoutes } from './routes/playbook/routes';
 import { policyRoutes } from './routes/policy/routes';
 import { projectRoutes } from './routes/project/routes';
 import { receiptRoutes } from './routes/receipt/routes';
+import { serviceRoutes } from './routes/service/routes';
 import { settingsRoutes } from './routes/settings/routes';
 import { suggestionRoutes } from './routes/suggestion/routes';
 import { tokenRoutes } from './routes/token/routes';
@@ -29,6 +31,7 @@ export const appRouter = router({
   blob: blobRoutes,
   budget: budgetRoutes,
   catalog: catalogRoutes,
+  decision: decisionRoutes,
   definition: definitionRoutes,
   delivery: deliveryRoutes,
   gate: gateRoutes,
@@ -38,6 +41,7 @@ export const appRouter = router({
   policy: policyRoutes,
   project: projectRoutes,
   receipt: receiptRoutes,
+  service: serviceRoutes,
   settings: settingsRoutes,
   token: tokenRoutes,
   user: userRoutes,

@@ -1,10 +1,18 @@
-import type { Definition } from '@countersign/workflows/protocol/definitions';
-import { durationMs } from '@countersign/workflows/protocol/duration';
-import type { Playbook } from '@countersign/workflows/protocol/playbook';
-import type { Policy, Rule } from '@countersign/workflows/protocol/policy';
-import type { DefinitionChange } from '@countersign/workflows/protocol/views';
 import { z } from 'zod';
-import type { Api } from '../api/client';
+import type { Definition, DefinitionKind } from '../protocol/definitions';
+import { durationMs } from '../protocol/duration';
+import type { UserView } from '../protocol/people';
+import type { Playbook } from '../protocol/playbook';
+import type { Policy, Rule } from '../protocol/policy';
+import type { DefinitionChange } from '../protocol/views';
+
+/** What is stored already. The CLI's client and the console's both answer this. */
+interface Api {
+  user: { list: { query(): Promise<UserView[]> } };
+  definition: {
+    list: { query(input: { kind: DefinitionKind; project: string }): Promise<Definition[]> };
+  };
+}
 
 const cappedKinds = ['agent', 'playbook', 'watch'] as const;
 const namedKinds = ['agent', 'connection'] as const;

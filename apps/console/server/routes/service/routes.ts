@@ -1,0 +1,3 @@
+import { serviceStatus } from './status';
+
+export const serviceRoutes = { status: serviceStatus };
