@@ -1,0 +1,4 @@
+import { addToReleased } from './released';
+import { currentSurface } from './surface';
+
+addToReleased(currentSurface());
