@@ -31,7 +31,7 @@ export function Ballot({ choices, options, voting }: Props): ReactNode {
   const main = picked ?? first;
   if (!main) return null;
   const fieldShown = writing || picked !== null || main.needsComment || voting.comment !== '';
-  const stillLacks = lacksComment && voting.comment.trim() === '';
+  const stillLacks = lacksComment && voting.comment.trim() === '' && voting.lineComments === 0;
   const offersOptions = main.verb === 'approve' && options.length > 0;
 
   function write(choice: Choice | null): void {
