@@ -1,6 +1,7 @@
 import type { Metadata, Viewport } from 'next';
 import type { ReactNode } from 'react';
 import { ApiProvider } from '../client/api-provider';
+import '@fontsource-variable/inter/wght.css';
 import './theme.css';
 
 // Every page carries a fresh nonce, so none can be rendered at build time.

@@ -1,14 +1,18 @@
 import type { Person } from '@countersign/workflows/protocol/primitives';
 import { useMutation } from '@tanstack/react-query';
-import { ChevronDown, UserRound } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { explain, useApi } from '../client/api';
 import { forgetAll } from '../client/storage';
-import { Button } from '../ui/button';
 import { Menu, MenuItem, MenuLabel } from '../ui/menu';
 
-export function AccountMenu({ person }: { person: Person }): ReactNode {
+export function AccountMenu({
+  person,
+  className,
+}: {
+  person: Person;
+  className: string;
+}): ReactNode {
   const router = useRouter();
   const signOut = useMutation(
     useApi().auth.signOut.mutationOptions({
@@ -21,16 +25,12 @@ export function AccountMenu({ person }: { person: Person }): ReactNode {
   return (
     <Menu
       trigger={
-        <Button
-          variant="quiet"
-          size="small"
-          className="-mr-2"
-          aria-label={`Account: ${person.name}`}
-        >
-          <UserRound className="sm:hidden" />
-          <span className="max-w-32 truncate max-sm:sr-only">{person.name}</span>
-          <ChevronDown />
-        </Button>
+        <button type="button" className={className} aria-label={`Account: ${person.name}`}>
+          <span className="grid size-6 shrink-0 place-items-center rounded-full border border-accent/25 bg-accent-wash font-semibold text-[0.6875rem] text-accent uppercase desk:-mx-0.5 desk:size-5">
+            {[...person.name][0]}
+          </span>
+          <span className="truncate max-desk:hidden">{person.name}</span>
+        </button>
       }
     >
       <MenuLabel>{signOut.error ? explain(signOut.error) : person.email}</MenuLabel>

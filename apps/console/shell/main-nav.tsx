@@ -1,67 +1,61 @@
-import { Ellipsis } from 'lucide-react';
+import { useQuery } from '@tanstack/react-query';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { Menu, MenuItem } from '../ui/menu';
+import { useApi } from '../client/api';
+import { type Abilities, groupsFor, inbox, type Place } from './places';
 
-/**
- * Below which width a place leaves the bar for the menu. A second row would push a gate's facts off
- * the first screen.
- */
-const folds = {
-  never: { inBar: '', inMenu: 'hidden' },
-  smallPhone: { inBar: 'max-[24rem]:hidden', inMenu: 'min-[24rem]:hidden' },
-  desktop: { inBar: 'max-lg:hidden', inMenu: '' },
-};
+const MOST_COUNTED = 999;
 
-const places = [
-  { href: '/', label: 'Inbox', holds: /^\/(?:$|gates\/)/, fold: folds.never },
-  { href: '/goals', label: 'Goals', holds: /^\/goals/, fold: folds.never },
-  { href: '/playbooks', label: 'Playbooks', holds: /^\/playbooks/, fold: folds.never },
-  { href: '/watches', label: 'Watches', holds: /^\/(?:watches|rounds)/, fold: folds.smallPhone },
-  { href: '/agents', label: 'Agents', holds: /^\/agents/, fold: folds.desktop },
-  { href: '/insights', label: 'Insights', holds: /^\/insights/, fold: folds.desktop },
-  { href: '/catalog', label: 'Catalog', holds: /^\/catalog/, fold: folds.desktop },
-];
-const adminPlace = { href: '/admin', label: 'Admin', holds: /^\/admin/, fold: folds.desktop };
+export const navRow =
+  'flex h-9 items-center gap-2.5 whitespace-nowrap rounded-md px-2 font-medium text-muted text-sm hover:bg-line/60 hover:text-ink aria-[current=true]:bg-line/80 aria-[current=true]:text-ink desk:h-7.5 [&>svg]:size-4 [&>svg]:shrink-0';
 
-const look =
-  'whitespace-nowrap rounded-md px-1.5 py-1 font-medium text-muted text-sm hover:text-ink aria-[current=true]:bg-sunken aria-[current=true]:text-ink sm:px-2.5';
-
-export function MainNav({ isAdmin }: { isAdmin: boolean }): ReactNode {
-  const path = usePathname();
-  const all = [...places, ...(isAdmin ? [adminPlace] : [])];
-  const more = (
-    <button
-      type="button"
-      aria-label="More pages"
-      aria-current={all.some(({ holds, fold }) => fold === folds.desktop && holds.test(path))}
-      className={`${look} lg:hidden`}
-    >
-      <Ellipsis className="h-5 w-4" />
-    </button>
-  );
+function InboxCount(): ReactNode {
+  const { data } = useQuery(useApi().gate.inbox.queryOptions({ snoozed: false }));
+  if (!data?.count) return null;
   return (
-    <nav aria-label="Main" className="-m-1 flex min-w-0 grow overflow-x-auto p-1 sm:gap-1">
-      {all.map(({ href, label, holds, fold }) => (
-        <Link
-          key={href}
-          href={href}
-          aria-current={holds.test(path)}
-          className={`${look} ${fold.inBar}`}
-        >
-          {label}
-        </Link>
+    <span className="ml-auto rounded-full bg-accent-fill px-1.5 text-[0.6875rem]/4.5 text-on-fill tabular-nums">
+      {data.count > MOST_COUNTED ? `${MOST_COUNTED}+` : data.count}
+      <span className="sr-only"> to decide</span>
+    </span>
+  );
+}
+
+interface LinkProps {
+  place: Place;
+  className?: string;
+  onLeave?(): void;
+}
+
+export function PlaceLink({ place, className = '', onLeave }: LinkProps): ReactNode {
+  const current = place.holds.test(usePathname());
+  // Fetching ahead would load every page's scripts along with a gate's.
+  return (
+    <Link
+      href={place.href}
+      prefetch={false}
+      aria-current={current}
+      onClick={onLeave}
+      className={`${navRow} ${className}`}
+    >
+      <place.icon />
+      {place.label}
+      {place === inbox && <InboxCount />}
+    </Link>
+  );
+}
+
+export function MainNav({ can, onLeave }: { can: Abilities; onLeave?(): void }): ReactNode {
+  return (
+    <nav aria-label="Main" className="space-y-4">
+      {groupsFor(can).map(({ title, places }) => (
+        <div key={title} className="space-y-px">
+          {title && <p className="px-2 pb-1 text-muted text-xs">{title}</p>}
+          {places.map((place) => (
+            <PlaceLink key={place.href} place={place} onLeave={onLeave} />
+          ))}
+        </div>
       ))}
-      <Menu trigger={more}>
-        {all.map(({ href, label, fold }) => (
-          <div key={href} className={fold.inMenu}>
-            <MenuItem asChild>
-              <Link href={href}>{label}</Link>
-            </MenuItem>
-          </div>
-        ))}
-      </Menu>
     </nav>
   );
 }

@@ -21,11 +21,7 @@ export function PauseBanner(): ReactNode {
       </span>
       {others.length > 0 && <span className="shrink-0">(and {others.length} more)</span>}
       {pauses.some(({ canResume }) => canResume) && (
-        <Link
-          href="/admin/budgets#pause"
-          prefetch={false}
-          className="shrink-0 font-medium underline"
-        >
+        <Link href="/admin#pause" prefetch={false} className="shrink-0 font-medium underline">
           Resume…
         </Link>
       )}

@@ -2,39 +2,34 @@
 
 import type { Person } from '@countersign/workflows/protocol/primitives';
 import { WifiOff } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useLive } from '../client/use-live';
-import { AccountMenu } from './account-menu';
-import { Logo } from './logo';
-import { MainNav } from './main-nav';
+import { Sidebar, TopBar } from './frame';
+import { type Overlay, Overlays } from './overlays';
 import { PauseBanner } from './pause-banner';
+import type { Abilities } from './places';
+import { useGlobalKeys } from './use-global-keys';
 
 interface ShellProps {
   person: Person;
-  isAdmin: boolean;
+  can: Abilities;
   children: ReactNode;
 }
 
-export function Shell({ person, isAdmin, children }: ShellProps): ReactNode {
+export function Shell({ person, can, children }: ShellProps): ReactNode {
   const { connected } = useLive();
+  const [overlay, open] = useState<Overlay | null>(null);
+  useGlobalKeys(can, open);
   return (
-    <>
+    <div className="desk:pl-52 print:pl-0">
       <a
         href="#content"
         className="panel fixed -top-20 left-2 z-50 px-3 py-2 focus:top-2 print:hidden"
       >
         Skip to the content
       </a>
-      <header className="border-b bg-panel print:hidden">
-        <div className="mx-auto flex h-11 max-w-6xl items-center gap-2 px-4 sm:h-12 sm:gap-6 sm:px-6">
-          <span className="flex items-center gap-2 font-semibold tracking-tight">
-            <Logo className="size-5" />
-            <span className="max-md:sr-only">Countersign</span>
-          </span>
-          <MainNav isAdmin={isAdmin} />
-          <AccountMenu person={person} />
-        </div>
-      </header>
+      <Sidebar person={person} can={can} open={open} />
+      <TopBar person={person} can={can} open={open} />
       <div role="status" className="sticky top-0 z-30 print:hidden">
         <PauseBanner />
         {!connected && (
@@ -45,6 +40,7 @@ export function Shell({ person, isAdmin, children }: ShellProps): ReactNode {
         )}
       </div>
       {children}
-    </>
+      {overlay && <Overlays overlay={overlay} can={can} open={open} />}
+    </div>
   );
 }

@@ -1,8 +1,8 @@
 import { AlertDialog } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
-import { explain } from '../client/api';
 import { Button } from './button';
-import { Notice } from './notice';
+import { Shade } from './dialog';
+import { Failure } from './labelled';
 
 interface Props {
   trigger: ReactNode;
@@ -45,8 +45,7 @@ export function Confirm({
     <AlertDialog.Root open={state.open} onOpenChange={(open) => setState({ open })}>
       <AlertDialog.Trigger asChild>{trigger}</AlertDialog.Trigger>
       <AlertDialog.Portal>
-        {/* Radix's overlay adds an inline stylesheet, which the page's policy forbids. */}
-        <div className="fixed inset-0 z-40 bg-shade" />
+        <Shade />
         <AlertDialog.Content
           aria-modal
           className="panel fixed inset-x-4 top-1/4 z-50 mx-auto max-w-md space-y-3 p-5 shadow-xl"
@@ -56,11 +55,7 @@ export function Confirm({
           </AlertDialog.Title>
           <AlertDialog.Description className="text-muted">{children}</AlertDialog.Description>
           {fields}
-          {state.error !== undefined && (
-            <Notice tone="bad" role="alert">
-              {explain(state.error)}
-            </Notice>
-          )}
+          <Failure error={state.error} />
           <div className="flex flex-wrap justify-end gap-2 pt-2">
             <AlertDialog.Cancel asChild>
               <Button>Go back</Button>

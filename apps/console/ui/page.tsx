@@ -15,7 +15,7 @@ export function Page({ title, className = 'pb-16', children }: PageProps): React
   return (
     <main
       id="content"
-      className={`mx-auto max-w-6xl px-4 pt-3 sm:px-6 sm:pt-8 print:p-0 ${className}`}
+      className={`mx-auto max-w-6xl px-4 pt-3 sm:px-6 sm:pt-6 print:p-0 ${className}`}
     >
       <PageTitle>{title}</PageTitle>
       {children}
@@ -31,7 +31,7 @@ export function Heading({
   children: ReactNode;
 }): ReactNode {
   return (
-    <h1 className={`font-semibold text-lg/6 tracking-tight sm:text-2xl ${className}`}>
+    <h1 className={`font-semibold text-lg/6 tracking-tight sm:text-[1.375rem]/8 ${className}`}>
       {children}
     </h1>
   );

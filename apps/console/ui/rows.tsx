@@ -1,6 +1,7 @@
 import Link from 'next/link';
 import { type ReactNode, type RefObject, useRef, useState } from 'react';
 import { useShortcuts } from '../client/use-shortcuts';
+import { Keys } from './keys';
 
 interface Cursor {
   list: RefObject<HTMLUListElement | null>;
@@ -63,14 +64,7 @@ export function KeyHints({ hints }: { hints: [keys: string[], meaning: string][]
     <p className="flex flex-wrap gap-4 text-muted text-xs max-sm:hidden">
       {hints.map(([keys, meaning]) => (
         <span key={meaning} className="flex items-center gap-1">
-          {keys.map((key) => (
-            <kbd
-              key={key}
-              className="min-w-5 rounded-sm border border-line-strong bg-panel px-1 py-px text-center font-sans"
-            >
-              {key}
-            </kbd>
-          ))}
+          <Keys keys={keys} />
           <span className="ml-0.5">{meaning}</span>
         </span>
       ))}

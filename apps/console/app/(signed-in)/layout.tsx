@@ -1,4 +1,4 @@
-import { whyNotAnyAdmin } from '@countersign/workflows/rules/rights';
+import { projectsWith, type Right } from '@countersign/workflows/rules/rights';
 import { headers } from 'next/headers';
 import { redirect } from 'next/navigation';
 import type { ReactNode } from 'react';
@@ -14,8 +14,9 @@ export default async function SignedInLayout({
 }): Promise<ReactNode> {
   const actor = await currentActor();
   if (!actor) redirect(signInPath((await headers()).get(PATH_HEADER) ?? '/'));
+  const may = (right: Right): boolean => projectsWith(actor, right)?.length !== 0;
   return (
-    <Shell person={actor.person} isAdmin={whyNotAnyAdmin(actor) === null}>
+    <Shell person={actor.person} can={{ operate: may('operate'), administer: may('administer') }}>
       {children}
     </Shell>
   );
