@@ -11,7 +11,7 @@ const mostWithoutReason = 4;
 /** Refuses an arena that could not end in a choice between Proposals. */
 export function requireArena(submission: Submission, arena: Arena, entries: RosterEntry[]): void {
   const problem = problemOfList(submission, arena) ?? problemOfPhases(arena, entries);
-  if (problem) throw new CountersignError('refused', problem);
+  if (problem) throw new CountersignError('refused', problem, { field: 'arena' });
 }
 
 function problemOfList({ agent }: Submission, { agents, reason }: Arena): string | null {

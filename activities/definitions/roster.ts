@@ -33,7 +33,7 @@ export async function chooseStaff(
   if (submission.risk === 'high' && !submission.reviewer) {
     const message =
       '`risk: high` needs a reviewer. Add `reviewer: auto` to the Goal, or name an agent under `reviewer`.';
-    throw new CountersignError('refused', message);
+    throw new CountersignError('refused', message, { field: 'reviewer' });
   }
   requireTeam(submission);
   const agents = await readAgents(db, submission.project);
@@ -76,7 +76,7 @@ function reviewerOf(agents: RosterEntry[], team: RosterEntry[], name: string): R
   const entry = named(agents, name);
   if (!team.includes(entry)) return able(entry, 'review');
   const message = `The reviewer "${name}" may also do the work, and would review its own. Name an agent that is not under \`agent\`, \`arena\`, \`fallback\` or \`team\`.`;
-  throw new CountersignError('refused', message);
+  throw new CountersignError('refused', message, { field: 'reviewer' });
 }
 
 function named(agents: RosterEntry[], name: string): RosterEntry {

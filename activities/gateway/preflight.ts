@@ -23,6 +23,7 @@ export function preflightModel(request: {
       'refused',
       `A budget of ${formatUsd(budget.microUsd)} is below one call to the model "${model}", ` +
         `which reserves at least ${formatUsd(smallest.microUsd)}. Raise budget.usd in the Goal.`,
+      { field: 'budget.usd' },
     );
   }
   if (budget.tokens !== null && smallest.tokens > budget.tokens) {
@@ -30,6 +31,7 @@ export function preflightModel(request: {
       'refused',
       `A budget of ${plural(budget.tokens, 'token')} is below one call to the model "${model}", ` +
         `which reserves at least ${smallest.tokens}. Raise budget.tokens in the Goal.`,
+      { field: 'budget.tokens' },
     );
   }
 }

@@ -2,7 +2,7 @@ import type { GoalRow, Prisma } from '@countersign/prisma/client';
 import type { Spend } from '@countersign/workflows/protocol/budget';
 import { GoalStatus, Outcome, Stage } from '@countersign/workflows/protocol/goal';
 import type { Person } from '@countersign/workflows/protocol/primitives';
-import type { GoalSummary, Paging } from '@countersign/workflows/protocol/views';
+import type { GoalFilter, GoalSummary } from '@countersign/workflows/protocol/views';
 import { projectsWith } from '@countersign/workflows/rules/rights';
 import { withUsd } from '@countersign/workflows/rules/wording';
 import { readSpends } from '../budgets/spend';
@@ -14,10 +14,17 @@ import { goalUrl } from '../service/links';
 /** Newest first. */
 export async function listGoals(
   { db, actor, publicUrl }: Caller,
-  { status, search, offset, limit }: Paging & { status?: GoalStatus },
+  { status, outcome, project, agent, requester, search, offset, limit }: GoalFilter,
 ): Promise<GoalSummary[]> {
   const rows = await db.goal.findMany({
-    where: { status, ...goalsMatching(projectsWith(actor, 'read'), search) },
+    where: {
+      status,
+      outcome,
+      project,
+      turns: agent ? { some: { agent } } : undefined,
+      requester: requester ? { email: requester.toLowerCase() } : undefined,
+      AND: goalsMatching(projectsWith(actor, 'read'), search),
+    },
     include: { requester: true },
     orderBy: [{ submittedAt: 'desc' }, { id: 'asc' }],
     skip: offset,

@@ -1,6 +1,8 @@
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Goal, RosterEntry } from '@countersign/workflows/protocol/goal';
+import type { Finding } from '@countersign/workflows/protocol/preflight';
 import { checkName, programOf } from '@countersign/workflows/rules/checks';
+import { listed } from '@countersign/workflows/rules/wording';
 import { preflightRemote } from '../agents/a2a/preflight';
 import { adoptionOf } from '../effects/adoption';
 import { preflightModel } from '../gateway/preflight';
@@ -10,17 +12,25 @@ import type { Dependencies } from '../service/dependencies';
 import { confinesAgent, mountsOf } from '../work/confinement';
 import { preflightGrant } from './preflight-grant';
 
+/** One of the things that the freeze makes sure of. */
+export interface Probe extends Pick<Finding, 'topic' | 'field'> {
+  /** Says what it found, or throws the refusal. */
+  run(): Promise<string>;
+}
+
 /** Refuses, for free, a Goal that cannot be reached. */
 export async function preflight(dependencies: Dependencies, goal: Goal): Promise<void> {
-  for (const member of goal.roster) await preflightMember(dependencies, member, goal.budget);
-  await refuseMissingPrograms(dependencies, goal);
-  const standIn = { summary: 'summary', agent: 'agent' };
-  await withCatalog(dependencies.catalogs, goal, async (catalog) => {
-    await preflightGrant(dependencies.db, goal, [...catalog.descriptors.values()]);
-    for (const { capability, input } of adoptionOf(catalog, goal, standIn)) {
-      await capability.preflight(input, goal);
-    }
-  });
+  for (const probe of probesOf(dependencies, goal)) await probe.run();
+}
+
+export function probesOf(dependencies: Dependencies, goal: Goal): Probe[] {
+  const mayAsk = goal.submission.capabilities.length > 0;
+  return [
+    ...goal.roster.map((member) => probeOfMember(dependencies, goal, member)),
+    ...probesOfPrograms(dependencies, goal),
+    ...(mayAsk ? [probeOfGrant(dependencies, goal)] : []),
+    probeOfAdoption(dependencies, goal),
+  ];
 }
 
 export async function preflightMember(
@@ -42,19 +52,79 @@ export async function requireMeans(dependencies: Dependencies, member: RosterEnt
   await dependencies.agents.preflight(member.agent, member.provider);
 }
 
-async function refuseMissingPrograms({ sandboxes }: Dependencies, goal: Goal): Promise<void> {
+function probeOfMember(dependencies: Dependencies, goal: Goal, member: RosterEntry): Probe {
+  return {
+    topic: 'agent',
+    field: seatOf(goal, member.agent.name),
+    async run() {
+      await preflightMember(dependencies, member, goal.budget);
+      return describeMeans(member);
+    },
+  };
+}
+
+function seatOf({ submission: { arena, fallback }, reviewer }: Goal, name: string): string {
+  if (name === reviewer) return 'reviewer';
+  if (arena?.agents.includes(name)) return 'arena.agents';
+  return fallback.includes(name) ? 'fallback' : 'agent';
+}
+
+function describeMeans({ agent, provider }: RosterEntry): string {
+  if (agent.adapter === 'a2a') return `"${agent.name}" answers at its address.`;
+  const key = provider?.key ? ` The key of "${provider.name}" is set, but has not been tried.` : '';
+  return `"${agent.name}" has what it needs to start.${key}`;
+}
+
+function probesOfPrograms({ sandboxes }: Dependencies, goal: Goal): Probe[] {
   const { workspace, done } = goal.submission;
   const commands = [
-    { owner: 'Setup', run: workspace?.setup ?? '' },
-    ...done.checks.map((check) => ({ owner: `The check "${checkName(check)}"`, run: check.run })),
+    { owner: 'Setup', field: 'workspace.setup', run: workspace?.setup ?? '' },
+    ...done.checks.map((check, index) => ({
+      owner: `The check "${checkName(check)}"`,
+      field: `done.checks[${index}].run`,
+      run: check.run,
+    })),
   ];
-  for (const { owner, run } of commands) {
+  return commands.flatMap(({ owner, field, run }): Probe[] => {
     const program = programOf(run);
-    if (!program || (await sandboxes.findProgram(program, mountsOf(goal)))) continue;
-    throw new CountersignError(
-      'refused',
-      `${owner} runs "${program}", which is not on the service's PATH. Install it, or correct the ` +
-        `command. A program that setup installs needs its runner or path, as in: npx ${program}`,
-    );
-  }
+    if (!program) return [];
+    const find = async (): Promise<string> => {
+      if (await sandboxes.findProgram(program, mountsOf(goal))) {
+        return `${owner} runs "${program}", which is installed.`;
+      }
+      throw new CountersignError(
+        'refused',
+        `${owner} runs "${program}", which is not on the service's PATH. Install it, or correct the ` +
+          `command. A program that setup installs needs its runner or path, as in: npx ${program}`,
+      );
+    };
+    return [{ topic: 'checks', field, run: find }];
+  });
+}
+
+function probeOfGrant({ db, catalogs }: Dependencies, goal: Goal): Probe {
+  return {
+    topic: 'capabilities',
+    field: 'capabilities',
+    run: () =>
+      withCatalog(catalogs, goal, async (catalog) => {
+        await preflightGrant(db, goal, [...catalog.descriptors.values()]);
+        return `Agents may ask for ${listed(goal.submission.capabilities)}.`;
+      }),
+  };
+}
+
+function probeOfAdoption({ catalogs }: Dependencies, goal: Goal): Probe {
+  const standIn = { summary: 'summary', agent: 'agent' };
+  return {
+    topic: 'adoption',
+    field: 'adopt',
+    run: () =>
+      withCatalog(catalogs, goal, async (catalog) => {
+        const steps = adoptionOf(catalog, goal, standIn);
+        for (const { capability, input } of steps) await capability.preflight(input, goal);
+        const ids = steps.map(({ capability }) => capability.descriptor.id);
+        return `An approved result would be adopted by ${listed(ids)}.`;
+      }),
+  };
 }

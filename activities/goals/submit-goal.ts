@@ -86,10 +86,12 @@ export async function refuseWhatCannotWork(db: Transaction, submission: Submissi
   }
   if (!workspace?.git && (workspace?.ref || dirty)) {
     const message = 'A `ref` or --dirty needs a repository. Add `workspace.git`.';
-    throw new CountersignError('invalid', message);
+    throw new CountersignError('invalid', message, { field: 'workspace.git' });
   }
   if (new Set(attach.map(({ name }) => name)).size < attach.length) {
-    throw new CountersignError('invalid', 'Two attachments have the same name. Rename one.');
+    throw new CountersignError('invalid', 'Two attachments have the same name. Rename one.', {
+      field: 'attach',
+    });
   }
   for (const check of done.checks) if (check.expect) compilePattern(check.expect);
   await chooseRoster(db, submission);
@@ -101,7 +103,7 @@ export async function refuseWhatCannotWork(db: Transaction, submission: Submissi
   if ((await db.upload.count({ where: { project, digest: { in: uploads } } })) < uploads.length) {
     const message =
       'The Goal names content that was not uploaded to its project. Upload each file first.';
-    throw new CountersignError('refused', message);
+    throw new CountersignError('refused', message, { field: 'attach' });
   }
 }
 

@@ -10,12 +10,13 @@ import { isListedRepository } from './repositories';
 export async function requireListed(db: Transaction, submission: Submission): Promise<void> {
   const { workspace, adopt = [] } = submission;
   const { repositories, hosts } = await readSettings(db);
-  const refuse = (message: string): never => {
-    throw new CountersignError('forbidden', message);
+  const refuse = (field: string, message: string): never => {
+    throw new CountersignError('forbidden', message, { field });
   };
   for (const address of await repositoriesOf(db, submission)) {
     if (await isListedRepository(address, repositories)) continue;
     refuse(
+      address === workspace?.git ? 'workspace.git' : 'adopt',
       `The repository ${address} is not among those that Goals may use (see: countersign get settings). ` +
         'Ask an admin to add it to `repositories` in the settings, or to submit this Goal.',
     );
@@ -23,6 +24,7 @@ export async function requireListed(db: Transaction, submission: Submission): Pr
   const unlisted = workspace?.network.filter((host) => !hosts.some((it) => covers(it, host))) ?? [];
   if (unlisted.length > 0) {
     refuse(
+      'workspace.network',
       `Goals may not reach ${unlisted.join(', ')}. Take that out of \`workspace.network\`, ` +
         'or ask an admin to add it to `hosts` in the settings.',
     );
@@ -30,11 +32,13 @@ export async function requireListed(db: Transaction, submission: Submission): Pr
   for (const step of adopt) {
     if (step.capability === 'git.apply') {
       refuse(
+        'adopt',
         "git.apply writes into a working tree on the service's machine. Use git.branch, or ask an admin to submit this Goal.",
       );
     }
     if (step.capability === 'files.export' && 'to' in step.with) {
       refuse(
+        'adopt',
         "files.export with `to` writes to any folder on the service's machine. Leave `to` out, or ask an admin to submit this Goal.",
       );
     }

@@ -17,13 +17,16 @@ export type ErrorCode =
 /** An expected failure. Its message says what happened, to what, and what to do next. */
 export class CountersignError extends Error {
   override readonly name = 'CountersignError';
+  /** The document's field that is at fault, such as `workspace.ref`, for a form to point at. */
+  readonly field: string | undefined;
 
   constructor(
     readonly code: ErrorCode,
     message: string,
-    options?: ErrorOptions,
+    options?: ErrorOptions & { field?: string },
   ) {
     super(message, options);
+    this.field = options?.field;
   }
 }
 

@@ -235,3 +235,12 @@ export const Paging = z.object({
   limit: z.int().min(1).max(500).default(50),
 });
 export type Paging = z.infer<typeof Paging>;
+
+export const GoalFilter = Paging.extend({
+  status: GoalStatus.optional(),
+  outcome: Outcome.optional(),
+  project: Text.max(200).optional(),
+  agent: Text.max(200).optional().describe('One that has had a turn in it'),
+  requester: Text.max(320).optional().describe('An email address'),
+});
+export type GoalFilter = z.infer<typeof GoalFilter>;

@@ -1,11 +1,9 @@
-import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '@countersign/prisma/client';
-import { channels } from '@countersign/prisma/listen';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { Pack, Pinned } from '@countersign/workflows/protocol/pack';
 import { Digest, Version } from '@countersign/workflows/protocol/primitives';
 import { z } from 'zod';
+import { LONGEST_ERRAND_MS, sendErrand } from '../../service/errands';
 
 export const Inspection = z.object({
   version: Version,
@@ -24,29 +22,15 @@ const Finding = z.union([
 ]);
 export type Finding = z.infer<typeof Finding>;
 
-const pollMs = 50;
-const unclaimedMs = 30_000;
-/** The CLI waits two minutes for an answer. */
-export const longestInspectionMs = 110_000;
+const patience = { unclaimedMs: 30_000, longestMs: LONGEST_ERRAND_MS };
 
 /** The console has neither the secrets nor the key, and starts no program: a worker does this. */
 export async function askWorker(db: Database, request: Inspection): Promise<Pinned> {
-  const where = { id: randomUUID() };
-  const select = { answer: true, claimedAt: true };
-  const began = Date.now();
-  await db.packInspection.create({ data: { ...where, request: JSON.stringify(request) } });
-  try {
-    await db.$executeRaw`SELECT pg_notify(${channels.outbox}, '')`;
-    for (let waitMs = unclaimedMs; Date.now() - began < waitMs; await sleep(pollMs)) {
-      const row = await db.packInspection.findUnique({ where, select });
-      if (row?.claimedAt) waitMs = longestInspectionMs;
-      if (!row?.answer) continue;
-      const finding = Finding.parse(JSON.parse(row.answer));
-      if ('pinned' in finding) return finding.pinned;
-      throw new CountersignError(finding.code, finding.message);
-    }
-  } finally {
-    await db.packInspection.deleteMany({ where });
+  const reply = await sendErrand(db, 'pack', request, patience);
+  if ('answer' in reply) {
+    const finding = Finding.parse(reply.answer);
+    if ('pinned' in finding) return finding.pinned;
+    throw new CountersignError(finding.code, finding.message);
   }
   throw new CountersignError(
     'unavailable',

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Home } from '@countersign/activities/service/home';
+import { exampleKeys } from '@countersign/workflows/protocol/guide';
 import type { Api } from '../api/client';
 import { distFile } from '../service/dist';
 import { exampleAgents, exampleArena, exampleGoal } from './example-goal';
@@ -22,10 +23,13 @@ export async function submitExample(api: Api, home: Home): Promise<Example> {
   await generateRepository(repository);
   const definitions = exampleAgents(distFile('examples/rename'));
   await api.definition.apply.mutate({ definitions, dryRun: false });
-  const first = await api.goal.submit.mutate({ goal: exampleGoal(repository), key: 'example' });
+  const first = await api.goal.submit.mutate({
+    goal: exampleGoal(repository),
+    key: exampleKeys.goal,
+  });
   const gateUrl = await waitForGate(api, first.id);
   const goal = exampleArena(repository);
-  const { id, url } = await api.goal.submit.mutate({ goal, key: 'example-arena' });
+  const { id, url } = await api.goal.submit.mutate({ goal, key: exampleKeys.arena });
   return { goalId: first.id, gateUrl, arena: { goalId: id, url } };
 }
 

@@ -65,6 +65,7 @@ export function proposersFor(situation: Situation, taken: Map<string, string>): 
     throw new CountersignError(
       'refused',
       `An arena that names no agents needs two certified ones that can propose, and ${found}. List them under \`arena.agents\`, or run: countersign agent certify NAME${able.running.length > 0 ? `\nThese can propose: ${listed(namesOf(able.running), 8)}.` : ''}`,
+      { field: 'arena.agents' },
     );
   }
   // How an agent writes hints at how it proposes, as an earlier version would.

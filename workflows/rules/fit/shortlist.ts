@@ -84,7 +84,7 @@ function withReviewer(situation: Situation): Lineup[] {
   if (plain) return plain;
   const message =
     '`reviewer: auto` found no agent that can review and takes no other part in this Goal. Apply another with `review` under `phases`, or name one: an example agent is used only when named.';
-  throw new CountersignError('refused', message);
+  throw new CountersignError('refused', message, { field: 'reviewer' });
 }
 
 function orNull<T>(attempt: () => T): T | null {

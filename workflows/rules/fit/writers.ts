@@ -81,6 +81,7 @@ function noWriter(names: string[]): CountersignError {
     names.length === 0
       ? 'There is no agent to do this Goal. Run `countersign init` in your repository, or apply a file with a `kind: agent` document.'
       : `There are several agents: ${listed(names, 8)}. Name one with \`agent:\` in the Goal, or with --agent. Fit chooses only among certified agents, and none of these is: countersign agent certify NAME`,
+    { field: 'agent' },
   );
 }
 

@@ -1,4 +1,4 @@
-import { GoalStatus } from '@countersign/workflows/protocol/goal';
+import { GoalStatus, Outcome } from '@countersign/workflows/protocol/goal';
 import { type Command, Option } from 'commander';
 import { connect } from '../../api/client';
 import { readPages } from '../../api/paging';
@@ -9,6 +9,10 @@ import { renderGoalList } from '../../render/goal';
 
 interface Options {
   status?: (typeof GoalStatus.options)[number];
+  outcome?: Outcome;
+  project?: string;
+  agent?: string;
+  requester?: string;
   search?: string;
   limit?: number;
 }
@@ -18,6 +22,12 @@ export function register(parent: Command): void {
     .command('list')
     .description('list Goals, newest first')
     .addOption(new Option('--status <status>', 'only these').choices(GoalStatus.options))
+    .addOption(
+      new Option('--outcome <outcome>', 'only those that ended so').choices(Outcome.options),
+    )
+    .option('--project <name>', 'only those of this project')
+    .option('--agent <name>', 'only those in which this agent has had a turn')
+    .option('--requester <email>', 'only those that this person asked for')
     .option('--search <text>', 'only those whose title holds this')
     .option('--limit <count>', 'at most this many', positiveInteger)
     .action(async ({ limit, ...filter }: Options, command: Command) => {
