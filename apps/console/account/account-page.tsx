@@ -7,6 +7,7 @@ import { Heading, Page } from '../ui/page';
 import { PendingPage } from '../ui/pending';
 import { Untrusted } from '../ui/untrusted';
 import { Holdings } from './holdings';
+import { LinkSection } from './link-section';
 import { PasswordSection } from './password-section';
 import { TokenSection } from './token-section';
 
@@ -27,6 +28,7 @@ export function AccountPage(): ReactNode {
         </div>
       </div>
       <PasswordSection email={email} />
+      <LinkSection />
       <TokenSection />
     </Page>
   );

@@ -92,7 +92,9 @@ function NewTokenForm({ users }: { users?: string[] }): ReactNode {
         )}
         <Select label="Lasts" name="days" defaultValue="90">
           <option value="7">7 days</option>
+          <option value="30">30 days</option>
           <option value="90">90 days</option>
+          <option value="365">A year</option>
           <option value="0">Until revoked</option>
         </Select>
         <Button type="submit" className="h-9 justify-self-start" disabled={create.isPending}>

@@ -3,6 +3,7 @@ import { causeLabels, describeSources, roleLabels } from '@countersign/workflows
 import { useQuery } from '@tanstack/react-query';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { useRights } from '../account/use-rights';
 import { CertificateBadge, CertificateCard } from '../certificate/certificate';
 import { useApi } from '../client/api';
 import { Disclosure } from '../ui/disclosure';
@@ -57,6 +58,7 @@ export function AgentCard({ agent }: { agent: AgentSummary }): ReactNode {
     records,
     metered,
   } = agent;
+  const may = useRights();
   const about = [
     adapter,
     model,
@@ -73,7 +75,7 @@ export function AgentCard({ agent }: { agent: AgentSummary }): ReactNode {
     />
   );
   return (
-    <li className="panel space-y-2.5 p-3">
+    <li id={`agent-${name}`} className="panel scroll-mt-16 space-y-2.5 p-3">
       <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1">
         <h3 className="wrap-anywhere font-semibold">{name}</h3>
         <CertificateBadge view={certificate} />
@@ -97,6 +99,20 @@ export function AgentCard({ agent }: { agent: AgentSummary }): ReactNode {
           </Disclosure>
         )}
       </div>
+      <p className="flex flex-wrap gap-x-4 text-sm">
+        <Link href={`/goals?project=${project}&agent=${name}`} prefetch={false} className="link">
+          Its Goals
+        </Link>
+        {may('operate', project) && (
+          <Link
+            href={`/goals/new?agent=${name}&project=${project}`}
+            prefetch={false}
+            className="link"
+          >
+            Give it a Goal
+          </Link>
+        )}
+      </p>
     </li>
   );
 }

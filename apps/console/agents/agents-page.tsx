@@ -3,16 +3,19 @@
 import type { AgentSummary } from '@countersign/workflows/protocol/fit-views';
 import { DEFAULT_PROJECT } from '@countersign/workflows/protocol/primitives';
 import { useQuery } from '@tanstack/react-query';
-import { Bot } from 'lucide-react';
+import { Bot, Plus } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { useRights } from '../account/use-rights';
 import { useApi } from '../client/api';
+import { ButtonLink } from '../ui/button';
 import { Command } from '../ui/command';
 import { Empty } from '../ui/empty';
 import { Heading, Page, Section } from '../ui/page';
 import { Pending } from '../ui/pending';
 import { AgentCard } from './agent-card';
 import { DomainFit } from './domain-fit';
+import { Rebuild } from './rebuild';
 import { Teams } from './teams';
 
 /** The address holds the choice, so that it can be sent to someone. */
@@ -65,7 +68,8 @@ function Agents({ project }: { project: string }): ReactNode {
     return (
       <div className="panel">
         <Empty icon={Bot} title="No agents yet">
-          Run this in your repository. It finds the agents and keys that you have.
+          An admin can add one here, or run this in a repository, which finds the agents and keys
+          that they have.
           <Command>countersign init</Command>
         </Empty>
       </div>
@@ -89,12 +93,14 @@ function Agents({ project }: { project: string }): ReactNode {
         </ul>
       </Section>
       <Teams project={project} />
+      <Rebuild />
     </>
   );
 }
 
 export function AgentsPage(): ReactNode {
   const { data, error, refetch } = useQuery(useApi().project.list.queryOptions());
+  const may = useRights();
   const projects = data?.map(({ name }) => name) ?? [];
   const asked = useSearchParams().get('project') ?? DEFAULT_PROJECT;
   const project = projects.includes(asked) ? asked : projects[0];
@@ -108,7 +114,19 @@ export function AgentsPage(): ReactNode {
             word counts for nothing.
           </p>
         </div>
-        {project && <Choice label="Project" field="project" value={project} options={projects} />}
+        <div className="flex items-center gap-2 empty:hidden">
+          {project && <Choice label="Project" field="project" value={project} options={projects} />}
+          {project && may('administer', project) && (
+            <ButtonLink
+              variant="primary"
+              className="shrink-0"
+              href={`/agents/new?project=${project}`}
+              prefetch={false}
+            >
+              <Plus /> Add an agent
+            </ButtonLink>
+          )}
+        </div>
       </header>
       {project ? (
         <Agents key={project} project={project} />

@@ -1,18 +1,10 @@
-import {
-  type CertificateView,
-  type Criterion,
-  evaluationBudget,
-} from '@countersign/workflows/protocol/certification';
-import { useMutation } from '@tanstack/react-query';
+import type { CertificateView, Criterion } from '@countersign/workflows/protocol/certification';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { useApi } from '../client/api';
-import { useRefresh } from '../client/use-refresh';
-import { Button } from '../ui/button';
-import { Confirm } from '../ui/confirm';
 import { Ago } from '../ui/time';
 import { Badge, type State, ToneIcon } from '../ui/tone';
 import { Untrusted } from '../ui/untrusted';
+import { Certify } from './certify';
 
 const statuses: Record<CertificateView['status'], State> = {
   certified: { tone: 'good', label: 'Certified' },
@@ -45,7 +37,6 @@ interface CardProps {
 }
 
 export function CertificateCard({ project, agent, view, canCertify }: CardProps): ReactNode {
-  const certify = useMutation(useApi().agent.certify.mutationOptions(useRefresh()));
   const { certificate, reason, running } = view;
   const goal = running ?? view.goal;
   return (
@@ -66,16 +57,7 @@ export function CertificateCard({ project, agent, view, canCertify }: CardProps)
           )}
         </p>
         {canCertify && !running && (
-          <Confirm
-            trigger={<Button size="small">{certificate ? 'Certify again' : 'Certify'}</Button>}
-            title={`Evaluate ${agent}?`}
-            label="Start the evaluation"
-            variant="primary"
-            act={() => certify.mutateAsync({ project, name: agent })}
-          >
-            It gets a few small tasks in a scratch repository, for at most ${evaluationBudget.usd}{' '}
-            and {evaluationBudget.time} of working time. Nothing is adopted.
-          </Confirm>
+          <Certify project={project} agent={agent} again={Boolean(certificate)} />
         )}
       </div>
       {certificate && (

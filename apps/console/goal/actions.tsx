@@ -2,9 +2,10 @@ import { MICRO_USD_PER_USD } from '@countersign/workflows/protocol/budget';
 import type { GoalView } from '@countersign/workflows/protocol/views';
 import { formatUsd } from '@countersign/workflows/rules/wording';
 import { useMutation, useQueryClient } from '@tanstack/react-query';
-import { Ban, Repeat, RotateCw, Undo2 } from 'lucide-react';
+import { Ban, Pencil, Repeat, RotateCw, Undo2 } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { useRights } from '../account/use-rights';
 import { useApi } from '../client/api';
 import { Button, ButtonLink } from '../ui/button';
 import { Confirm } from '../ui/confirm';
@@ -14,6 +15,8 @@ export function Actions({ goal }: { goal: GoalView }): ReactNode {
   const router = useRouter();
   const queryClient = useQueryClient();
   const { id } = goal;
+  const may = useRights();
+  const mayRunAgain = goal.status === 'closed' && may('operate', goal.project);
   const onSettled = (): void =>
     void queryClient.invalidateQueries(api.goal.show.queryFilter({ id }));
   const cancel = useMutation(api.goal.cancel.mutationOptions({ onSettled }));
@@ -57,7 +60,7 @@ export function Actions({ goal }: { goal: GoalView }): ReactNode {
           approves it.
         </Confirm>
       )}
-      {goal.status === 'closed' && (
+      {mayRunAgain && (
         <Confirm
           trigger={
             <Button>
@@ -73,6 +76,12 @@ export function Actions({ goal }: { goal: GoalView }): ReactNode {
           This starts a new Goal from the same request, with a fresh budget of{' '}
           {formatUsd(Math.round(goal.submission.budget.usd * MICRO_USD_PER_USD))}.
         </Confirm>
+      )}
+      {mayRunAgain && !goal.origin && (
+        <ButtonLink href={`/goals/new?from=${id}`} prefetch={false}>
+          <Pencil />
+          Edit and run again
+        </ButtonLink>
       )}
       {goal.outcome && !goal.origin && (
         <ButtonLink href={`/goals/${id}/playbook`} prefetch={false}>

@@ -1,22 +1,26 @@
 'use client';
 
+import { DEFAULT_PROJECT } from '@countersign/workflows/protocol/primitives';
 import type { GoalSummary } from '@countersign/workflows/protocol/views';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { formatCost } from '@countersign/workflows/rules/wording';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { Target } from 'lucide-react';
+import { SearchX, Target } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useApi } from '../client/api';
 import { PAGE_SIZE, useListState } from '../client/use-list-state';
 import { Empty } from '../ui/empty';
-import { ListFooter, ListHeader, NoMatch } from '../ui/list-controls';
-import { Page } from '../ui/page';
+import { ListFooter, NoMatch, SearchField } from '../ui/list-controls';
+import { Heading, Page } from '../ui/page';
 import { Pending } from '../ui/pending';
 import { Row, RowLink, useRowCursor } from '../ui/rows';
+import { Segments } from '../ui/segments';
 import { goalState } from '../ui/states';
 import { Ago } from '../ui/time';
 import { ToneIcon, toneText } from '../ui/tone';
-import { StartAGoal } from './start-a-goal';
+import { GettingStarted } from '../welcome/getting-started';
+import { ClearNarrowing, isNarrowed, NarrowingBar, useNarrowing } from './narrowing';
+import { NewGoalLink, StartAGoal } from './start-a-goal';
 
 const filters = [
   { id: 'all', label: 'All' },
@@ -31,7 +35,12 @@ function GoalRow({ goal }: { goal: GoalSummary }): ReactNode {
     <RowLink href={`/goals/${goal.id}`}>
       <ToneIcon tone={tone} className="mt-0.75 size-4" />
       <div className="min-w-0 flex-1 items-center gap-4 md:flex">
-        <p className="min-w-0 flex-1 truncate font-medium">{visibleLine(goal.title)}</p>
+        <p className="min-w-0 flex-1 truncate font-medium">
+          {visibleLine(goal.title)}
+          {goal.project !== DEFAULT_PROJECT && (
+            <span className="ml-2 font-normal text-muted text-sm">{goal.project}</span>
+          )}
+        </p>
         <p className="flex gap-3 text-muted text-xs/5 md:gap-4 md:text-sm">
           <span className={`shrink-0 md:w-24 ${toneText[tone]}`}>{label}</span>
           <span className="truncate md:w-28">{visibleLine(goal.requester.name)}</span>
@@ -65,6 +74,7 @@ function GoalList({ goals }: { goals: GoalSummary[] }): ReactNode {
 
 export function GoalsPage(): ReactNode {
   const list = useListState(filters);
+  const narrowing = useNarrowing();
   const status = list.filter === 'all' ? undefined : list.filter;
   const {
     data: goals,
@@ -72,18 +82,40 @@ export function GoalsPage(): ReactNode {
     refetch,
   } = useQuery(
     useApi().goal.list.queryOptions(
-      { status, ...list.paging },
+      { status, ...narrowing, ...list.paging },
       { placeholderData: keepPreviousData },
     ),
   );
-  const nothing = (
+  const nothing = isNarrowed(narrowing) ? (
+    <Empty icon={SearchX} title="No Goal fits these filters">
+      <ClearNarrowing variant="plain" />
+    </Empty>
+  ) : (
     <Empty icon={Target} title={status ? `No Goal is ${status}` : 'No Goals yet'}>
       <StartAGoal>A Goal is a piece of work for an agent.</StartAGoal>
     </Empty>
   );
   return (
     <Page title="Goals">
-      <ListHeader title="Goals" searchLabel="Search Goals" filters={filters} list={list} />
+      <div className="mb-4 flex flex-wrap items-center gap-3">
+        <Heading className="grow">Goals</Heading>
+        <div className="flex empty:hidden md:order-last">
+          <NewGoalLink />
+        </div>
+        <Segments
+          label="Show"
+          options={filters}
+          value={list.filter}
+          onChange={(filter) => list.update({ filter })}
+        />
+        <SearchField
+          label="Search Goals"
+          value={list.search}
+          onChange={(search) => list.update({ search })}
+        />
+      </div>
+      <GettingStarted />
+      <NarrowingBar goals={goals ?? []} />
       {!goals && <Pending what="the Goals" error={error} retry={refetch} />}
       {goals?.length === 0 && (
         <div className="panel">

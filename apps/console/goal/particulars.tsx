@@ -8,6 +8,8 @@ import { gateKindLabels, gateStates } from '../ui/states';
 import { Time } from '../ui/time';
 import { Badge } from '../ui/tone';
 import { Code, Untrusted } from '../ui/untrusted';
+import { PatchDownload } from './patch-download';
+import { ReplayCheck } from './replay';
 import { BaseFacts, ListFact } from './scope-facts';
 import { SpendMeters } from './spend';
 
@@ -35,10 +37,21 @@ export function Particulars({ goal }: { goal: GoalView }): ReactNode {
           )
         }
       >
+        {goal.agents.length === 0 && (
+          <p className="text-muted text-sm">
+            {goal.outcome ? 'None was started.' : 'Not chosen yet.'}
+          </p>
+        )}
         <ol className="space-y-2 text-sm">
           {goal.agents.map(({ name, description }, index) => (
             <li key={name}>
-              <span className="font-medium">{name}</span>{' '}
+              <Link
+                href={`/agents?project=${goal.project}#agent-${name}`}
+                prefetch={false}
+                className="font-medium hover:underline"
+              >
+                {name}
+              </Link>{' '}
               <span className="text-muted">{placeOf(goal, name, index)}</span>
               {description && (
                 <p className="text-muted">
@@ -95,6 +108,10 @@ export function Particulars({ goal }: { goal: GoalView }): ReactNode {
             <ListFact label="Attached" items={attach.map(({ name }) => name)} none="" />
           )}
         </Facts>
+      </Section>
+      <Section title="Check it yourself">
+        <PatchDownload goal={goal} />
+        <ReplayCheck id={goal.id} />
       </Section>
     </div>
   );

@@ -1,14 +1,23 @@
+import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Command } from '../ui/command';
+import { useRights } from '../account/use-rights';
+import { ButtonLink } from '../ui/button';
+
+/** Only for those who may start one. */
+export function NewGoalLink(): ReactNode {
+  if (!useRights()('operate')) return null;
+  return (
+    <ButtonLink variant="primary" href="/goals/new" prefetch={false}>
+      <Plus /> New Goal
+    </ButtonLink>
+  );
+}
 
 export function StartAGoal({ children }: { children: string }): ReactNode {
   return (
     <>
-      <p>
-        {children} To start one, run <code className="text-ink text-sm">countersign init</code> once
-        in your repository, and then:
-      </p>
-      <Command>countersign run "Fix the failing test" --check "npm test"</Command>
+      <p>{children}</p>
+      <NewGoalLink />
     </>
   );
 }

@@ -5,17 +5,13 @@ import { Play } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { useApi } from '../client/api';
+import { newKey } from '../client/new-key';
 import { useRefresh } from '../client/use-refresh';
 import { Button } from '../ui/button';
 import { Failure, Form } from '../ui/labelled';
 import { Notice } from '../ui/notice';
 import { Sentence } from '../ui/untrusted';
 import { InputField } from './input-field';
-
-/** `randomUUID` is missing over plain HTTP. */
-function newKey(): string {
-  return `console/${crypto.getRandomValues(new Uint32Array(4)).join('-')}`;
-}
 
 function labelOf({ overlap, openGoals }: PlaybookView): string {
   if (openGoals === 0) return 'Start a Goal';
@@ -31,7 +27,6 @@ export function RunForm({ playbook }: { playbook: PlaybookView }): ReactNode {
   );
   const router = useRouter();
   const [typed, setTyped] = useState(new Map<string, string>());
-  // Sent again after an answer was lost, the same key gives the same Goal and not a second one.
   const [key, setKey] = useState(newKey);
   const run = useMutation(useApi().playbook.run.mutationOptions(useRefresh()));
   const textOf = (input: InputView): string => typed.get(input.name) ?? String(input.default ?? '');
