@@ -15,7 +15,7 @@ import { type Caller, requireRight } from '../people/actor';
 import { listPauses } from './list-pauses';
 import { describePause } from './paused';
 
-const path = '/admin/budgets';
+const path = '/admin';
 
 /** From this commit on, no model call is reserved, no turn starts and no effect is claimed. */
 export function pause(caller: Caller, request: PauseRequest): Promise<PauseChange> {

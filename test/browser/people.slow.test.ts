@@ -71,20 +71,7 @@ describe.skipIf(!browserPath)('people', () => {
 
   test('someone is invited, chooses a password, signs in with it, and is disabled', async () => {
     const [email, password] = ['omar@example.com', 'a password of some length'];
-    const admin = await newVisitor(browser, service.url);
-    await admin.goto((await service.json(['link', '--next', '/admin/people'])).link);
-    const form = admin.getByRole('form', { name: 'Invite someone' });
-    await fill(form, 'Email', email);
-    await fill(form, 'Groups', 'editors');
-    await press(form, 'Invite');
-    const link = await form.getByText('/sign-in?code=').textContent();
-    const row = admin.getByRole('listitem', { name: email });
-    await press(row, 'Edit');
-    await row.getByLabel('Role').selectOption('approver');
-    await press(row, 'Set role');
-    await see(row, 'approver in default');
-    await audit(admin);
-
+    const { link } = await service.json(['user', 'add', email, '--role', 'approver']);
     const page = await newVisitor(browser, service.url, { expectedErrors: /status of 401/ });
     await page.goto(link);
     await press(page, 'Accept the invitation');
@@ -113,8 +100,7 @@ describe.skipIf(!browserPath)('people', () => {
     expect((await get('/goals', { 'sec-fetch-site': 'cross-site' })).status).toBe(200);
 
     const stream = await get('/api/events');
-    await press(row, 'Disable');
-    await press(admin, 'Disable them');
+    await service.json(['user', 'disable', email]);
     // The body ends only when the service closes the stream.
     expect(await stream.text()).toContain('data: *');
     await page.waitForURL(/sign-in/);

@@ -170,11 +170,11 @@ it.skipIf(!browserPath)('shows the burn, and has the pause switch', async () => 
     .waitFor({ state: 'attached' });
 
   await page.getByRole('button', { name: 'Edit monthly' }).click();
-  const editor = page.getByRole('textbox', { name: 'The budget, as YAML' });
-  await editor.fill((await editor.inputValue()).replace('usd: 2', 'usd: 3'));
-  await page.getByRole('button', { name: 'Apply' }).click();
+  await page.getByLabel('Cost, in dollars').fill('3');
+  await page.getByRole('button', { name: 'Set the budget' }).click();
   await see(page, 'of $3.00');
 
+  await page.getByRole('link', { name: 'Overview' }).click();
   await page.getByLabel('Reason').fill('<b>Audit</b>');
   await page.getByRole('button', { name: 'Pause everything' }).click();
   await see(page.getByRole('status'), 'paused the organization: <b>Audit</b>');

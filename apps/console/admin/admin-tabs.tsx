@@ -5,6 +5,7 @@ import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 
 const tabs = [
+  'Overview',
   'Policies',
   'Budgets',
   'People',
@@ -21,13 +22,13 @@ export function AdminTabs(): ReactNode {
     <nav aria-label="Admin" className="border-b print:hidden">
       <div className="mx-auto flex max-w-6xl flex-wrap gap-x-5 px-4 sm:px-6">
         {tabs.map((label) => {
-          const href = `/admin/${label.toLowerCase()}`;
+          const href = label === 'Overview' ? '/admin' : `/admin/${label.toLowerCase()}`;
           return (
             <Link
               key={href}
               href={href}
               prefetch={false}
-              aria-current={path.startsWith(href) ? 'page' : undefined}
+              aria-current={path === href ? 'page' : undefined}
               className="-mb-px border-transparent border-b-2 py-2 font-medium text-muted text-sm hover:text-ink aria-[current=page]:border-accent-fill aria-[current=page]:text-ink"
             >
               {label}

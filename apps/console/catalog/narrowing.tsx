@@ -3,6 +3,8 @@ import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useApi } from '../client/api';
+import { useAddress } from '../client/use-address';
+import { Picker } from '../ui/picker';
 
 interface Props {
   project: string;
@@ -10,45 +12,31 @@ interface Props {
   filters: Filters;
 }
 
-/** They live in the address, so Back and links keep them. An empty value removes one. */
-function narrow(changes: Record<string, string>): void {
-  const address = new URL(location.href);
-  for (const [name, value] of Object.entries({ ...changes, page: '' })) {
-    if (value) address.searchParams.set(name, value);
-    else address.searchParams.delete(name);
-  }
-  history.replaceState(null, '', address);
-}
-
 export function Narrowing({ project, projects, filters }: Props): ReactNode {
+  const address = useAddress();
+  const narrow = (changes: Record<string, string>): void => address.set({ ...changes, page: '' });
   const { data: overview } = useQuery(useApi().catalog.overview.queryOptions({ project }));
+  const categories = (overview?.categories ?? []).map(({ name, capabilities }) => ({
+    id: name,
+    label: `${visibleLine(name, 60)} (${capabilities})`,
+  }));
   return (
     <div className="mb-3 flex flex-wrap items-center gap-x-4 gap-y-2 text-sm">
       {projects.length > 1 && (
-        <select
-          aria-label="Project"
-          className="field h-9 max-w-40"
+        <Picker
+          label="Project"
+          options={projects}
           value={project}
-          onChange={(event) => narrow({ project: event.target.value, category: '' })}
-        >
-          {projects.map((name) => (
-            <option key={name}>{name}</option>
-          ))}
-        </select>
+          onChange={(name) => narrow({ project: name, category: '' })}
+        />
       )}
-      <select
-        aria-label="Category"
-        className="field h-9 max-w-56"
+      <Picker
+        label="Category"
+        every={`Every category${overview ? ` (${overview.capabilities})` : ''}`}
+        options={categories}
         value={filters.category ?? ''}
-        onChange={(event) => narrow({ category: event.target.value })}
-      >
-        <option value="">Every category{overview && ` (${overview.capabilities})`}</option>
-        {overview?.categories.map(({ name, capabilities }) => (
-          <option key={name} value={name}>
-            {visibleLine(name, 60)} ({capabilities})
-          </option>
-        ))}
-      </select>
+        onChange={(category) => narrow({ category })}
+      />
       <label className="flex items-center gap-2">
         <input
           type="checkbox"

@@ -8,7 +8,7 @@ import { Button } from '../ui/button';
 import { Command } from '../ui/command';
 import { Section } from '../ui/page';
 
-const KEY_FILE = 'countersign-key.pem';
+export const KEY_FILE = 'countersign-key.pem';
 
 export function Downloads({
   envelope,

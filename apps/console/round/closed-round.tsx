@@ -14,6 +14,7 @@ import { findingsState, formatCount } from '../watch/wording';
 import { Acts } from './acts';
 import { Decisions } from './decisions';
 import { Rejections } from './rejections';
+import { Replay } from './replay';
 import { REPORTED_ON_PAGE, Reported } from './reported';
 import { Sources } from './sources';
 
@@ -85,6 +86,7 @@ function Particulars({ round }: { round: RoundView }): ReactNode {
           </Fact>
         </Facts>
       </Section>
+      <Replay id={round.id} />
     </div>
   );
 }

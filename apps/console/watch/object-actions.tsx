@@ -16,13 +16,14 @@ const look =
 
 /** A button that no longer applies stays in its place, so that the keyboard's focus does too. */
 export function ObjectActions({ watch, item }: { watch: Address; item: ObjectView }): ReactNode {
-  const client = useApiClient().watch;
+  const client = useApiClient();
   const address = { project: watch.project, name: watch.name, object: item.object };
   const tend = useMutation({
-    mutationFn: (verb: Verb) =>
-      verb === 'ack' || verb === 'close'
-        ? client[verb].mutate(address)
-        : client.mark.mutate({ ...address, mark: verb }),
+    mutationFn(verb: Verb) {
+      if (verb === 'ack') return client.watch.ack.mutate(address);
+      if (verb === 'close') return client.watch.close.mutate(address);
+      return client.watch.mark.mutate({ ...address, mark: verb });
+    },
     ...useRefresh(),
   });
   const change = (verb: Verb, applies: boolean): Parameters<typeof Button>[0] => ({

@@ -22,6 +22,7 @@ import { Sentence } from '../ui/untrusted';
 import { CoverageStrip } from './coverage-strip';
 import { Objects } from './objects';
 import { Particulars } from './particulars';
+import { PushRows } from './push-rows';
 import { RoundList } from './round-list';
 import { Suggestions } from './suggestions';
 import { watchState } from './wording';
@@ -88,6 +89,7 @@ export function WatchPage(address: Address): ReactNode {
             <FlaskConical /> Dry run
           </Button>
         )}
+        {watch.canOperate && !watch.paused && <PushRows watch={watch} />}
         {watch.canOperate && !watch.paused && <PauseButton kind="watch" {...address} />}
       </Header>
       <div className="mb-5 space-y-3 empty:hidden">

@@ -2,20 +2,21 @@
 
 import type { ExportFormat } from '@countersign/workflows/protocol/audit';
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
-import { Download, SearchX, ShieldCheck } from 'lucide-react';
+import { Download, SearchX } from 'lucide-react';
+import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { explain, useApi, useApiClient } from '../../client/api';
-import { saveFile } from '../../client/save-file';
+import { useApi, useApiClient } from '../../client/api';
+import { saveExport } from '../../client/save-export';
 import { PAGE_SIZE } from '../../client/use-list-state';
 import { Button } from '../../ui/button';
 import { Empty } from '../../ui/empty';
-import { Notice } from '../../ui/notice';
+import { Failure } from '../../ui/labelled';
 import { Heading, Page } from '../../ui/page';
 import { Pending } from '../../ui/pending';
 import { Filters } from './filters';
-import { Report } from './report';
 import { TrailRow } from './trail-row';
 import { type TrailState, useTrailState } from './use-trail-state';
+import { Verify } from './verify';
 
 function Trail({ trail: { values, filter, before, go } }: { trail: TrailState }): ReactNode {
   const { data, error, refetch } = useQuery(
@@ -59,25 +60,25 @@ export function AuditPage(): ReactNode {
   const client = useApiClient();
   const trail = useTrailState();
   const { data: me } = useQuery(useApi().auth.me.queryOptions());
-  const verify = useMutation({ mutationFn: () => client.audit.verify.query({}) });
   const download = useMutation({
-    async mutationFn(format: ExportFormat) {
-      // Without the byte order mark, a spreadsheet takes UTF-8 for its own code page.
-      const parts: BlobPart[] = format === 'csv' ? ['\uFEFF'] : [];
-      let cursor: string | undefined;
-      do {
-        const { text, next } = await client.audit.export.query({ ...trail.filter, format, cursor });
-        parts.push(new Blob([text]));
-        cursor = next ?? undefined;
-      } while (cursor);
-      saveFile(`countersign-audit.${format}`, ...parts);
-    },
+    mutationFn: (format: ExportFormat) =>
+      saveExport(`countersign-audit.${format}`, (cursor) =>
+        client.audit.export.query({ ...trail.filter, format, cursor }),
+      ),
   });
-  const error = verify.error ?? download.error;
   return (
     <Page title="Audit" className="space-y-4 pb-16">
-      <div className="flex flex-wrap items-center gap-2">
-        <Heading className="grow">Audit</Heading>
+      <div className="flex flex-wrap items-start gap-2">
+        <div className="grow basis-64 space-y-1">
+          <Heading>Audit</Heading>
+          <p className="text-muted text-sm">
+            Every act, as the ledger holds it. For who approved what, see{' '}
+            <Link href="/decisions" prefetch={false} className="link">
+              Decisions
+            </Link>
+            .
+          </p>
+        </div>
         {(['csv', 'jsonl'] as const).map((format) => (
           <Button
             key={format}
@@ -89,19 +90,9 @@ export function AuditPage(): ReactNode {
             {format === 'csv' ? 'CSV' : 'JSON Lines'}
           </Button>
         ))}
-        {me?.adminOfEveryProject && (
-          <Button variant="primary" disabled={verify.isPending} onClick={() => verify.mutate()}>
-            <ShieldCheck />
-            {verify.isPending ? 'Verifying…' : 'Verify'}
-          </Button>
-        )}
       </div>
-      {error && (
-        <Notice tone="bad" role="alert">
-          {explain(error)}
-        </Notice>
-      )}
-      {verify.data && <Report report={verify.data} />}
+      <Failure error={download.error} />
+      {me?.adminOfEveryProject && <Verify />}
       <Filters trail={trail} />
       <Trail trail={trail} />
     </Page>

@@ -70,7 +70,8 @@ export function Report({ report }: { report: AuditReport }): ReactNode {
       <Points title="Unverified" points={report.unverified} />
       <Points title="What this cannot know" points={report.limits} />
       <p className="text-muted">
-        To give a key or a checkpoint, run <code>countersign audit verify</code>.
+        To rely on no service, download JSON Lines and run{' '}
+        <code>countersign audit verify FILE</code>.
       </p>
     </section>
   );

@@ -1,5 +1,6 @@
 import type { AuditFilter } from '@countersign/workflows/protocol/audit';
 import { useSearchParams } from 'next/navigation';
+import { momentsOf } from '../../decisions/periods';
 
 export const fields = [
   { name: 'actor', label: 'Who', type: 'text', placeholder: 'An email address' },
@@ -29,8 +30,7 @@ export function useTrailState(): TrailState {
       actor: values.actor || undefined,
       type: values.type || undefined,
       project: values.project || undefined,
-      since: midnight(values.from, 0),
-      until: midnight(values.to, 1),
+      ...momentsOf({ from: values.from ?? '', to: values.to ?? '' }),
     },
     before: Number.parseInt(query.get('before') ?? '', 10) || undefined,
     go(next, before) {
@@ -41,12 +41,4 @@ export function useTrailState(): TrailState {
       history.pushState(null, '', address);
     },
   };
-}
-
-/** In the viewer's zone, as the times on the page are. */
-function midnight(day: string | undefined, daysLater: number): string | undefined {
-  if (!/^\d{4}-\d\d-\d\d$/.test(day ?? '')) return undefined;
-  const date = new Date(`${day}T00:00`);
-  date.setDate(date.getDate() + daysLater);
-  return Number.isNaN(date.getTime()) ? undefined : date.toISOString();
 }

@@ -1,77 +1,81 @@
 'use client';
 
+import type { DefinitionChange } from '@countersign/workflows/protocol/views';
 import type { WiderBudget } from '@countersign/workflows/protocol/wider-budget';
 import { useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useApi } from '../../client/api';
 import { Button } from '../../ui/button';
+import { Nothing } from '../../ui/nothing';
 import { Heading, Page, Section } from '../../ui/page';
 import { Pending } from '../../ui/pending';
-import { DefinitionEditor } from '../definitions/definition-editor';
+import { ChangeNotice } from '../definitions/change-notice';
+import { DeleteDefinition } from '../definitions/delete-definition';
 import { BudgetCard } from './budget-card';
+import { BudgetForm } from './budget-form';
 import { DailySpend } from './daily-spend';
-import { PauseSwitch } from './pause-switch';
-import { Queue } from './queue';
-
-const template = `kind: budget
-name: new-budget
-scope: organization # or project:NAME, agent:NAME, playbook:NAME, watch:NAME
-period: month # or day
-usd: 500 # and any of tokens, time, turns, calls
-`;
 
 const keyOf = ({ project, name }: WiderBudget): string => `${project}/${name}`;
 
-function reveal(element: HTMLElement | null): void {
-  element?.querySelector('textarea')?.focus();
-}
+type Work = { editing?: { budget?: WiderBudget }; outcome?: DefinitionChange[] };
 
 export function BudgetsPage(): ReactNode {
   const { data: budgets, error, refetch } = useQuery(useApi().budget.list.queryOptions());
-  const [editing, setEditing] = useState<WiderBudget | 'new' | null>(null);
+  const [{ editing, outcome }, setWork] = useState<Work>({});
+  const budget = editing?.budget;
+  const actions = (
+    <>
+      <Button onClick={() => setWork({})}>Close</Button>
+      {budget && (
+        <DeleteDefinition definition={budget} onDone={(change) => setWork({ outcome: [change] })} />
+      )}
+    </>
+  );
   return (
-    <Page title="Budgets" className="space-y-7 pb-16">
-      <header className="flex items-center justify-between gap-3">
-        <Heading>Budgets</Heading>
-        <Button onClick={() => setEditing('new')}>
+    <Page title="Budgets" className="space-y-6 pb-16">
+      <header className="flex items-start justify-between gap-3">
+        <div className="space-y-1">
+          <Heading>Budgets</Heading>
+          <p className="text-muted text-sm">
+            What many Goals may spend together in a day or a month.
+          </p>
+        </div>
+        <Button className="shrink-0" onClick={() => setWork({ editing: {} })}>
           <Plus /> New budget
         </Button>
       </header>
+      {outcome && <ChangeNotice changes={outcome} />}
       {editing && (
-        <div key={editing === 'new' ? editing : keyOf(editing)} ref={reveal}>
-          <Section title={editing === 'new' ? 'A new budget' : `Editing ${editing.name}`}>
-            <DefinitionEditor
-              kind="budget"
-              initial={editing === 'new' ? template : editing}
-              actions={<Button onClick={() => setEditing(null)}>Close</Button>}
-            />
-          </Section>
-        </div>
+        <Section title={budget ? `Editing ${budget.name}` : 'A new budget'}>
+          <BudgetForm
+            key={budget && keyOf(budget)}
+            budget={budget}
+            others={budgets?.map(({ definition }) => definition) ?? []}
+            actions={actions}
+            onApplied={(changes) => setWork({ outcome: changes })}
+          />
+        </Section>
       )}
       <Section title="In force">
         {!budgets && <Pending what="the budgets" error={error} retry={refetch} />}
         {budgets?.length === 0 && (
-          <p className="panel p-4 text-muted text-sm">
-            None that you can see. Add one to cap what many Goals spend together in a day or a
-            month.
-          </p>
+          <Nothing>
+            None that you can see, so only each Goal’s own budget binds. Press New budget to add
+            one.
+          </Nothing>
         )}
         <ul className="grid grid-cols-1 gap-4 empty:hidden lg:grid-cols-2">
-          {budgets?.map((budget) => (
+          {budgets?.map((view) => (
             <BudgetCard
-              key={keyOf(budget.definition)}
-              budget={budget}
-              onEdit={() => setEditing(budget.definition)}
+              key={keyOf(view.definition)}
+              budget={view}
+              onEdit={() => setWork({ editing: { budget: view.definition } })}
             />
           ))}
         </ul>
       </Section>
       <DailySpend />
-      <div className="grid grid-cols-1 gap-x-4 gap-y-7 lg:grid-cols-2">
-        <Queue />
-        <PauseSwitch />
-      </div>
     </Page>
   );
 }

@@ -4,11 +4,13 @@ import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { useApi } from '../../client/api';
+import { useAddress } from '../../client/use-address';
 import { useRefresh } from '../../client/use-refresh';
 import { Button } from '../../ui/button';
 import { Failure } from '../../ui/labelled';
 import { Section } from '../../ui/page';
 import { Pending } from '../../ui/pending';
+import { Picker } from '../../ui/picker';
 import { Segments } from '../../ui/segments';
 import { Ago, Time } from '../../ui/time';
 import { Badge, type State } from '../../ui/tone';
@@ -21,6 +23,9 @@ const pageSize = 10;
 const views = [
   { id: 'all', label: 'All' },
   { id: 'failing', label: 'Failing' },
+  { id: 'pending', label: 'Queued' },
+  { id: 'sent', label: 'Sent' },
+  { id: 'skipped', label: 'Skipped' },
 ] as const;
 
 const states: Record<DeliveryView['status'], State> = {
@@ -31,26 +36,43 @@ const states: Record<DeliveryView['status'], State> = {
 };
 
 export function Deliveries({ project }: { project: string }): ReactNode {
-  const [{ view, offset }, show] = useState<{ view: 'all' | 'failing'; offset: number }>({
-    view: 'all',
-    offset: 0,
-  });
+  const api = useApi();
+  const address = useAddress();
+  const view = views.find(({ id }) => id === address.get('deliveries'))?.id ?? 'all';
+  const { data: all = [] } = useQuery(api.delivery.channels.queryOptions());
+  const channels = all.filter((each) => each.project === project).map(({ name }) => name);
+  const channel = channels.find((name) => name === address.get('channel'));
+  const [offset, setOffset] = useState(0);
+  const narrow = (changes: Record<string, string>): void => {
+    address.set(changes);
+    setOffset(0);
+  };
+  const status = view === 'all' || view === 'failing' ? undefined : view;
   const { data, error, refetch } = useQuery(
-    useApi().delivery.list.queryOptions(
-      { project, failing: view === 'failing', offset, limit: pageSize + 1 },
+    api.delivery.list.queryOptions(
+      { project, channel, status, failing: view === 'failing', offset, limit: pageSize + 1 },
       { refetchInterval: refreshEveryMs, placeholderData: keepPreviousData },
     ),
   );
-  const choice = (
-    <Segments
-      label="Deliveries to show"
-      options={views}
-      value={view}
-      onChange={(id) => show({ view: id, offset: 0 })}
-    />
-  );
   return (
-    <Section title="Deliveries" aside={choice}>
+    <Section title="Deliveries">
+      <div className="flex flex-wrap gap-2">
+        <Segments
+          label="Deliveries to show"
+          options={views}
+          value={view}
+          onChange={(id) => narrow({ deliveries: id })}
+        />
+        {channels.length > 1 && (
+          <Picker
+            label="Channel"
+            every="Every channel"
+            options={channels}
+            value={channel ?? ''}
+            onChange={(name) => narrow({ channel: name })}
+          />
+        )}
+      </div>
       {data ? (
         <ul className="panel divide-y">
           {data.slice(0, pageSize).map((delivery) => (
@@ -58,7 +80,7 @@ export function Deliveries({ project }: { project: string }): ReactNode {
           ))}
           {data.length === 0 && (
             <li className="p-4 text-muted text-sm">
-              {view === 'all' ? 'None in the last 30 days.' : 'None is failing.'}
+              {view === 'all' ? 'None in the last 30 days.' : 'None matches.'}
             </li>
           )}
         </ul>
@@ -67,12 +89,12 @@ export function Deliveries({ project }: { project: string }): ReactNode {
       )}
       <div className="flex gap-2 empty:hidden">
         {offset > 0 && (
-          <Button size="small" onClick={() => show({ view, offset: offset - pageSize })}>
+          <Button size="small" onClick={() => setOffset(offset - pageSize)}>
             Newer
           </Button>
         )}
         {data && data.length > pageSize && (
-          <Button size="small" onClick={() => show({ view, offset: offset + pageSize })}>
+          <Button size="small" onClick={() => setOffset(offset + pageSize)}>
             Older
           </Button>
         )}

@@ -1,13 +1,37 @@
 import type { DefinitionChange } from '@countersign/workflows/protocol/views';
+import { looseEnds } from '@countersign/workflows/rules/loose-ends';
+import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { useApiClient } from '../../client/api';
 import { ButtonLink } from '../../ui/button';
 import { Notice } from '../../ui/notice';
+import { Paragraph } from '../../ui/untrusted';
 
 /** What came of an apply or a delete: it is done, or it waits at a gate. */
 export function ChangeNotice({ changes }: { changes: DefinitionChange[] }): ReactNode {
   return (
     <>
       <Outcome changes={changes} />
+      <Findings changes={changes} />
+    </>
+  );
+}
+
+/** What is valid and yet does nothing, and what the packs' servers listed. */
+export function Findings({ changes }: { changes: DefinitionChange[] }): ReactNode {
+  const client = useApiClient();
+  const { data: loose = [] } = useQuery({
+    queryKey: ['loose ends', changes],
+    queryFn: () => looseEnds(client, changes),
+    meta: { immutable: true },
+  });
+  return (
+    <>
+      {loose.length > 0 && (
+        <Notice tone="waiting" role="status">
+          <Paragraph>{loose.join('\n')}</Paragraph>
+        </Notice>
+      )}
       {changes.map((change) => (
         <PackFindings key={`${change.kind} ${change.project} ${change.name}`} {...change} />
       ))}
@@ -23,13 +47,11 @@ function PackFindings({ before, after }: DefinitionChange): ReactNode {
     <>
       {warnings.length > 0 && (
         <Notice tone="waiting" role="status">
-          <p className="wrap-anywhere whitespace-pre-line">{warnings.join('\n')}</p>
+          <Paragraph>{warnings.join('\n')}</Paragraph>
         </Notice>
       )}
       {isNew && changes.length > 0 && (
-        <pre className="wrap-anywhere whitespace-pre-wrap font-mono text-xs">
-          {changes.join('\n')}
-        </pre>
+        <Paragraph className="font-mono text-xs">{changes.join('\n')}</Paragraph>
       )}
     </>
   );

@@ -11,7 +11,7 @@ interface Props {
 export function ChoiceList({ label, choices, chosen, onChoose }: Props): ReactNode {
   if (choices.length === 0) return null;
   return (
-    <ul aria-label={label} className="panel divide-y overflow-hidden">
+    <ul aria-label={label} className="panel max-h-56 divide-y overflow-y-auto lg:max-h-[60vh]">
       {choices.map(({ id, title, detail }) => (
         <li key={id}>
           <button

@@ -1,18 +1,25 @@
 'use client';
 
 import { type Definition, DefinitionKind } from '@countersign/workflows/protocol/definitions';
-import type { DefinitionChange } from '@countersign/workflows/protocol/views';
 import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import { Download, FileUp } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { useApi } from '../../client/api';
+import { saveFile } from '../../client/save-file';
+import { Button } from '../../ui/button';
 import { Section } from '../../ui/page';
 import { Pending } from '../../ui/pending';
+import { Picker } from '../../ui/picker';
 import { ChangeNotice } from './change-notice';
 import { ChoiceList } from './choice-list';
 import { DefinitionEditor } from './definition-editor';
 import { DeleteDefinition } from './delete-definition';
 import { ProjectFrame } from './project-frame';
 import { starterOf } from './starters';
+import { toYaml } from './to-yaml';
+import { useDesk } from './use-desk';
+
+const NewKind = DefinitionKind.exclude(['settings']);
 
 export function DefinitionsPage(): ReactNode {
   return (
@@ -22,53 +29,56 @@ export function DefinitionsPage(): ReactNode {
   );
 }
 
-function idOf({ kind, name }: Definition): string {
+function idOf({ kind, name }: Pick<Definition, 'kind'> & { name: string }): string {
   return `${kind}/${name}`;
 }
 
 function Definitions({ project }: { project: string }): ReactNode {
   const { data, error, refetch } = useQuery(useApi().definition.all.queryOptions({ project }));
-  // A stored definition's id, or the kind of a new one.
-  const [chosen, setChosen] = useState<string>('agent');
-  const [deletion, setDeletion] = useState<DefinitionChange | null>(null);
+  // What is chosen is a stored definition's id, the kind of a new one, or else a file.
+  const desk = useDesk((change) => (change.project === project ? idOf(change) : null));
   if (!data) return <Pending what="the definitions" error={error} retry={refetch} />;
 
-  const stored = data.find((definition) => idOf(definition) === chosen);
-  const kind = stored?.kind ?? DefinitionKind.catch('agent').parse(chosen.split('/')[0]);
+  const stored = data.find((definition) => idOf(definition) === desk.chosen);
+  const kind = stored?.kind ?? NewKind.safeParse(desk.chosen).data;
   const choices = data
     .map((it) => ({ id: idOf(it), title: it.name, detail: it.kind }))
     .sort((a, b) => a.id.localeCompare(b.id));
-
-  function choose(id: string): void {
-    setChosen(id);
-    setDeletion(null);
-  }
+  const saveAll = (): void => saveFile(`${project}.yaml`, data.map(toYaml).join('---\n'));
 
   return (
     <div className="grid grid-cols-1 items-start gap-6 lg:grid-cols-[16rem_minmax(0,1fr)]">
       <div className="space-y-3">
-        <ChoiceList label="Definitions" choices={choices} chosen={chosen} onChoose={choose} />
-        <select
-          aria-label="Write a new definition"
-          className="field"
-          value=""
-          onChange={(event) => choose(event.target.value)}
-        >
-          <option value="" disabled>
-            Write a new…
-          </option>
-          {DefinitionKind.exclude(['settings']).options.map((option) => (
-            <option key={option}>{option}</option>
-          ))}
-        </select>
+        <div className="flex flex-wrap gap-2">
+          <Button onClick={() => desk.choose('')}>
+            <FileUp /> Apply a file
+          </Button>
+          <Picker
+            label="Write a new definition"
+            every="Write a new…"
+            options={NewKind.options}
+            value=""
+            onChange={desk.choose}
+          />
+        </div>
+        <ChoiceList
+          label="Definitions"
+          choices={choices}
+          chosen={desk.chosen}
+          onChoose={desk.choose}
+        />
+        <Button variant="quiet" size="small" disabled={data.length === 0} onClick={saveAll}>
+          <Download /> Download all
+        </Button>
       </div>
-      <Section title={stored ? stored.name : `New ${kind}`} aside={stored?.kind}>
-        {deletion && <ChangeNotice changes={[deletion]} />}
+      <Section title={stored?.name ?? (kind ? `New ${kind}` : 'Apply a file')} aside={stored?.kind}>
+        {desk.outcome && <ChangeNotice changes={desk.outcome} />}
         <DefinitionEditor
-          key={stored ? chosen : kind}
-          kind={kind}
-          initial={stored ?? starterOf(kind, project)}
-          actions={stored && <DeleteDefinition definition={stored} onDone={setDeletion} />}
+          key={stored ? desk.chosen : kind}
+          kind={kind ?? 'file'}
+          initial={stored ?? (kind ? starterOf(kind, project) : '')}
+          onApplied={kind && !stored ? desk.onCreated : undefined}
+          actions={stored && <DeleteDefinition definition={stored} onDone={desk.onDeleted} />}
         />
       </Section>
     </div>

@@ -1,9 +1,11 @@
 import { DEFAULT_PROJECT } from '@countersign/workflows/protocol/primitives';
 import { useQuery } from '@tanstack/react-query';
-import { Fragment, type ReactNode, useState } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { useApi } from '../../client/api';
+import { useAddress } from '../../client/use-address';
 import { Heading, Page } from '../../ui/page';
 import { Pending } from '../../ui/pending';
+import { Picker } from '../../ui/picker';
 
 interface Props {
   title: string;
@@ -14,7 +16,8 @@ interface Props {
 /** A page about one of the projects that the viewer administers, with a choice if there is one. */
 export function ProjectFrame({ title, about, children }: Props): ReactNode {
   const { data, error, refetch } = useQuery(useApi().project.list.queryOptions());
-  const [chosen, setChosen] = useState(DEFAULT_PROJECT);
+  const address = useAddress();
+  const chosen = address.get('project') || DEFAULT_PROJECT;
   const names = data?.filter(({ administered }) => administered).map(({ name }) => name) ?? [];
   const project = names.includes(chosen) ? chosen : names[0];
   return (
@@ -25,16 +28,12 @@ export function ProjectFrame({ title, about, children }: Props): ReactNode {
           <p className="text-muted text-sm">{about}</p>
         </div>
         {names.length > 1 && (
-          <select
-            aria-label="Project"
-            className="field max-w-48"
-            value={project}
-            onChange={(event) => setChosen(event.target.value)}
-          >
-            {names.map((name) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
+          <Picker
+            label="Project"
+            options={names}
+            value={project ?? ''}
+            onChange={(name) => address.set({ project: name, show: '', version: '' })}
+          />
         )}
       </div>
       {project ? (

@@ -75,7 +75,7 @@ levels: { notice: 0.5, urgent: 0.9 }
 };
 
 /** What the editor holds for a new definition. */
-export function starterOf(kind: DefinitionKind, project: string): string {
+export function starterOf(kind: DefinitionKind, project: string, body = bodies[kind]): string {
   const place = project === DEFAULT_PROJECT ? '' : `project: ${project}\n`;
-  return `kind: ${kind}\n${place}${bodies[kind].replace('PROJECT', project)}`;
+  return `kind: ${kind}\n${place}${body.replace('PROJECT', project)}`;
 }

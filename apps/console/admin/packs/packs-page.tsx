@@ -1,10 +1,9 @@
 'use client';
 
 import type { Pack, PackView } from '@countersign/workflows/protocol/pack';
-import type { DefinitionChange } from '@countersign/workflows/protocol/views';
 import { useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useApi } from '../../client/api';
 import { Button } from '../../ui/button';
 import { Section } from '../../ui/page';
@@ -15,6 +14,7 @@ import { DefinitionEditor } from '../definitions/definition-editor';
 import { DeleteDefinition } from '../definitions/delete-definition';
 import { ProjectFrame } from '../definitions/project-frame';
 import { starterOf } from '../definitions/starters';
+import { useDesk } from '../definitions/use-desk';
 import { PackFacts, PackTools } from './pack-details';
 import { ServerChanges } from './server-changes';
 
@@ -61,38 +61,72 @@ interface Props {
   packs: Pack[];
 }
 
+/** What a new pack can start from. With no `body`, it is the usual starter. */
+const starters: { id: string; title: string; detail: string; body?: string }[] = [
+  { id: '+url', title: 'A server at an address', detail: 'Reached over HTTP, with a token' },
+  {
+    id: '+command',
+    title: 'A server to start',
+    detail: 'A command on the worker’s machine',
+    body: `name: notes
+mcp:
+  command: [/usr/local/bin/notes-mcp-server]
+readOnly: [] # the tools that only read, and so need no gate
+`,
+  },
+];
+
 function Desk({ project, views, packs }: Props): ReactNode {
-  // With no name, the editor holds a new pack.
-  const [chosen, setChosen] = useState(views[0]?.name);
-  const [deletion, setDeletion] = useState<DefinitionChange | null>(null);
+  const desk = useDesk(({ kind, name }) => (kind === 'pack' ? name : null));
+  const chosen = desk.chosen || views[0]?.name;
   const view = views.find(({ name }) => name === chosen);
   const pack = packs.find(({ name }) => name === chosen);
-
-  function choose(name?: string): void {
-    setChosen(name);
-    setDeletion(null);
-  }
+  const starter = starters.find(({ id }) => id === chosen) ?? starters[0];
 
   return (
     <div className="grid grid-cols-1 items-start gap-6 lg:grid-cols-[16rem_minmax(0,1fr)]">
       <div className="space-y-3">
-        <ChoiceList label="Packs" choices={views.map(choiceOf)} chosen={chosen} onChoose={choose} />
-        <Button onClick={() => choose()}>
-          <Plus /> New pack
-        </Button>
+        <ChoiceList
+          label="Packs"
+          choices={views.map(choiceOf)}
+          chosen={chosen}
+          onChoose={desk.choose}
+        />
+        {view ? (
+          <Button onClick={() => desk.choose('+url')}>
+            <Plus /> New pack
+          </Button>
+        ) : (
+          <Section title="Start from">
+            <ChoiceList
+              label="Examples"
+              choices={starters}
+              chosen={starter?.id}
+              onChoose={desk.choose}
+            />
+          </Section>
+        )}
       </div>
-      <div key={view?.name} className="min-w-0 space-y-6">
-        {deletion && <ChangeNotice changes={[deletion]} />}
+      <div key={view?.name ?? starter?.id} className="min-w-0 space-y-6">
+        {desk.outcome && (
+          <div className="space-y-3">
+            <ChangeNotice changes={desk.outcome} />
+          </div>
+        )}
         {view && <PackFacts view={view} />}
         {view && pack && <ServerChanges view={view} pack={pack} />}
         {view && <PackTools project={project} view={view} />}
         {view?.source !== 'built-in' && (
-          <Section title={pack ? 'Definition' : 'New pack'}>
+          <Section
+            title={pack ? 'Definition' : 'New pack'}
+            aside={!pack && 'Its server is asked for its tools, on a dry run too'}
+          >
             <DefinitionEditor
               key={pack?.major}
               kind="pack"
-              initial={pack ?? starterOf('pack', project)}
-              actions={pack && <DeleteDefinition definition={pack} onDone={setDeletion} />}
+              initial={pack ?? starterOf('pack', project, starter?.body)}
+              onApplied={pack ? undefined : desk.onCreated}
+              actions={pack && <DeleteDefinition definition={pack} onDone={desk.onDeleted} />}
             />
           </Section>
         )}

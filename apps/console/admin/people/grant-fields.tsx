@@ -8,10 +8,11 @@ import { Input, Select } from '../../ui/labelled';
 export interface Reach {
   projects: string[];
   everywhere: boolean;
+  isOwner: boolean;
 }
 
 const meanings: Record<Role, string> = {
-  viewer: 'reads',
+  viewer: 'reads and audits',
   operator: 'submits Goals',
   approver: 'also votes',
   admin: 'also manages',

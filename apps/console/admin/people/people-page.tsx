@@ -1,5 +1,6 @@
 'use client';
 
+import { OWNER_EMAIL } from '@countersign/workflows/protocol/people';
 import { EVERY_PROJECT } from '@countersign/workflows/rules/rights';
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
@@ -24,7 +25,11 @@ export function PeoplePage(): ReactNode {
   }
   const { adminOfEveryProject: everywhere, person } = me.data;
   const names = projects.data.filter((project) => project.administered).map(({ name }) => name);
-  const reach: Reach = { projects: everywhere ? [...names, EVERY_PROJECT] : names, everywhere };
+  const reach: Reach = {
+    projects: everywhere ? [...names, EVERY_PROJECT] : names,
+    everywhere,
+    isOwner: person.email === OWNER_EMAIL,
+  };
   const found = users.data.filter(({ name, email, groups, mapped }) =>
     [name, email, ...groups, ...mapped.groups]
       .join(' ')
@@ -46,7 +51,12 @@ export function PeoplePage(): ReactNode {
   return (
     <Page title="People" className="space-y-8 pb-16">
       <div className="space-y-4">
-        <Heading>People</Heading>
+        <div className="space-y-1">
+          <Heading>People</Heading>
+          <p className="text-muted text-sm">
+            Who may read, submit, vote and manage. To remove someone, disable them.
+          </p>
+        </div>
         <InviteForm reach={reach} />
       </div>
       <Section title="Members" aside={searchField}>

@@ -9,7 +9,14 @@ import { Confirm } from '../../ui/confirm';
 import { Failure, Form } from '../../ui/labelled';
 import { GroupsField, groupsIn, type Reach, RoleFields, roleIn } from './grant-fields';
 
-export function PersonEditor({ user, reach }: { user: UserView; reach: Reach }): ReactNode {
+interface Props {
+  user: UserView;
+  reach: Reach;
+  /** More buttons. */
+  children: ReactNode;
+}
+
+export function PersonEditor({ user, reach, children }: Props): ReactNode {
   const set = useMutation(useApi().user.set.mutationOptions(useRefresh()));
   const { email } = user;
   const removable = user.roles.filter(({ project }) => reach.projects.includes(project));
@@ -45,6 +52,7 @@ export function PersonEditor({ user, reach }: { user: UserView; reach: Reach }):
             They lose the {role} role there, and votes on open gates that rested on it.
           </Confirm>
         ))}
+        {children}
       </div>
       <Failure error={set.error} />
     </div>

@@ -15,7 +15,7 @@ import { PersonEditor } from './person-editor';
 
 export function PersonRow({ user, reach }: { user: UserView; reach: Reach }): ReactNode {
   const [isEditing, setEditing] = useState(false);
-  const invite = useMutation(useApi().user.invite.mutationOptions());
+  const invite = useMutation(useApi().user.invite.mutationOptions(useRefresh()));
   const { email, status, manageable } = user;
   return (
     <li aria-label={email} className="space-y-3 px-4 py-3">
@@ -46,7 +46,22 @@ export function PersonRow({ user, reach }: { user: UserView; reach: Reach }): Re
       </div>
       <Failure error={invite.error} />
       {invite.data && status === 'invited' && <InvitationLink invitation={invite.data} />}
-      {isEditing && <PersonEditor user={user} reach={reach} />}
+      {isEditing && (
+        <PersonEditor user={user} reach={reach}>
+          {reach.isOwner && status === 'active' && email !== OWNER_EMAIL && (
+            <Confirm
+              trigger={<Button size="small">Reset their sign-in</Button>}
+              title={`Reset the sign-in of ${email}?`}
+              label="Reset it and invite them"
+              variant="danger"
+              act={() => invite.mutateAsync({ email, reset: true })}
+            >
+              For someone who is locked out. Their password, single sign-on, sessions and tokens end
+              at once, and you get a new invitation to send them.
+            </Confirm>
+          )}
+        </PersonEditor>
+      )}
     </li>
   );
 }
@@ -68,7 +83,7 @@ function Switch({ user: { email, status } }: { user: UserView }): ReactNode {
     >
       {isDisabled
         ? 'They get their roles back, and can sign in by password or single sign-on. Their old tokens stay revoked.'
-        : 'Their sign-ins, tokens and links end at once, and their votes on open gates no longer count.'}
+        : 'This removes them from every project. Their sign-ins, tokens and links end at once, and their votes on open gates no longer count. What they decided before stays on record, and you can enable them again.'}
     </Confirm>
   );
 }

@@ -1,12 +1,12 @@
 'use client';
 
 import type { PolicyView } from '@countersign/workflows/protocol/policy-views';
-import type { DefinitionChange } from '@countersign/workflows/protocol/views';
 import { plural } from '@countersign/workflows/rules/wording';
 import { useQuery } from '@tanstack/react-query';
 import { Plus } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useApi } from '../../client/api';
+import { useAddress } from '../../client/use-address';
 import { Button } from '../../ui/button';
 import { Notice } from '../../ui/notice';
 import { Section } from '../../ui/page';
@@ -18,6 +18,8 @@ import { DefinitionEditor } from '../definitions/definition-editor';
 import { DeleteDefinition } from '../definitions/delete-definition';
 import { ProjectFrame } from '../definitions/project-frame';
 import { starterOf } from '../definitions/starters';
+import { useDesk } from '../definitions/use-desk';
+import { recipes } from './recipes';
 import { Trial } from './trial';
 
 export function PoliciesPage(): ReactNode {
@@ -37,63 +39,89 @@ function Policies({ project }: { project: string }): ReactNode {
   return <Desk project={project} views={data} />;
 }
 
+function idOf({ project, name }: { project: string; name: string }): string {
+  return `${project}/${name}`;
+}
+
 function choiceOf({ policy, version }: PolicyView): { id: string; title: string; detail: string } {
   const reach = policy.scope === 'organization' ? ' · every project' : '';
   const detail = `Version ${version} · ${plural(policy.rules.length, 'rule')}${reach}`;
-  return { id: `${policy.project}/${policy.name}`, title: policy.name, detail };
+  return { id: idOf(policy), title: policy.name, detail };
+}
+
+function Versions({ view, chosen }: { view: PolicyView; chosen: number }): ReactNode {
+  const address = useAddress();
+  const choices = view.versions.map(({ version, at, by }) => ({
+    id: String(version),
+    title: `Version ${version}${version === view.version ? ', in force' : ''}`,
+    detail: `${formatTime(at, 'short')} · ${by}`,
+  }));
+  return (
+    <Section title="Versions">
+      <ChoiceList
+        label="Versions"
+        choices={choices}
+        chosen={String(chosen)}
+        onChoose={(version) => address.set({ version })}
+      />
+    </Section>
+  );
 }
 
 function Desk({ project, views }: { project: string; views: PolicyView[] }): ReactNode {
+  const desk = useDesk((change) => (change.kind === 'policy' ? idOf(change) : null));
   const choices = views.map(choiceOf);
-  // With no `id` the editor holds a new policy, and with no `version` the one in force.
-  const [chosen, setChosen] = useState<{ id?: string; version?: string }>({ id: choices[0]?.id });
-  const [deletion, setDeletion] = useState<DefinitionChange | null>(null);
-  const view = views.find((each) => choiceOf(each).id === chosen.id);
-  const earlier = view?.versions.find(({ version }) => String(version) === chosen.version);
-  const versions = (view?.versions ?? []).map(({ version, at, by }) => ({
-    id: String(version),
-    title: `Version ${version}${version === view?.version ? ', in force' : ''}`,
-    detail: `${formatTime(at, 'full')} · ${by}`,
-  }));
-
-  function choose(id?: string, version?: string): void {
-    setChosen({ id, version });
-    setDeletion(null);
-  }
+  const chosen = desk.chosen || choices[0]?.id;
+  const view = views.find(({ policy }) => idOf(policy) === chosen);
+  const recipe = recipes.find(({ id }) => id === chosen) ?? recipes[0];
+  const asked = Number(useAddress().get('version'));
+  const earlier = view?.versions.find(({ version }) => version === asked && asked !== view.version);
+  const variant = earlier && String(earlier.version);
 
   return (
     <div className="grid grid-cols-1 items-start gap-6 lg:grid-cols-[16rem_minmax(0,1fr)]">
       <div className="space-y-3 lg:row-start-1">
         {views.length === 0 && (
-          <p className="text-muted text-sm">No policy governs this project.</p>
+          <p className="text-muted text-sm">
+            No policy governs this project, so a person is asked at every gate.
+          </p>
         )}
-        <ChoiceList label="Policies" choices={choices} chosen={chosen.id} onChoose={choose} />
-        <Button onClick={() => choose()}>
-          <Plus /> New policy
-        </Button>
-        {versions.length > 0 && (
-          <Section title="Versions">
+        <ChoiceList label="Policies" choices={choices} chosen={chosen} onChoose={desk.choose} />
+        {view ? (
+          <>
+            <Button onClick={() => desk.choose('new')}>
+              <Plus /> New policy
+            </Button>
+            <Versions view={view} chosen={earlier?.version ?? view.version} />
+          </>
+        ) : (
+          <Section title="Start from">
             <ChoiceList
-              label="Versions"
-              choices={versions}
-              chosen={chosen.version ?? String(view?.version)}
-              onChoose={(version) => choose(chosen.id, version)}
+              label="Examples"
+              choices={recipes}
+              chosen={recipe?.id}
+              onChoose={desk.choose}
             />
           </Section>
         )}
       </div>
-      <Section title={view?.policy.name ?? 'New policy'}>
-        {deletion && <ChangeNotice changes={[deletion]} />}
-        {earlier && earlier.version !== view?.version && (
+      <Section
+        title={view?.policy.name ?? 'New policy'}
+        aside="It is tested on the past as you type"
+      >
+        {desk.outcome && <ChangeNotice changes={desk.outcome} />}
+        {earlier && (
           <Notice tone="plain">
             This started from version {earlier.version}. Applying it makes a new version.
           </Notice>
         )}
         <DefinitionEditor
-          key={view ? `${chosen.id} ${chosen.version}` : 'new'}
+          key={view ? `${chosen} ${variant}` : recipe?.id}
           kind="policy"
-          initial={(earlier ?? view)?.policy ?? starterOf('policy', project)}
-          actions={view && <DeleteDefinition definition={view.policy} onDone={setDeletion} />}
+          initial={(earlier ?? view)?.policy ?? starterOf('policy', project, recipe?.body)}
+          variant={variant}
+          onApplied={view && !earlier ? undefined : desk.onCreated}
+          actions={view && <DeleteDefinition definition={view.policy} onDone={desk.onDeleted} />}
           preview={(definitions) => <Trial definitions={definitions} />}
         />
       </Section>

@@ -1,5 +1,6 @@
-import { redirect } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { OverviewPage } from '../../../admin/overview/overview-page';
 
-export default function Page(): never {
-  redirect('/admin/policies');
+export default function Page(): ReactNode {
+  return <OverviewPage />;
 }

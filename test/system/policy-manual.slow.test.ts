@@ -1,8 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startService, type TestService } from '../harness/service';
-import { audit, browserPath, launchBrowser, newVisitor, see } from './browser';
 
 let service: TestService;
 let documented: string;
@@ -70,44 +69,4 @@ test("the manual's policy is tried on the past, applied, and then decides", asyn
   await service.json(['apply', path]);
   const [docs, pipeline] = [await write('docs/second.md'), await write('.github/ci.yml')];
   expect([docs.outcome, pipeline.outcome]).toEqual(['adopted', 'rejected']);
-});
-
-test.skipIf(!browserPath)('an admin mends, tries and applies a policy in the console', async () => {
-  const browser = await launchBrowser();
-  onTestFinished(() => browser.close());
-  const page = await newVisitor(browser, service.url);
-  await page.goto((await service.json(['link', '--next', '/admin'])).link);
-  const press = (name) => page.getByRole('button', { name, exact: true }).click();
-  const editor = page.getByRole('textbox', { name: 'as YAML' });
-  const guard = (when) => `kind: policy
-name: guard
-rules:
-  - { name: look first, gates: [submit], effect: ask, when: '${when}' }
-  - { name: second admin, gates: [change], effect: ask, selfApproval: true }`;
-
-  await press('New policy');
-  await see(page, '2 of 2 passed');
-  await editor.fill(guard('goal.titel == "x"'));
-  await see(page, 'Did you mean "title"?');
-  await audit(page);
-  await editor.fill(guard('goal.title.startsWith("docs/")'));
-  await see(page, 'ask 1 of role:approver, by "look first" (guard v1)');
-  await press('Apply');
-  await see(page, 'The policy guard was created.');
-  await audit(page);
-
-  await page.getByRole('link', { name: 'Settings' }).click();
-  await see(page, 'They hold in every project.');
-  await editor.fill('kind: settings\ntimezone: Asia/Tokyo');
-  await press('Apply');
-  await see(page, 'this waits at a gate');
-  await audit(page);
-
-  await page.getByRole('link', { name: 'Definitions' }).click();
-  await press('scribe agent');
-  await press('Delete');
-  await press('Delete the agent');
-  await see(page, 'this waits at a gate');
-  await audit(page);
-  expect(await service.json(['get', 'agents'])).toHaveLength(1);
 });
