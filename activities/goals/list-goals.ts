@@ -12,23 +12,33 @@ import { type Caller, personOf } from '../people/actor';
 import { goalUrl } from '../service/links';
 
 /** Newest first. */
-export async function listGoals(
-  { db, actor, publicUrl }: Caller,
+export function listGoals(
+  caller: Caller,
   { status, outcome, project, agent, requester, search, offset, limit }: GoalFilter,
 ): Promise<GoalSummary[]> {
-  const rows = await db.goal.findMany({
+  return findGoalSummaries(caller, {
     where: {
       status,
       outcome,
       project,
       turns: agent ? { some: { agent } } : undefined,
       requester: requester ? { email: requester.toLowerCase() } : undefined,
-      AND: goalsMatching(projectsWith(actor, 'read'), search),
+      AND: goalsMatching(projectsWith(caller.actor, 'read'), search),
     },
-    include: { requester: true },
-    orderBy: [{ submittedAt: 'desc' }, { id: 'asc' }],
     skip: offset,
     take: limit,
+  });
+}
+
+/** Newest first. The caller has checked the right to read whatever `query` can find. */
+export async function findGoalSummaries(
+  { db, actor, publicUrl }: Caller,
+  query: Pick<Prisma.GoalFindManyArgs, 'where' | 'skip' | 'take'>,
+): Promise<GoalSummary[]> {
+  const rows = await db.goal.findMany({
+    ...query,
+    include: { requester: true },
+    orderBy: [{ submittedAt: 'desc' }, { id: 'asc' }],
   });
   const spends = await readSpends(db, rows);
   const pauses = await readPauses(db);

@@ -15,11 +15,11 @@ const pageSize = 250;
 /** `projects` is `undefined` for all of them. An agent's evaluation is no work, and is left out. */
 export async function readSamples(
   db: Transaction,
-  { projects, days }: { projects: string[] | undefined; days: number },
+  { projects, days, timezone }: { projects: string[] | undefined; days: number; timezone?: string },
 ): Promise<Observed> {
   const nowMs = Date.now();
   const project = projects && { in: projects };
-  const closedAt = { gte: new Date(startOfWindow(nowMs, days)), lte: new Date(nowMs) };
+  const closedAt = { gte: new Date(startOfWindow(nowMs, days, timezone)), lte: new Date(nowMs) };
   const latest = { orderBy: { closedAt: 'desc' }, take: mostSamples + 1 } as const;
   const goals = await db.goal.findMany({
     where: { project, closedAt, certification: null },
@@ -39,6 +39,7 @@ export async function readSamples(
   return {
     nowMs,
     days,
+    timezone,
     goals: await inPages(goals, (page) => sampleGoals(db, page)),
     gates: await inPages(gates, (page) => sampleGates(db, page)),
     capped: Math.max(goals.length, gates.length) > mostSamples,

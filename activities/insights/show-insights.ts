@@ -3,6 +3,7 @@ import type { Insights, InsightsQuery } from '@countersign/workflows/protocol/in
 import { DEFAULT_PROJECT } from '@countersign/workflows/protocol/primitives';
 import { insightsOf } from '@countersign/workflows/rules/insights/figures';
 import { projectsWith, type Right, whyNotAnyAdmin } from '@countersign/workflows/rules/rights';
+import { zoneNamed } from '@countersign/workflows/rules/wall-clock';
 import { type Caller, requireRight } from '../people/actor';
 import { readSamples } from './read-samples';
 
@@ -20,8 +21,13 @@ export async function exportInsights(caller: Caller, query: InsightsQuery): Prom
 async function insightsWith(
   right: Right,
   { db, actor }: Caller,
-  { project, days }: InsightsQuery,
+  { project, days, timezone: asked = 'UTC' }: InsightsQuery,
 ): Promise<Insights> {
+  const timezone = zoneNamed(asked);
+  if (!timezone) {
+    const message = `"${asked}" is not the name of a time zone. Give one such as Europe/Berlin.`;
+    throw new CountersignError('invalid', message);
+  }
   if (project !== undefined) {
     requireRight(actor, right, project);
     if (
@@ -33,5 +39,5 @@ async function insightsWith(
     }
   }
   const projects = project === undefined ? projectsWith(actor, right) : [project];
-  return insightsOf(await readSamples(db, { projects, days }));
+  return insightsOf(await readSamples(db, { projects, days, timezone }));
 }

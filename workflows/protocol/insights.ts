@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { GateKind } from './gate';
 import { Count, DEFAULT_PROJECT, Name, Version } from './primitives';
+import { Timezone } from './trigger';
 
 // These figures are exported, so no field here may hold free text: only numbers, dates and enums.
 
@@ -13,6 +14,7 @@ export const stopRule = { leastGain: 0.1, mostCostRatio: 2.5 } as const;
 export const InsightsQuery = z.object({
   days: z.int().min(1).max(366).default(30),
   project: Name.optional().describe(`Such as ${DEFAULT_PROJECT}. Left out: all that you may see`),
+  timezone: Timezone.optional(),
 });
 export type InsightsQuery = z.infer<typeof InsightsQuery>;
 
@@ -56,7 +58,7 @@ export type Comparison = z.infer<typeof Comparison>;
 
 export const Insights = z.object({
   version: Version,
-  /** The first and the last day, in UTC. */
+  /** The first and the last day, in the zone that was asked for. */
   from: Day,
   to: Day,
   /** Goals that closed in those days. `capped`: there were more, and these are the latest. */

@@ -11,7 +11,7 @@ interface Address {
 export function useAddress(): Address {
   const query = useSearchParams();
   return {
-    get: (name) => query.get(name)?.trim() ?? '',
+    get: (name) => query.get(name)?.replaceAll('\0', '').trim() ?? '',
     set(changes) {
       const address = new URL(location.href);
       for (const [name, value] of Object.entries(changes)) {

@@ -1,5 +1,6 @@
 import type { Paging } from '@countersign/workflows/protocol/views';
 import { useSearchParams } from 'next/navigation';
+import { useAddress } from './use-address';
 
 export const PAGE_SIZE = 25;
 export const LONGEST_SEARCH = 200;
@@ -14,14 +15,19 @@ export interface ListState<Filter extends string> {
   update(change: { filter?: Filter; search?: string; page?: number }): void;
 }
 
+export function pageNumber(text: string): number {
+  return Math.min(Math.max(Number.parseInt(text, 10) || 1, 1), LAST_PAGE);
+}
+
 /** A list's filter, search and page. They live in the address, so Back and links keep them. */
 export function useListState<Filter extends string>(
   filters: readonly [{ id: Filter }, ...{ id: Filter }[]],
 ): ListState<Filter> {
   const query = useSearchParams();
+  const address = useAddress();
   const filter = (filters.find(({ id }) => id === query.get('show')) ?? filters[0]).id;
-  const search = (query.get('search') ?? '').slice(0, LONGEST_SEARCH);
-  const page = Math.min(Math.max(Number.parseInt(query.get('page') ?? '', 10) || 1, 1), LAST_PAGE);
+  const search = (query.get('search') ?? '').replaceAll('\0', '').slice(0, LONGEST_SEARCH);
+  const page = pageNumber(address.get('page'));
   return {
     filter,
     search,
@@ -33,12 +39,11 @@ export function useListState<Filter extends string>(
     },
     update: (change) => {
       const next = { filter, search, page: 1, ...change };
-      const address = new URL(location.href);
-      for (const name of ['show', 'search', 'page']) address.searchParams.delete(name);
-      if (next.filter !== filters[0].id) address.searchParams.set('show', next.filter);
-      if (next.search) address.searchParams.set('search', next.search);
-      if (next.page > 1) address.searchParams.set('page', String(next.page));
-      history.replaceState(null, '', address);
+      address.set({
+        show: next.filter === filters[0].id ? '' : next.filter,
+        search: next.search,
+        page: next.page > 1 ? String(next.page) : '',
+      });
     },
   };
 }

@@ -14,7 +14,13 @@ import type { ReactNode } from 'react';
 import { AdoptionChart, CostChart, formatDay, ReworkChart, WaitChart } from './charts';
 import { ComparisonCharts } from './comparison-charts';
 
-export function Figures({ insights }: { insights: Insights }): ReactNode {
+export function Figures({
+  insights,
+  timezone,
+}: {
+  insights: Insights;
+  timezone: string;
+}): ReactNode {
   const { goals, from, to, capped, waiting, rework, comparison } = insights;
   const medians = waiting.byKind.flatMap(({ kind, medianMs }) =>
     medianMs === null ? [] : [`${kind} ${formatDuration(medianMs)}`],
@@ -23,7 +29,7 @@ export function Figures({ insights }: { insights: Insights }): ReactNode {
     <>
       <p className="text-muted text-sm">
         {goals === 0 ? 'No Goal' : plural(goals, 'Goal')} closed from {formatDay(from)} to{' '}
-        {formatDay(to)} (UTC). {capped && 'There was more, and only the latest is counted.'}
+        {formatDay(to)} ({timezone}). {capped && 'There was more, and only the latest is counted.'}
         {goals === 0 && (
           <Link href="/goals" className="link">
             Start one

@@ -3,14 +3,17 @@
 import type { InsightsQuery } from '@countersign/workflows/protocol/insights';
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { explain, useApi, useApiClient } from '../client/api';
 import { saveFile } from '../client/save-file';
+import { useAddress } from '../client/use-address';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { Heading, Page } from '../ui/page';
 import { Pending } from '../ui/pending';
+import { Picker } from '../ui/picker';
 import { Segments } from '../ui/segments';
+import { viewersZone } from '../ui/time';
 import { Figures } from './figures';
 
 const windows = [
@@ -26,12 +29,17 @@ const pace = { meta: { immutable: true }, staleTime: 0, refetchInterval: 60_000 
 export function InsightsPage({ canExport }: { canExport: boolean }): ReactNode {
   const api = useApi();
   const client = useApiClient();
-  const [days, setDays] = useState<(typeof windows)[number]['id']>('30');
-  const [project, setProject] = useState('');
+  const address = useAddress();
+  const days = windows.find(({ id }) => id === address.get('days'))?.id ?? '30';
+  const project = address.get('project');
+  const timezone = viewersZone();
   const query: InsightsQuery = { days: Number(days), project: project || undefined };
   const projects = useQuery(api.project.list.queryOptions()).data ?? [];
   const { data, error, refetch } = useQuery(
-    api.insight.show.queryOptions(query, { ...pace, placeholderData: keepPreviousData }),
+    api.insight.show.queryOptions(
+      { ...query, timezone },
+      { ...pace, placeholderData: keepPreviousData },
+    ),
   );
   const download = useMutation({
     mutationFn: () => client.insight.export.query(query),
@@ -42,18 +50,14 @@ export function InsightsPage({ canExport }: { canExport: boolean }): ReactNode {
     <Page title="Insights" className="space-y-4 pb-16">
       <header className="flex flex-wrap items-center gap-x-3 gap-y-2">
         <Heading className="grow">Insights</Heading>
-        {projects.length > 1 && (
-          <select
-            aria-label="Project"
-            className="field h-8 max-w-40"
+        {(projects.length > 1 || project) && (
+          <Picker
+            label="Project"
+            every="Every project"
+            options={projects.map(({ name }) => name)}
             value={project}
-            onChange={(event) => setProject(event.target.value)}
-          >
-            <option value="">Every project</option>
-            {projects.map(({ name }) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
+            onChange={(name) => address.set({ project: name })}
+          />
         )}
         {canExport && (
           <Button
@@ -64,7 +68,12 @@ export function InsightsPage({ canExport }: { canExport: boolean }): ReactNode {
             <Download /> Export figures
           </Button>
         )}
-        <Segments label="How far back" options={windows} value={days} onChange={setDays} />
+        <Segments
+          label="How far back"
+          options={windows}
+          value={days}
+          onChange={(id) => address.set({ days: id })}
+        />
       </header>
       {download.error && (
         <Notice tone="bad" role="alert">
@@ -72,7 +81,7 @@ export function InsightsPage({ canExport }: { canExport: boolean }): ReactNode {
         </Notice>
       )}
       {data ? (
-        <Figures insights={data} />
+        <Figures insights={data} timezone={timezone} />
       ) : (
         <Pending what="the figures" error={error} retry={refetch} />
       )}

@@ -1,9 +1,11 @@
 import type { RoundView } from '@countersign/workflows/protocol/watch-views';
 import { plural } from '@countersign/workflows/rules/wording';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useApi } from '../client/api';
 import { polled } from '../client/polling';
+import { useAddress } from '../client/use-address';
+import { pageNumber } from '../client/use-list-state';
 import { Fact, Facts } from '../ui/facts';
 import { Notice } from '../ui/notice';
 import { Section } from '../ui/page';
@@ -92,7 +94,9 @@ function Particulars({ round }: { round: RoundView }): ReactNode {
 }
 
 export function ClosedRound({ id }: { id: string }): ReactNode {
-  const [page, setPage] = useState(1);
+  const address = useAddress();
+  const page = pageNumber(address.get('reported'));
+  const setPage = (next: number): void => address.set({ reported: next > 1 ? String(next) : '' });
   // Those that act come first, so the first pages are what was reported. Its objects' states change.
   const {
     data: round,

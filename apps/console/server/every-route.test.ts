@@ -214,6 +214,7 @@ const routes = {
   'goal.text': ['viewer', { id: open.goalId, digest: await putBlob(db, '') }],
   'insight.export': ['anyAdmin'],
   'insight.show': ['signedIn'],
+  'lookup.find': ['signedIn', { query: 'count' }, lists],
   'pack.list': ['viewer', { project }],
   'pause.list': ['signedIn', {}, lists],
   'pause.resume': ['admin', { scope: `project:${project}` }],

@@ -11,6 +11,7 @@ import { fitRoutes } from './routes/fit/routes';
 import { gateRoutes } from './routes/gate/routes';
 import { goalRoutes } from './routes/goal/routes';
 import { insightRoutes } from './routes/insight/routes';
+import { lookupRoutes } from './routes/lookup/routes';
 import { packRoutes } from './routes/pack/routes';
 import { pauseRoutes } from './routes/pause/routes';
 import { playbookRoutes } from './routes/playbook/routes';
@@ -36,6 +37,7 @@ export const appRouter = router({
   delivery: deliveryRoutes,
   gate: gateRoutes,
   goal: goalRoutes,
+  lookup: lookupRoutes,
   pack: packRoutes,
   pause: pauseRoutes,
   policy: policyRoutes,

@@ -1,4 +1,5 @@
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
+import { LazyPalette } from '../palette/lazy-palette';
 import { Dialog } from '../ui/dialog';
 import { MainNav } from './main-nav';
 import type { Abilities } from './places';
@@ -30,6 +31,10 @@ export function Overlays({ overlay, can, open }: Props): ReactNode {
         </Dialog>
       );
     case 'palette':
-      return null;
+      return (
+        <Dialog key={overlay} title="Search and commands" bare onClose={close}>
+          <LazyPalette can={can} onLeave={close} />
+        </Dialog>
+      );
   }
 }

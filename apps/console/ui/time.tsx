@@ -1,3 +1,4 @@
+import { zoneNamed } from '@countersign/workflows/rules/wall-clock';
 import { formatDuration } from '@countersign/workflows/rules/wording';
 import { type ReactNode, useEffect, useState } from 'react';
 
@@ -27,6 +28,20 @@ type Format = keyof typeof formats;
 
 export function formatTime(at: string, format: Format): string {
   return new Date(at).toLocaleString(undefined, formats[format]);
+}
+
+export function viewersZone(): string {
+  // A browser that cannot tell calls it `Etc/Unknown`.
+  return zoneNamed(Intl.DateTimeFormat().resolvedOptions().timeZone) ?? 'UTC';
+}
+
+/** A moment as the service writes it into a sentence. One in quotes is somebody's own text. */
+const MOMENT = /"?\b\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z/g;
+
+export function inViewersZone(sentence: string): string {
+  return sentence.replace(MOMENT, (at) =>
+    at.startsWith('"') || Number.isNaN(Date.parse(at)) ? at : formatTime(at, 'full'),
+  );
 }
 
 function useNow(everyMs: number): number {

@@ -1,5 +1,6 @@
 import { GateKind } from '../../protocol/gate';
 import { type Insights, leastSamples, ReworkCause, type Wait } from '../../protocol/insights';
+import { DAY_MS, momentsOf, offsetMs } from '../wall-clock';
 import { compare } from './comparison';
 import {
   adoptionOf,
@@ -10,32 +11,41 @@ import {
   rateOf,
 } from './samples';
 
-const DAY_MS = 86_400_000;
 const bandsMs = [60_000, 600_000, 3_600_000, 8 * 3_600_000, DAY_MS, 7 * DAY_MS, null];
 const mostDailyPeriods = 31;
 
 export interface Observed {
   nowMs: number;
   days: number;
+  timezone?: string;
   goals: ClosedGoal[];
   gates: ClosedGate[];
   capped: boolean;
   open: { gates: number; oldestAtMs: number | null };
 }
 
-/** The days are whole days in UTC, and today is the last. */
-export function startOfWindow(nowMs: number, days: number): number {
-  return (Math.floor(nowMs / DAY_MS) + 1 - days) * DAY_MS;
+/** The days are whole days in the zone, and today is the last. A wall time. */
+function firstDay(nowMs: number, days: number, timezone: string): number {
+  return (Math.floor((nowMs + offsetMs(timezone, nowMs)) / DAY_MS) + 1 - days) * DAY_MS;
+}
+
+/** Where the clocks skip midnight, the day starts as they do. */
+function startOfDay(day: number, timezone: string): number {
+  return momentsOf(timezone, day)[0] ?? day - offsetMs(timezone, day - DAY_MS);
+}
+
+export function startOfWindow(nowMs: number, days: number, timezone = 'UTC'): number {
+  return startOfDay(firstDay(nowMs, days, timezone), timezone);
 }
 
 export function insightsOf(observed: Observed): Insights {
-  const { nowMs, days, goals, capped } = observed;
-  const fromMs = startOfWindow(nowMs, days);
+  const { nowMs, days, goals, capped, timezone = 'UTC' } = observed;
+  const first = firstDay(nowMs, days, timezone);
   const periodDays = days > mostDailyPeriods ? 7 : 1;
   return {
     version: 1,
-    from: dayOf(fromMs),
-    to: dayOf(nowMs),
+    from: dayOf(first),
+    to: dayOf(first + (days - 1) * DAY_MS),
     goals: goals.length,
     capped,
     adoption: adoptionOf(goals),
@@ -45,23 +55,24 @@ export function insightsOf(observed: Observed): Insights {
     comparison: compare(goals),
     periodDays,
     periods: Array.from({ length: Math.ceil(days / periodDays) }, (_, index) =>
-      periodOf(goals, fromMs + index * periodDays * DAY_MS, periodDays * DAY_MS),
+      periodOf(goals, first + index * periodDays * DAY_MS, periodDays, timezone),
     ),
   };
 }
 
 function periodOf(
   all: ClosedGoal[],
-  fromMs: number,
-  lengthMs: number,
+  day: number,
+  days: number,
+  timezone: string,
 ): Insights['periods'][number] {
-  const goals = all.filter(
-    ({ closedAtMs }) => closedAtMs >= fromMs && closedAtMs < fromMs + lengthMs,
-  );
+  const fromMs = startOfDay(day, timezone);
+  const untilMs = startOfDay(day + days * DAY_MS, timezone);
+  const goals = all.filter(({ closedAtMs }) => closedAtMs >= fromMs && closedAtMs < untilMs);
   const { count, of } = adoptionOf(goals);
   const { microUsd, adopted } = costOf(goals);
   return {
-    from: dayOf(fromMs),
+    from: dayOf(day),
     adopted: count,
     notAdopted: of - count,
     microUsd,

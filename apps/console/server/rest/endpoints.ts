@@ -87,6 +87,9 @@ export const endpoints: Endpoints = {
     ],
     runAgain: ['POST', '/goals/{id}/run-again', 'Submit the same Goal anew'],
   },
+  lookup: {
+    find: ['GET', '/search', 'Find Goals, gates and more, by name or id'],
+  },
   pack: {
     list: ['GET', '/packs', 'List the packs, with their warnings and suspended tools'],
   },

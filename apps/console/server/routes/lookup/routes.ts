@@ -1,0 +1,3 @@
+import { lookupFind } from './find';
+
+export const lookupRoutes = { find: lookupFind };
