@@ -181,7 +181,7 @@ describe.skipIf(!browserPath)('the console', () => {
     await row('Fix triage one').waitFor();
 
     for (const key of ['k', 'j', 'Enter']) await page.keyboard.press(key);
-    await page.waitForURL(second.url);
+    await page.waitForURL(`${second.url}?search=triage`);
     await page.getByRole('button', { name: 'Reject and end the Goal' }).press('Enter');
     await page.keyboard.type('Not this way');
     await page.keyboard.press('Tab');

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { Name, Role, Text, Timestamp } from './primitives';
 
-/** Whoever can read the data folder acts as this user. */
-export const OWNER_EMAIL = 'owner@localhost';
+export { OWNER_EMAIL } from './roles';
 
 /** ASCII only, so that no address can pass for another, or turn into it in lower case. */
 export const Email = z

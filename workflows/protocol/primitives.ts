@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ROLES } from './roles';
 
 /** The SHA-256 of a blob's bytes, or of an object's RFC 8785 canonical JSON. */
 export const Digest = z
@@ -41,7 +42,7 @@ export const Person = z.object({
 });
 export type Person = z.infer<typeof Person>;
 
-export const Role = z.enum(['viewer', 'operator', 'approver', 'admin']);
+export const Role = z.enum(ROLES);
 export type Role = z.infer<typeof Role>;
 
 export const DEFAULT_PROJECT = 'default';

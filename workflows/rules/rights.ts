@@ -1,5 +1,5 @@
-import { OWNER_EMAIL } from '../protocol/people';
-import { type Person, Role } from '../protocol/primitives';
+import type { Person, Role } from '../protocol/primitives';
+import { OWNER_EMAIL, ROLES } from '../protocol/roles';
 
 /** A role in this project holds in every project. */
 export const EVERY_PROJECT = '*';
@@ -26,7 +26,7 @@ export function whyNot(actor: Actor, right: Right, project: string): string | nu
   const enough = actor.roles.some(
     (held) =>
       (held.project === project || held.project === EVERY_PROJECT) &&
-      Role.options.indexOf(held.role) >= Role.options.indexOf(needed.role),
+      ROLES.indexOf(held.role) >= ROLES.indexOf(needed.role),
   );
   if (!enough) {
     const where = project === EVERY_PROJECT ? 'every project' : `the project "${project}"`;

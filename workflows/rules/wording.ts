@@ -14,7 +14,7 @@ export function withUsd<T extends { microUsd: number }>(amounts: T): T & { usd: 
 
 /** `$1.50`, or `$0.0042` where cents would hide it. */
 export function formatUsd(microUsd: number): string {
-  const digits = microUsd % 10_000 === 0 || microUsd >= MICRO_USD_PER_USD ? 2 : 4;
+  const digits = Math.round(microUsd / 100) % 100 === 0 || microUsd >= MICRO_USD_PER_USD ? 2 : 4;
   if (microUsd > 0 && microUsd < 50) return '<$0.0001';
   return `$${usdOf(microUsd).toFixed(digits)}`;
 }

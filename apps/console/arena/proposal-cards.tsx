@@ -1,6 +1,8 @@
 import type { Challenge } from '@countersign/workflows/protocol/arena';
 import type { ArenaView, ProposalView } from '@countersign/workflows/protocol/arena-views';
+import type { Shortlist } from '@countersign/workflows/protocol/fit';
 import type { SelectRequest } from '@countersign/workflows/protocol/gate';
+import { formatSample } from '@countersign/workflows/rules/fit/wording';
 import { formatDuration, plural } from '@countersign/workflows/rules/wording';
 import type { ReactNode } from 'react';
 import { Button } from '../ui/button';
@@ -20,8 +22,9 @@ interface Actions {
 
 function Findings({
   proposal: { id, trial, spent },
+  record,
   onShowDiff,
-}: Pick<Actions, 'onShowDiff'> & { proposal: ProposalView }): ReactNode {
+}: Pick<CardProps, 'proposal' | 'record' | 'onShowDiff'>): ReactNode {
   const stopped = trial?.evidence.find(
     ({ kind, passed, artifact }) => kind !== 'check' && passed === false && artifact !== null,
   );
@@ -47,6 +50,7 @@ function Findings({
         Cost {formatSpent(spent)} · {formatDuration(spent.timeMs)}
         {spent.tokens > 0 && ` · ${plural(spent.tokens, 'token')}`}
       </p>
+      {record && <p className="text-muted text-xs/5">{record}</p>}
     </div>
   );
 }
@@ -55,6 +59,8 @@ interface CardProps extends Actions {
   proposal: ProposalView;
   challenges: Challenge[];
   chosen: boolean;
+  /** How its agent has done before. */
+  record: string | undefined;
   /** Whether any other agent looked at it. */
   examined: boolean;
 }
@@ -63,6 +69,7 @@ function Card({
   proposal,
   challenges,
   chosen,
+  record,
   examined,
   onShowDiff,
   onChoose,
@@ -85,7 +92,7 @@ function Card({
           </Button>
         )}
       </header>
-      <Findings proposal={proposal} onShowDiff={onShowDiff} />
+      <Findings proposal={proposal} record={record} onShowDiff={onShowDiff} />
       <div>
         <ProposalWords proposal={proposal} />
       </div>
@@ -99,6 +106,12 @@ function Card({
   );
 }
 
+function recordOf(agent: string, shortlist: Shortlist | null): string | undefined {
+  const proposers = shortlist?.lineups.find(({ role }) => role === 'proposer')?.chosen;
+  const placing = proposers?.find((each) => each.agent === agent);
+  return placing && `Its record in ${shortlist?.domain}: ${formatSample(placing.inDomain)}`;
+}
+
 function columnsFor(count: number): string {
   if (count === 1) return '';
   if (count % 4 === 0) return 'md:grid-cols-2 xl:grid-cols-4';
@@ -108,6 +121,7 @@ function columnsFor(count: number): string {
 interface Props extends Actions {
   arena: ArenaView;
   request: SelectRequest;
+  shortlist: Shortlist | null;
   chosen: string | undefined;
 }
 
@@ -115,6 +129,7 @@ interface Props extends Actions {
 export function ProposalCards({
   arena: { proposals, challenges, bids },
   request,
+  shortlist,
   chosen,
   onChoose,
   onShowDiff,
@@ -127,6 +142,7 @@ export function ProposalCards({
           proposal={proposal}
           challenges={challenges.filter((challenge) => challenge.proposal === proposal.id)}
           chosen={proposal.id === chosen}
+          record={recordOf(proposal.agent, shortlist)}
           examined={request.proposals.some(({ id, examined }) => id === proposal.id && examined)}
           onChoose={bids.some((bid) => bid.proposal === proposal.id) ? onChoose : undefined}
           onShowDiff={onShowDiff}

@@ -6,6 +6,7 @@ import { WordFrame } from '../ui/agent-word';
 import { Section } from '../ui/page';
 import { Points } from '../ui/points';
 import { Badge } from '../ui/tone';
+import { TrialVerdict } from './trial';
 import { describeTeam, formatEstimate, standingState } from './wording';
 
 export const radioId = (bid: string): string => `bid-${bid}`;
@@ -17,7 +18,11 @@ interface Props {
 }
 
 /** Picking one shows its Contract, and decides nothing. */
-export function Teams({ arena: { bids, leftOut, selected }, picked, onPick }: Props): ReactNode {
+export function Teams({
+  arena: { bids, proposals, leftOut, selected },
+  picked,
+  onPick,
+}: Props): ReactNode {
   const claims = leftOut.map((claim, index) => ({ ...claim, number: index + 1 }));
   return (
     <Section id="teams" title="The teams on offer">
@@ -41,8 +46,12 @@ export function Teams({ arena: { bids, leftOut, selected }, picked, onPick }: Pr
             />
             <span className="min-w-0 grow">
               <span className="font-semibold">{bid.id}</span> · {visibleLine(describeTeam(bid))}
-              <span className="block text-muted text-xs/5">
-                Own estimate: {formatEstimate(bid.estimate).toLowerCase()}
+              <span className="flex flex-wrap gap-x-2.5 text-muted text-xs/5">
+                <TrialVerdict
+                  trial={proposals.find(({ id }) => id === bid.proposal)?.trial ?? null}
+                />
+                {(bid.estimate.usd ?? bid.estimate.minutes) !== null &&
+                  `Own estimate: ${formatEstimate(bid.estimate)}`}
               </span>
             </span>
             {bid.id === selected && <Badge {...standingState(true)} />}

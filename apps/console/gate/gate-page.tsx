@@ -9,12 +9,12 @@ import { useApi } from '../client/api';
 import { Diff } from '../diff/diff';
 import { EvidenceList } from '../evidence/evidence-list';
 import { OverrideNotice } from '../evidence/ruling';
-import { Brief } from '../goal/brief';
 import { ReviewList } from '../team/review-list';
 import { AgentWord } from '../ui/agent-word';
 import { Page, Section } from '../ui/page';
 import { Pending, PendingPage } from '../ui/pending';
 import { Aftermath } from './aftermath';
+import { Asked } from './asked';
 import { Ballot } from './ballot';
 import { Decision } from './decision';
 import { Header } from './header';
@@ -62,6 +62,7 @@ function Grounds({ gate }: { gate: GateView }): ReactNode {
   return (
     <>
       <OpenDissent dissent={gate.dissent} />
+      <Asked gate={gate} at="start" />
       <ReviewList
         reviews={gate.review ? [gate.review] : []}
         dissent={gate.dissent}
@@ -89,12 +90,7 @@ function Grounds({ gate }: { gate: GateView }): ReactNode {
           <AgentWord agent={artifact.agent}>{artifact.summary}</AgentWord>
         </Section>
       )}
-      <Brief
-        title={gate.title}
-        brief={gate.brief}
-        constraints={gate.constraints}
-        prefer={gate.prefer}
-      />
+      <Asked gate={gate} at="end" />
     </>
   );
 }

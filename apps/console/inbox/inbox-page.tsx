@@ -5,6 +5,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { AlarmClock, Inbox, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useApi } from '../client/api';
+import { useAddress } from '../client/use-address';
 import { type ListState, PAGE_SIZE, useListState } from '../client/use-list-state';
 import { StartAGoal } from '../goal/start-a-goal';
 import { Button } from '../ui/button';
@@ -13,10 +14,11 @@ import { ListFooter, NoMatch, SearchField } from '../ui/list-controls';
 import { Heading, Page } from '../ui/page';
 import { Pending } from '../ui/pending';
 import { Segments } from '../ui/segments';
+import { GettingStarted } from '../welcome/getting-started';
 import { Filters } from './filters';
 import { GateList } from './gate-list';
 import { LastStep } from './last-step';
-import { narrow, useNarrowing } from './narrowing';
+import { useNarrowing } from './narrowing';
 
 const views = [
   { id: 'mine', label: 'To decide' },
@@ -44,11 +46,10 @@ function Nothing({ filter }: { filter: View }): ReactNode {
 }
 
 function NothingMatches(): ReactNode {
+  const { set } = useAddress();
   return (
     <Empty icon={SearchX} title="Nothing matches">
-      <Button onClick={() => narrow({ search: '', kind: '', project: '' })}>
-        Clear the filters
-      </Button>
+      <Button onClick={() => set({ search: '', kind: '', project: '' })}>Clear the filters</Button>
     </Empty>
   );
 }
@@ -76,6 +77,7 @@ function Toolbar({ list }: { list: ListState<View> }): ReactNode {
         <Heading>Inbox</Heading>
         {list.filter !== 'all' && <Count snoozed={list.filter === 'snoozed'} />}
       </div>
+      <GettingStarted />
       <div className="mb-3 flex flex-wrap items-center gap-2">
         <Segments
           label="Show"

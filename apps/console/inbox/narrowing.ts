@@ -21,16 +21,6 @@ export function useNarrowing(): GateNarrowing {
   };
 }
 
-/** Empty text takes a filter away. Any change leads back to the first page. */
-export function narrow(change: Partial<Record<keyof GateNarrowing, string>>): void {
-  const address = new URL(location.href);
-  for (const [name, value] of Object.entries({ ...change, page: '' })) {
-    if (value) address.searchParams.set(name, value);
-    else address.searchParams.delete(name);
-  }
-  history.replaceState(null, '', address);
-}
-
 /** A gate's address, or with `null` the Inbox's. `after` is the gate that was just dealt with. */
 export function addressOf(gateId: string | null, kept: GateNarrowing & { after?: string }): string {
   const query = new URLSearchParams(Object.entries(kept).filter(([, value]) => value)).toString();
