@@ -6,7 +6,7 @@ import { sharesOf } from '@countersign/workflows/rules/budget-caps';
 import { covers, type Scope } from '@countersign/workflows/rules/budget-scope';
 import { describeAsk, describeRule } from '@countersign/workflows/rules/gate-rules';
 import { formatDuration, formatUsd, listed } from '@countersign/workflows/rules/wording';
-import { readBudgets, standingsOf } from '../budgets/wider-budgets';
+import { allowanceOf, readBudgets, standingsOf, titleOf } from '../budgets/wider-budgets';
 import { deniedRoles } from '../fit/obstacles';
 import { describePause, readPauses } from '../pause/paused';
 import { factsOfSubmission } from '../policy/facts';
@@ -39,7 +39,12 @@ async function budgetFindings(db: Transaction, goal: Goal): Promise<Finding[]> {
   const spent = (await standingsOf(db, budgets, new Date())).flatMap((standing) =>
     sharesOf(standing)
       .filter(({ share }) => share >= 1)
-      .map(({ dimension }) => warning('budget', standing.explain(dimension).text)),
+      .map(({ dimension }) =>
+        warning(
+          'budget',
+          `${titleOf(standing)} has used up its ${allowanceOf(standing, dimension)}.`,
+        ),
+      ),
   );
   const unmetered = goal.roster.flatMap(({ agent }) => (isMetered(agent) ? [] : agent.name));
   if (unmetered.length > 0) {

@@ -4,15 +4,16 @@ import type { AgentSummary } from '@countersign/workflows/protocol/fit-views';
 import { DEFAULT_PROJECT } from '@countersign/workflows/protocol/primitives';
 import { useQuery } from '@tanstack/react-query';
 import { Bot, Plus } from 'lucide-react';
-import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useRights } from '../account/use-rights';
 import { useApi } from '../client/api';
+import { useAddress } from '../client/use-address';
 import { ButtonLink } from '../ui/button';
 import { Command } from '../ui/command';
 import { Empty } from '../ui/empty';
 import { Heading, Page, Section } from '../ui/page';
 import { Pending } from '../ui/pending';
+import { Picker } from '../ui/picker';
 import { AgentCard } from './agent-card';
 import { DomainFit } from './domain-fit';
 import { Rebuild } from './rebuild';
@@ -30,24 +31,15 @@ function Choice({
   value: string;
   options: string[];
 }): ReactNode {
-  const address = useSearchParams();
+  const address = useAddress();
   if (options.length < 2) return null;
-  function choose(chosen: string): void {
-    const next = new URLSearchParams(address);
-    next.set(field, chosen);
-    history.replaceState(null, '', `?${next}`);
-  }
   return (
-    <select
-      aria-label={label}
-      className="field max-w-48"
+    <Picker
+      label={label}
       value={value}
-      onChange={(event) => choose(event.target.value)}
-    >
-      {options.map((option) => (
-        <option key={option}>{option}</option>
-      ))}
-    </select>
+      options={options}
+      onChange={(id) => address.set({ [field]: id })}
+    />
   );
 }
 
@@ -62,7 +54,7 @@ function domainsOf(agents: AgentSummary[]): string[] {
 
 function Agents({ project }: { project: string }): ReactNode {
   const { data: agents, error, refetch } = useQuery(useApi().fit.agents.queryOptions({ project }));
-  const asked = useSearchParams().get('domain') ?? '';
+  const asked = useAddress().get('domain');
   if (!agents) return <Pending what="the agents" error={error} retry={refetch} />;
   if (agents.length === 0) {
     return (
@@ -102,7 +94,7 @@ export function AgentsPage(): ReactNode {
   const { data, error, refetch } = useQuery(useApi().project.list.queryOptions());
   const may = useRights();
   const projects = data?.map(({ name }) => name) ?? [];
-  const asked = useSearchParams().get('project') ?? DEFAULT_PROJECT;
+  const asked = useAddress().get('project') || DEFAULT_PROJECT;
   const project = projects.includes(asked) ? asked : projects[0];
   return (
     <Page title="Agents" className="space-y-7 pb-16">

@@ -10,17 +10,16 @@ import type { ReactNode } from 'react';
 import { useApi } from '../client/api';
 import { PAGE_SIZE, useListState } from '../client/use-list-state';
 import { Empty } from '../ui/empty';
-import { ListFooter, NoMatch, SearchField } from '../ui/list-controls';
-import { Heading, Page } from '../ui/page';
+import { ListFooter, ListHeader, NoMatch } from '../ui/list-controls';
+import { Page } from '../ui/page';
 import { Pending } from '../ui/pending';
 import { Row, RowLink, useRowCursor } from '../ui/rows';
-import { Segments } from '../ui/segments';
 import { goalState } from '../ui/states';
 import { Ago } from '../ui/time';
 import { ToneIcon, toneText } from '../ui/tone';
 import { GettingStarted } from '../welcome/getting-started';
 import { ClearNarrowing, isNarrowed, NarrowingBar, useNarrowing } from './narrowing';
-import { NewGoalLink, StartAGoal } from './start-a-goal';
+import { StartAGoal } from './start-a-goal';
 
 const filters = [
   { id: 'all', label: 'All' },
@@ -97,23 +96,7 @@ export function GoalsPage(): ReactNode {
   );
   return (
     <Page title="Goals">
-      <div className="mb-4 flex flex-wrap items-center gap-3">
-        <Heading className="grow">Goals</Heading>
-        <div className="flex empty:hidden md:order-last">
-          <NewGoalLink />
-        </div>
-        <Segments
-          label="Show"
-          options={filters}
-          value={list.filter}
-          onChange={(filter) => list.update({ filter })}
-        />
-        <SearchField
-          label="Search Goals"
-          value={list.search}
-          onChange={(search) => list.update({ search })}
-        />
-      </div>
+      <ListHeader title="Goals" searchLabel="Search Goals" filters={filters} list={list} />
       <GettingStarted />
       <NarrowingBar goals={goals ?? []} />
       {!goals && <Pending what="the Goals" error={error} retry={refetch} />}

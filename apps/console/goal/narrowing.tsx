@@ -3,11 +3,12 @@ import { DEFAULT_PROJECT } from '@countersign/workflows/protocol/primitives';
 import type { GoalFilter, GoalSummary } from '@countersign/workflows/protocol/views';
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { useQueries, useQuery } from '@tanstack/react-query';
-import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { useApi } from '../client/api';
+import { useAddress } from '../client/use-address';
 import { LONGEST_SEARCH } from '../client/use-list-state';
 import { Button } from '../ui/button';
+import { Picker } from '../ui/picker';
 import { outcomeStates } from '../ui/states';
 
 const names = ['outcome', 'project', 'agent', 'requester'] as const;
@@ -17,9 +18,9 @@ type Option = [value: string, label: string];
 
 /** The list's filters beside its status. They live in the address. */
 export function useNarrowing(): Narrowing {
-  const address = useSearchParams();
+  const address = useAddress();
   const text = (name: Name): string | undefined =>
-    address.get(name)?.slice(0, LONGEST_SEARCH) || undefined;
+    address.get(name).slice(0, LONGEST_SEARCH) || undefined;
   const outcome = Outcome.safeParse(text('outcome')).data;
   return { outcome, project: text('project'), agent: text('agent'), requester: text('requester') };
 }
@@ -28,56 +29,22 @@ export function isNarrowed(narrowing: Narrowing): boolean {
   return names.some((name) => narrowing[name] !== undefined);
 }
 
-function narrow(change: Partial<Record<Name, string>>): void {
-  const address = new URL(location.href);
-  for (const [name, value] of Object.entries({ ...change, page: '' })) {
-    if (value) address.searchParams.set(name, value);
-    else address.searchParams.delete(name);
-  }
-  history.replaceState(null, '', address);
-}
-
 export function ClearNarrowing({ variant }: { variant: 'plain' | 'quiet' }): ReactNode {
+  const address = useAddress();
   return (
     <Button
       variant={variant}
-      onClick={() => narrow({ outcome: '', project: '', agent: '', requester: '' })}
+      onClick={() => address.set({ page: '', outcome: '', project: '', agent: '', requester: '' })}
     >
       Clear the filters
     </Button>
   );
 }
 
-function Filter({
-  name,
-  value = '',
-  options,
-}: {
-  name: Name;
-  value: string | undefined;
-  options: Option[];
-}): ReactNode {
-  const all = new Map([...(value ? [[value, value] as const] : []), ...options]);
-  return (
-    <select
-      aria-label={`Filter by ${name}`}
-      value={value}
-      onChange={(event) => narrow({ [name]: event.target.value })}
-      className={`field h-8 py-0 sm:w-40 sm:text-sm ${value ? 'border-accent bg-accent-wash' : 'text-muted'}`}
-    >
-      <option value="">Any {name}</option>
-      {[...all].map(([id, label]) => (
-        <option key={id} value={id}>
-          {visibleLine(label, 60)}
-        </option>
-      ))}
-    </select>
-  );
-}
-
 /** Not everyone may list people, so the requesters on offer are the viewer and those of `goals`. */
 export function NarrowingBar({ goals }: { goals: GoalSummary[] }): ReactNode {
   const api = useApi();
+  const address = useAddress();
   const narrowing = useNarrowing();
   const once = { meta: { immutable: true } };
   const { data: me } = useQuery(api.auth.me.queryOptions());
@@ -103,9 +70,19 @@ export function NarrowingBar({ goals }: { goals: GoalSummary[] }): ReactNode {
     (name) => name !== 'project' || projects.length > 1 || narrowing.project,
   );
   return (
-    <div className="mb-3 grid grid-cols-2 gap-2 sm:flex sm:flex-wrap">
+    <div className="mb-3 flex flex-wrap gap-2">
       {shown.map((name) => (
-        <Filter key={name} name={name} value={narrowing[name]} options={options[name]} />
+        <Picker
+          key={name}
+          label={`Filter by ${name}`}
+          every={`Any ${name}`}
+          value={narrowing[name] ?? ''}
+          options={[...new Map(options[name])].map(([id, label]) => ({
+            id,
+            label: visibleLine(label, 60),
+          }))}
+          onChange={(id) => address.set({ [name]: id, page: '' })}
+        />
       ))}
       {isNarrowed(narrowing) && goals.length > 0 && <ClearNarrowing variant="quiet" />}
     </div>

@@ -69,7 +69,7 @@ export function Composer({ slot, first, projects, startOver }: Props): ReactNode
               <GoalYaml editor={editor} project={project} />
             )}
           </div>
-          <div className="space-y-2 lg:sticky lg:top-16">
+          <div className="space-y-2 lg:sticky lg:top-6">
             <PreflightPanel editor={editor}>
               <Failure error={start.error} />
               <Button

@@ -106,7 +106,8 @@ function placed(error: z.ZodError | undefined, answers: Answers): Faults {
     typeof field === 'string' && field in answers;
   const faults: Faults = {};
   for (const { path, message } of error?.issues ?? []) {
-    const field = path.findLast(isAsked) ?? 'name';
+    // A provider's name is at fault only where it is the agent's own.
+    const field = path.filter((step) => step !== 'provider').findLast(isAsked) ?? 'name';
     faults[field] ??= message;
   }
   return faults;
