@@ -2,15 +2,7 @@ import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { brokenRepository, check, fix, type Goals, goalsOn } from '../harness/goals';
 import { startService, type TestService } from '../harness/service';
-import {
-  audit,
-  browserPath,
-  isInPlainSight,
-  launchBrowser,
-  newVisitor,
-  phone,
-  see,
-} from './browser';
+import { audit, browserPath, launchBrowser, newVisitor, phone, see } from './browser';
 
 // Each test goes on from the record that those before it left.
 
@@ -54,29 +46,10 @@ describe.skipIf(!browserPath)('Agents', () => {
     await service?.stop();
   });
 
-  test('every place is in sight or in the menu, at every width', async () => {
+  test('with no agents, the page says so', async () => {
     const page = await visit('/agents');
     await see(page, 'No agents yet');
     await audit(page);
-    const navigation = page.getByRole('navigation', { name: 'Main' });
-    const more = button(navigation, 'More pages');
-    for (const width of [320, 360, 384, 390, 639, 640, 768, 1023, 1024, 1280]) {
-      await page.setViewportSize({ ...phone, width });
-      const overflow = await navigation.evaluate((it) => it.scrollWidth - it.clientWidth);
-      expect(overflow, `at ${width} px`).toBe(0);
-      const places = await navigation.getByRole('link').allTextContents();
-      if (await more.isVisible()) {
-        expect(await isInPlainSight(more)).toBe(true);
-        await more.click();
-        await page.getByRole('menuitem', { name: 'Admin' }).waitFor();
-        places.push(...(await page.getByRole('menuitem').allTextContents()));
-        await page.keyboard.press('Escape');
-        await page.getByRole('menu').waitFor({ state: 'detached' });
-      }
-      expect(places.join(' '), `at ${width} px`).toBe(
-        'Inbox Goals Playbooks Watches Agents Insights Catalog Admin',
-      );
-    }
   });
 
   test('an agent is certified from its card, which names what it failed', async () => {

@@ -125,3 +125,15 @@ export function isInPlainSight(locator: Locator): Promise<boolean> {
     ),
   );
 }
+
+/** Waits until the page has its heading and its font, and no part of it is loading. */
+export async function settle(page: Page): Promise<void> {
+  await page.getByRole('heading', { level: 1 }).first().waitFor();
+  await page.waitForFunction(
+    () =>
+      document.fonts.status === 'loaded' &&
+      ![...document.querySelectorAll('[role=status]')].some(({ textContent }) =>
+        textContent.startsWith('Loading'),
+      ),
+  );
+}

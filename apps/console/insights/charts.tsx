@@ -18,6 +18,15 @@ import { accent, axis, frame, tip } from '../ui/chart-style';
 const bar = { fill: accent, isAnimationActive: false, maxBarSize: 48 };
 const barTip = { ...tip, cursor: { fill: 'var(--color-sunken)' } };
 const grid = <CartesianGrid vertical={false} stroke="var(--color-line)" />;
+const days = (
+  <XAxis
+    {...axis}
+    dataKey="from"
+    minTickGap={32}
+    interval="equidistantPreserveEnd"
+    tickFormatter={formatDay}
+  />
+);
 
 export function formatDay(day: unknown): string {
   const sameYear = String(day).startsWith(String(new Date().getUTCFullYear()));
@@ -41,13 +50,7 @@ export function AdoptionChart({ insights }: { insights: Insights }): ReactNode {
       aria-label="Chart of Goals adopted and not, over time"
     >
       {grid}
-      <XAxis
-        {...axis}
-        dataKey="from"
-        minTickGap={32}
-        interval="equidistantPreserveEnd"
-        tickFormatter={formatDay}
-      />
+      {days}
       <YAxis {...axis} width="auto" allowDecimals={false} domain={[0, 'dataMax']} tickCount={3} />
       <Tooltip {...barTip} labelFormatter={periodLabel(insights)} />
       <Legend
@@ -74,13 +77,7 @@ export function CostChart({ insights }: { insights: Insights }): ReactNode {
       aria-label="Chart of cost per adopted result, over time"
     >
       {grid}
-      <XAxis
-        {...axis}
-        dataKey="from"
-        minTickGap={32}
-        interval="equidistantPreserveEnd"
-        tickFormatter={formatDay}
-      />
+      {days}
       <YAxis {...axis} width="auto" allowDecimals={false} tickFormatter={formatUsd} />
       <Tooltip
         {...barTip}

@@ -13,6 +13,7 @@ import {
   Target,
   UserRound,
 } from 'lucide-react';
+import { adminPages } from '../admin/admin-pages';
 import { catalogAddress } from '../catalog/addresses';
 import { pipelinePath, roundPath } from '../pipeline/addresses';
 import { type Abilities, placesFor } from '../shell/places';
@@ -28,17 +29,6 @@ export interface Entry {
 }
 
 export type Groups = Record<string, Entry[]>;
-
-const adminPages = [
-  'Policies',
-  'Budgets',
-  'People',
-  'Packs',
-  'Channels',
-  'Audit',
-  'Definitions',
-  'Settings',
-];
 
 function actionsFor(can: Abilities): Entry[] {
   const ofOperators: Entry[] = [
@@ -66,12 +56,9 @@ export function commandsFor(can: Abilities, query: string): Groups {
       keys: ['g', key],
     })),
     { href: '/account', label: 'Your account', icon: UserRound, note: 'Password and tokens' },
-    ...(can.administer ? adminPages : []).map((label) => ({
-      href: `/admin/${label.toLowerCase()}`,
-      label,
-      icon: Settings,
-      note: 'Admin',
-    })),
+    ...(can.administer ? adminPages : [])
+      .filter(({ href }) => href !== '/admin')
+      .map((page) => ({ ...page, icon: Settings, note: 'Admin' })),
   ];
   return { Actions: actionsFor(can).filter(matches), 'Go to': pages.filter(matches) };
 }

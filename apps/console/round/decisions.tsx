@@ -4,11 +4,10 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useApi } from '../client/api';
 import { PAGE_SIZE, useListState } from '../client/use-list-state';
-import { NoMatch, Pager, SearchField } from '../ui/list-controls';
+import { ListTools, NoMatch, Pager } from '../ui/list-controls';
 import { Nothing } from '../ui/nothing';
 import { Section } from '../ui/page';
 import { Pending } from '../ui/pending';
-import { Segments } from '../ui/segments';
 import { DecisionRow } from './decision-row';
 
 const filters = [
@@ -41,19 +40,12 @@ export function Decisions({ round }: { round: RoundView }): ReactNode {
     );
   return (
     <Section title="Every decision" id="decisions" aside={page && plural(page.total, 'decision')}>
-      <div className="flex flex-wrap justify-between gap-2">
-        <Segments
-          label="Decisions to show"
-          options={filters}
-          value={list.filter}
-          onChange={(filter) => list.update({ filter })}
-        />
-        <SearchField
-          label="Search by object"
-          value={list.search}
-          onChange={(search) => list.update({ search })}
-        />
-      </div>
+      <ListTools
+        filterLabel="Decisions to show"
+        searchLabel="Search by object"
+        filters={filters}
+        list={list}
+      />
       {!page && <Pending what="the decisions" error={error} retry={refetch} />}
       {page?.decisions.length === 0 && nothing}
       <ul className="panel divide-y empty:hidden">

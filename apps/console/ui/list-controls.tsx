@@ -47,7 +47,7 @@ export function SearchField({
           event.preventDefault();
           event.currentTarget.blur();
         }}
-        className="field h-8 pl-8"
+        className="field h-8 pl-8 sm:text-sm"
       />
     </div>
   );
@@ -58,28 +58,48 @@ interface HeaderProps<Filter extends string> {
   searchLabel: string;
   filters: readonly { id: Filter; label: string }[];
   list: ListState<Filter>;
+  /** More filters. */
+  children?: ReactNode;
 }
 
-export function ListHeader<Filter extends string>({
-  title,
+interface ToolsProps<Filter extends string> extends Omit<HeaderProps<Filter>, 'title'> {
+  filterLabel?: string;
+}
+
+export function ListTools<Filter extends string>({
+  filterLabel = 'Show',
   searchLabel,
   filters,
   list,
-}: HeaderProps<Filter>): ReactNode {
+  children,
+}: ToolsProps<Filter>): ReactNode {
   return (
-    <div className="mb-4 flex flex-wrap items-center gap-3">
-      <Heading className="grow">{title}</Heading>
+    <div className="flex flex-wrap items-center gap-2">
       <Segments
-        label="Show"
+        label={filterLabel}
         options={filters}
         value={list.filter}
         onChange={(filter) => list.update({ filter })}
       />
+      {children}
+      <span className="grow max-sm:hidden" />
       <SearchField
         label={searchLabel}
         value={list.search}
         onChange={(search) => list.update({ search })}
       />
+    </div>
+  );
+}
+
+export function ListHeader<Filter extends string>({
+  title,
+  ...tools
+}: HeaderProps<Filter>): ReactNode {
+  return (
+    <div className="mb-3 space-y-3">
+      <Heading>{title}</Heading>
+      <ListTools {...tools} />
     </div>
   );
 }

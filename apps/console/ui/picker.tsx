@@ -18,7 +18,7 @@ export function Picker({ label, options, value, every, onChange }: Props): React
       aria-label={label}
       value={value}
       onChange={(event) => onChange(event.target.value)}
-      className={`field h-8 w-auto min-w-0 max-w-48 truncate py-0 sm:text-sm ${every && value ? 'border-accent' : ''}`}
+      className={`field field-sizing-content h-8 w-auto min-w-0 max-w-48 truncate py-0 sm:text-sm ${every && value ? 'border-accent' : ''}`}
     >
       {every && <option value="">{every}</option>}
       {offered.map((option) => (

@@ -4,11 +4,10 @@ import type { ReactNode } from 'react';
 import { useApi } from '../client/api';
 import { polled } from '../client/polling';
 import { PAGE_SIZE, useListState } from '../client/use-list-state';
-import { NoMatch, Pager, SearchField } from '../ui/list-controls';
+import { ListTools, NoMatch, Pager } from '../ui/list-controls';
 import { Nothing } from '../ui/nothing';
 import { Section } from '../ui/page';
 import { Pending } from '../ui/pending';
-import { Segments } from '../ui/segments';
 import { Ago } from '../ui/time';
 import { Badge } from '../ui/tone';
 import { Untrusted } from '../ui/untrusted';
@@ -84,19 +83,12 @@ export function Objects({ watch }: { watch: WatchView }): ReactNode {
     );
   return (
     <Section title="Objects" aside={data && formatCount(data.total)}>
-      <div className="flex flex-wrap justify-between gap-2">
-        <Segments
-          label="Objects to show"
-          options={filters}
-          value={list.filter}
-          onChange={(filter) => list.update({ filter })}
-        />
-        <SearchField
-          label="Search objects"
-          value={list.search}
-          onChange={(search) => list.update({ search })}
-        />
-      </div>
+      <ListTools
+        filterLabel="Objects to show"
+        searchLabel="Search objects"
+        filters={filters}
+        list={list}
+      />
       {!data && <Pending what="the objects" error={error} retry={refetch} />}
       {data?.objects.length === 0 && nothing}
       <ul className="panel divide-y empty:hidden">
