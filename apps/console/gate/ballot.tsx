@@ -1,6 +1,6 @@
 import type { GateView } from '@countersign/workflows/protocol/views';
 import { MessageSquare } from 'lucide-react';
-import { type ReactNode, useRef, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { Button } from '../ui/button';
 import { BallotKeys } from './ballot-keys';
@@ -11,6 +11,8 @@ import type { Voting } from './use-vote';
 type Choice = GateView['choices'][number];
 
 type Props = Pick<GateView, 'choices' | 'options'> & { voting: Voting };
+
+const CONFIRMS_OR_LEAVES = ['Enter', 'Tab', 'Shift'];
 
 const prompts = {
   approve: { label: 'Comment', hint: 'Optional. It stays on record.' },
@@ -26,6 +28,7 @@ export function Ballot({ choices, options, voting }: Props): ReactNode {
   const [lacksComment, setLacksComment] = useState(false);
   const field = useRef<HTMLTextAreaElement>(null);
   const button = useRef<HTMLButtonElement>(null);
+  const armed = useRef(false);
   const optionList = useRef<HTMLFieldSetElement>(null);
   const [first, ...others] = choices;
   const main = picked ?? first;
@@ -50,6 +53,12 @@ export function Ballot({ choices, options, voting }: Props): ReactNode {
     // Whoever approves has what they approve before them.
     scrollTo(0, 0);
     (button.current ?? optionList.current)?.focus({ preventScroll: true });
+    armed.current = true;
+  }
+
+  /** Whoever types "add a test" outside the field must not approve with its space. */
+  function disarm({ key, currentTarget }: KeyboardEvent<HTMLButtonElement>): void {
+    if (armed.current && !CONFIRMS_OR_LEAVES.includes(key)) currentTarget.blur();
   }
 
   function send({ verb, needsComment }: Choice): void {
@@ -88,6 +97,10 @@ export function Ballot({ choices, options, voting }: Props): ReactNode {
         <Button
           ref={button}
           data-casts
+          onKeyDown={disarm}
+          onBlur={() => {
+            armed.current = false;
+          }}
           variant={main.verb === 'reject' ? 'danger' : 'primary'}
           size="large"
           className="w-full"
