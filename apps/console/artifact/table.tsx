@@ -16,27 +16,31 @@ const looks = {
   removed: { row: 'bg-bad-wash', sign: '−' },
 };
 
-function Cells({
-  row,
-  columns,
-  heading,
-}: {
+interface CellsProps {
   row: TableRow;
-  columns: number;
+  /** For each column that is shown, whether it holds only numbers. */
+  numeric: boolean[];
   heading: boolean;
-}): ReactNode {
+}
+
+function numericColumns(body: TableRow[], columns: number): boolean[] {
+  const sample = body.slice(0, ROWS_AT_A_TIME);
+  return Array.from({ length: columns }, (_, column) =>
+    sample.every(({ cells }) => /^[-+$€£¥]?[\d,.]*%?$/.test(cells[column] ?? '')),
+  );
+}
+
+function Cells({ row, numeric, heading }: CellsProps): ReactNode {
   const Cell = heading ? 'th' : 'td';
   const look = row.change && looks[row.change];
-  const places = Array.from({ length: columns }, (_, column) => column);
   return (
     <tr className={`border-b last:border-0 ${look?.row ?? (heading ? 'bg-sunken' : '')}`}>
       <td className="w-0 whitespace-nowrap px-2.5 py-1 text-right align-top font-mono text-muted text-xs/5">
         {look?.sign}
         {row.number}
       </td>
-      {places.map((column) => {
+      {[...numeric.entries()].map(([column, isNumber]) => {
         const text = row.cells[column] ?? '';
-        const isNumber = /^[-+$€£¥]?[\d,.]+%?$/.test(text);
         return (
           <Cell key={column} className="border-l px-2.5 py-1 text-left align-top">
             <div
@@ -60,20 +64,21 @@ function Rows({ path, rows: [head, ...body] }: { path: string; rows: TableRow[] 
   const rows = all ? body : changed;
   const widest = body.reduce((most, { cells }) => Math.max(most, cells.length), head.cells.length);
   const columns = Math.min(widest, MOST_COLUMNS);
+  const numeric = numericColumns(body, columns);
   return (
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
       <div tabIndex={0} className="overflow-x-auto -outline-offset-2">
         <table aria-label={visibleLine(path)} className="min-w-full text-sm">
           <thead className="border-b">
-            <Cells row={head} columns={columns} heading />
+            <Cells row={head} numeric={numeric} heading />
           </thead>
           <tbody>
             {rows.slice(0, shown).map((row) => (
               <Cells
                 key={`${row.change} ${row.number}`}
                 row={row}
-                columns={columns}
+                numeric={numeric}
                 heading={false}
               />
             ))}

@@ -93,14 +93,9 @@ export function DiffFile({ id, goalId, file, notes, open, eager, onToggle }: Pro
     parsed?.mode,
   ];
   return (
-    <article
-      ref={ref}
-      id={id}
-      aria-label={visibleLine(path)}
-      className="panel scroll-mt-[var(--sticky-top,0px)] overflow-clip"
-    >
+    <article ref={ref} id={id} aria-label={visibleLine(path)} className="panel overflow-clip">
       <div
-        className={`sticky top-[var(--sticky-top,0px)] z-10 flex flex-wrap items-center justify-end bg-panel ${open ? 'border-b' : ''}`}
+        className={`sticky top-0 z-10 flex flex-wrap items-center justify-end bg-panel ${open ? 'border-b' : ''}`}
       >
         <button
           type="button"

@@ -70,7 +70,9 @@ export const Diff = memo(function Diff({ title, goalId, artifact, gate }: Props)
         </Notice>
       )}
       {notes.write && (
-        <p className="text-muted text-sm print:hidden">Press a line’s number to comment on it.</p>
+        <p className="text-muted text-sm print:hidden">
+          To comment on a line of source, press its number.
+        </p>
       )}
       {shown ? (
         <FileList

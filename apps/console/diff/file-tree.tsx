@@ -110,7 +110,7 @@ export function FileTree({
 }: Omit<Props, 'prefix' | 'unfolded'> & { count: number }): ReactNode {
   const [open, setOpen] = useState(() => matchMedia('(min-width: 40rem)').matches);
   return (
-    <div className="panel p-1 text-sm @4xl:sticky @4xl:top-[calc(var(--sticky-top,0px)+0.5rem)] @4xl:w-60 @4xl:shrink-0 print:hidden">
+    <div className="panel p-1 text-sm @4xl:sticky @4xl:top-2 @4xl:w-60 @4xl:shrink-0 print:hidden">
       <button
         type="button"
         aria-expanded={open}

@@ -1,5 +1,6 @@
 import { visibleText } from '@countersign/workflows/rules/visible-text';
 import type { ReactNode } from 'react';
+import { inViewersZone } from './time';
 
 const SPELLED_OUT = /(<U\+[0-9A-F]{4,6}>)/;
 /** Past this many they are still spelled out, but no longer cost an element each. */
@@ -55,7 +56,11 @@ export function Sentence({ children }: { children: string }): ReactNode {
   return children
     .split(/`([^`]+)`/)
     .map((part, index) =>
-      index % 2 === 0 ? <Untrusted key={index}>{part}</Untrusted> : <Code key={index}>{part}</Code>,
+      index % 2 === 0 ? (
+        <Untrusted key={index}>{inViewersZone(part)}</Untrusted>
+      ) : (
+        <Code key={index}>{part}</Code>
+      ),
     );
 }
 
