@@ -31,6 +31,10 @@ it('tells apart gates that differ only in their requester, their votes or their 
   expect(await listed(ana)).toEqual([plain.gateId, alike.gateId]);
   expect(await listed(ben)).toEqual([plain, signed, alike, own].map(({ gateId }) => gateId));
   expect(await listed(ben, { offset: 1, limit: 1 })).toEqual([signed.gateId]);
+
+  // As gates that an earlier release opened.
+  await db.gate.updateMany({ data: { panel: null } });
+  expect(await listed(ana)).toEqual([plain.gateId, alike.gateId]);
 });
 
 it('finds the neighbours of a gate, also once it has left the Inbox', async () => {

@@ -51,7 +51,7 @@ async function groupOpenGates({ db, actor }: Caller, filter: InboxFilter): Promi
       AND (${pattern} = '%%' OR g.title ILIKE ${pattern} OR g."goalId" LIKE ${pattern})
       AND ${snoozed} = (g.id IN (
         SELECT "gateId" FROM "Snooze" WHERE "userId" = ${actor.person.id} AND until > now()))
-    GROUP BY g.project, g.id, g.escalated, v.votes`;
+    GROUP BY g.project, coalesce(g.panel, g.id), g.escalated, v.votes`;
   return z.array(Alike).parse(rows);
 }
 

@@ -53,8 +53,9 @@ export async function storeGate(tx: Transaction, draft: Draft): Promise<GateRow>
   const actor = place.goalId ? undefined : requester.id;
   const content = await recordAtGate(tx, place, id, { type: 'gate.opened', content: gate }, actor);
   const openedAt = new Date(nowMs);
+  const panel = digestOf({ asks, requester });
   const row = await tx.gate.create({
-    data: { id, ...place, kind: request.kind, digest, content, openedAt, expiresAt },
+    data: { id, ...place, kind: request.kind, digest, content, panel, openedAt, expiresAt },
   });
   if (verdict.effect === 'ask' || instead) {
     await announce(tx, { type: 'gate.opened', project: place.project, gateId: id });

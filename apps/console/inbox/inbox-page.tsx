@@ -10,10 +10,9 @@ import { type ListState, PAGE_SIZE, useListState } from '../client/use-list-stat
 import { StartAGoal } from '../goal/start-a-goal';
 import { Button } from '../ui/button';
 import { Empty } from '../ui/empty';
-import { ListFooter, NoMatch, SearchField } from '../ui/list-controls';
+import { ListFooter, ListTools, NoMatch } from '../ui/list-controls';
 import { Heading, Page } from '../ui/page';
 import { Pending } from '../ui/pending';
-import { Segments } from '../ui/segments';
 import { GettingStarted } from '../welcome/getting-started';
 import { Filters } from './filters';
 import { GateList } from './gate-list';
@@ -78,21 +77,9 @@ function Toolbar({ list }: { list: ListState<View> }): ReactNode {
         {list.filter !== 'all' && <Count snoozed={list.filter === 'snoozed'} />}
       </div>
       <GettingStarted />
-      <div className="mb-3 flex flex-wrap items-center gap-2">
-        <Segments
-          label="Show"
-          options={views}
-          value={list.filter}
-          onChange={(filter) => list.update({ filter })}
-        />
+      <ListTools searchLabel="Search gates" filters={views} list={list}>
         <Filters />
-        <span className="grow max-sm:hidden" />
-        <SearchField
-          label="Search gates"
-          value={list.search}
-          onChange={(search) => list.update({ search })}
-        />
-      </div>
+      </ListTools>
     </>
   );
 }
