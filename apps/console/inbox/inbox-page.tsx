@@ -77,9 +77,11 @@ function Toolbar({ list }: { list: ListState<View> }): ReactNode {
         {list.filter !== 'all' && <Count snoozed={list.filter === 'snoozed'} />}
       </div>
       <GettingStarted />
-      <ListTools searchLabel="Search gates" filters={views} list={list}>
-        <Filters />
-      </ListTools>
+      <div className="mb-3">
+        <ListTools searchLabel="Search gates" filters={views} list={list}>
+          <Filters />
+        </ListTools>
+      </div>
     </>
   );
 }
