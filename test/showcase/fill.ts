@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { AppRouter } from '@countersign/console/server/router';
 import { createTRPCClient, httpLink } from '@trpc/client';
@@ -27,7 +28,9 @@ export async function openShowcase({ url, home }: { url: string; home: string })
   const model = await startScriptedModel(() => ({ usage: { output: OUTPUT_TOKENS } }));
   const mail = await startMailServer();
   const repository = await makeRepository(files);
-  const advisories = join(home, 'advisories.csv');
+  // No Watch may read from the service's own folder.
+  const feeds = await mkdtemp(join(tmpdir(), 'countersign-feeds-'));
+  const advisories = join(feeds, 'advisories.csv');
   const far = {
     modelUrl: model.urlFor('openai'),
     smtp: mail.smtp,
@@ -80,9 +83,13 @@ export async function openShowcase({ url, home }: { url: string; home: string })
   }
 
   async function holdRounds(): Promise<void> {
-    const rows = ['ADV-101,image parser,9.8', 'ADV-102,mailer,6.1', 'ADV-103,logger,2.0'];
+    const rows = [
+      'ADV-101,A crafted upload runs code in the image parser,9.8',
+      'ADV-102,The mailer lets a name add a header,6.1',
+      'ADV-103,The logger prints its own version,2.0',
+    ];
     for (const count of [1, 2, 0, 3, 3]) {
-      const lines = ['id,package,cvss', ...rows.slice(0, count)];
+      const lines = ['id,title,cvss', ...rows.slice(0, count)];
       await (count ? writeFile(advisories, lines.join('\n')) : rm(advisories));
       const { id } = await api.watch.run.mutate({ name: 'advisories' });
       const closed = async () => (await api.watch.progress.query({ id })).closedAt;
@@ -95,6 +102,7 @@ export async function openShowcase({ url, home }: { url: string; home: string })
     people,
     mail,
     repository,
+    feeds,
     start,
     /** Leaves `waiting` Goals at gates of every kind, and then runs `closed` more to their end. */
     async fill({ closed, waiting }: { closed: number; waiting: number }): Promise<void> {
@@ -107,6 +115,7 @@ export async function openShowcase({ url, home }: { url: string; home: string })
     },
     async close(): Promise<void> {
       await Promise.all([model.stop(), mail.stop(), repository.remove()]);
+      await rm(feeds, { recursive: true, force: true });
     },
   };
 }

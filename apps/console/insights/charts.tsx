@@ -78,7 +78,7 @@ export function CostChart({ insights }: { insights: Insights }): ReactNode {
     >
       {grid}
       {days}
-      <YAxis {...axis} width="auto" allowDecimals={false} tickFormatter={formatUsd} />
+      <YAxis {...axis} width="auto" allowDecimals={false} tickCount={3} tickFormatter={formatUsd} />
       <Tooltip
         {...barTip}
         labelFormatter={periodLabel(insights)}

@@ -26,9 +26,11 @@ export function AccountMenu({
     <Menu
       trigger={
         <button type="button" className={className} aria-label={`Account: ${person.name}`}>
-          <span className="grid size-6 shrink-0 place-items-center rounded-full border border-accent/25 bg-accent-wash font-semibold text-[0.6875rem] text-accent uppercase desk:-mx-0.5 desk:size-5">
-            {[...person.name][0]}
-          </span>
+          <span
+            aria-hidden
+            data-initial={[...person.name][0]}
+            className="grid size-6 shrink-0 place-items-center rounded-full border border-accent/25 bg-accent-wash font-semibold text-[0.6875rem] text-accent uppercase desk:-mx-0.5 desk:size-5 before:content-[attr(data-initial)]"
+          />
           <span className="truncate max-desk:hidden">{person.name}</span>
         </button>
       }
