@@ -6,6 +6,7 @@ import type { ReactNode } from 'react';
 import { useRights } from '../account/use-rights';
 import { CertificateBadge, CertificateCard } from '../certificate/certificate';
 import { useApi } from '../client/api';
+import { scrollIfLinked } from '../client/scroll-if-linked';
 import { Disclosure } from '../ui/disclosure';
 import { Pending } from '../ui/pending';
 import { Ago } from '../ui/time';
@@ -75,7 +76,7 @@ export function AgentCard({ agent }: { agent: AgentSummary }): ReactNode {
     />
   );
   return (
-    <li id={`agent-${name}`} className="panel scroll-mt-16 space-y-2.5 p-3">
+    <li ref={scrollIfLinked} id={`agent-${name}`} className="panel scroll-mt-16 space-y-2.5 p-3">
       <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1">
         <h3 className="wrap-anywhere font-semibold">{name}</h3>
         <CertificateBadge view={certificate} />

@@ -1,5 +1,6 @@
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import type { ReactNode } from 'react';
+import { scrollIfLinked } from '../client/scroll-if-linked';
 
 export function PageTitle({ children }: { children: string }): ReactNode {
   return <title>{`${visibleLine(children, 80)} · Countersign`}</title>;
@@ -47,7 +48,12 @@ interface SectionProps {
 
 export function Section({ title, id, aside, children }: SectionProps): ReactNode {
   return (
-    <section id={id} aria-label={title} className="min-w-0 scroll-mt-4 space-y-2.5">
+    <section
+      ref={scrollIfLinked}
+      id={id}
+      aria-label={title}
+      className="min-w-0 scroll-mt-4 space-y-2.5"
+    >
       <div className="flex break-after-avoid flex-wrap items-center justify-between gap-x-3">
         <h2 className="font-semibold text-[0.9375rem] tracking-tight">{title}</h2>
         {aside && <div className="flex items-center gap-3 text-muted text-sm">{aside}</div>}
