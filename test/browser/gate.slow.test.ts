@@ -144,7 +144,7 @@ describe.skipIf(!browserPath)('a gate', { timeout: 400_000 }, () => {
         const budget = {
           kind: 'budget',
           name: 'monthly',
-          scope: 'project',
+          scope: 'project:default',
           period: 'month',
           usd: 9,
         };

@@ -29,7 +29,7 @@ export function Standing({ gate }: { gate: GateView }): ReactNode {
       <span>
         <span className="font-medium">Your vote is counted.</span> The gate needs{' '}
         {plural(missing, 'more vote')}
-        {names.length > 0 && <Untrusted>{`, from among ${listed(names)}`}</Untrusted>}.
+        {names.length > 0 && <Untrusted>{`. Still to vote: ${listed(names)}`}</Untrusted>}.
       </span>
     </p>
   );

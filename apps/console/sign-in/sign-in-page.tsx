@@ -55,6 +55,9 @@ export function SignInPage({ code, next, problem, provider, signedIn }: Props): 
 
   return (
     <Frame title="Sign in" heading="Sign in to Countersign">
+      {needsWayIn && destination?.startsWith('/gates/') && (
+        <p className="text-muted">You will go on to the gate. Signing in decides nothing.</p>
+      )}
       <Failure error={error ?? (problem && problemText[problem])} />
       {code && error && (statusOf(error) ?? 500) >= 500 && (
         <Button onClick={() => signIn({ code })}>Try this link again</Button>
