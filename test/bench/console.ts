@@ -3,6 +3,7 @@ import { parseArgs } from 'node:util';
 import { table } from '@countersign/cli/render/layout';
 import type { Browser } from 'playwright-core';
 import { browserPath, launchBrowser } from '../browser/browser';
+import { addColleague } from '../harness/colleague';
 import { startService, type TestService } from '../harness/service';
 import { openGates } from './console/gates';
 import { DECIDABLE, fillInbox } from './console/inbox';
@@ -41,7 +42,8 @@ async function inboxOf(browser: Browser, service: TestService, total: number) {
 
 async function measureGates(browser: Browser, service: TestService) {
   const paths = await openGates(service, LINES);
-  const page = await signIn(browser, (await service.json(['link'])).link);
+  const reader = await addColleague(service, 'reader');
+  const page = await signIn(browser, await reader.linkTo('/'));
   const code: Sign[] = [
     ['button', 'Approve and'],
     ['ins', 'price1 '],

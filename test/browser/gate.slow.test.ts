@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { say } from '../harness/arena-agents';
-import { addColleague } from '../harness/colleague';
+import { addColleague, type Colleague } from '../harness/colleague';
 import { check, fix, type Goals, goalsOn } from '../harness/goals';
 import { startMailServer } from '../harness/mail-server';
 import { startService, type TestService } from '../harness/service';
@@ -36,7 +36,9 @@ describe.skipIf(!browserPath)('a gate', { timeout: 400_000 }, () => {
   let service: TestService;
   let browser: Browser;
   let goals: Goals;
-  let mail, ana, ben;
+  let mail: Awaited<ReturnType<typeof startMailServer>>;
+  let ana: Colleague;
+  let ben: Colleague;
 
   beforeAll(async () => {
     [service, browser, mail] = await Promise.all([

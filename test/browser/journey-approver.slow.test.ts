@@ -93,6 +93,7 @@ test.skipIf(!browserPath)(
     await page.setViewportSize(desktop);
     await press(page, 'u');
     await see(page, '20 gates to decide');
+    await see(page.getByRole('list', { name: 'Gates' }), gates[0].title);
     await audit(page);
     await press(page, 'j', 'Enter');
     await read(page, gates[1].title);

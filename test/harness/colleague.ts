@@ -4,6 +4,8 @@ import { goalsOn } from './goals';
 import { codeOf } from './people';
 import type { TestService } from './service';
 
+export type Colleague = Awaited<ReturnType<typeof addColleague>>;
+
 /** An approver whom the service's owner invited, and who accepted. `api` calls as them. */
 export async function addColleague(service: TestService, name: string, groups: string[] = []) {
   const owner = goalsOn(service).api();

@@ -48,7 +48,10 @@ export function Ballot({ choices, options, voting }: Props): ReactNode {
   }
 
   function onKey(choice: Choice): void {
-    if (choice.verb !== 'approve') return write(choice === first ? null : choice);
+    if (choice.verb !== 'approve') {
+      write(choice === first ? null : choice);
+      return;
+    }
     flushSync(() => setPicked(null));
     // Whoever approves has what they approve before them.
     scrollTo(0, 0);
