@@ -96,9 +96,10 @@ export function GoalsPage(): ReactNode {
   );
   return (
     <Page title="Goals">
-      <ListHeader title="Goals" searchLabel="Search Goals" filters={filters} list={list} />
+      <ListHeader title="Goals" searchLabel="Search Goals" filters={filters} list={list}>
+        <NarrowingBar goals={goals ?? []} />
+      </ListHeader>
       <GettingStarted />
-      <NarrowingBar goals={goals ?? []} />
       {!goals && <Pending what="the Goals" error={error} retry={refetch} />}
       {goals?.length === 0 && (
         <div className="panel">

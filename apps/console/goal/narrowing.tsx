@@ -70,7 +70,7 @@ export function NarrowingBar({ goals }: { goals: GoalSummary[] }): ReactNode {
     (name) => name !== 'project' || projects.length > 1 || narrowing.project,
   );
   return (
-    <div className="mb-3 flex flex-wrap gap-2">
+    <>
       {shown.map((name) => (
         <Picker
           key={name}
@@ -85,6 +85,6 @@ export function NarrowingBar({ goals }: { goals: GoalSummary[] }): ReactNode {
         />
       ))}
       {isNarrowed(narrowing) && goals.length > 0 && <ClearNarrowing variant="quiet" />}
-    </div>
+    </>
   );
 }

@@ -30,7 +30,7 @@ export function ChecksInput({ editor }: { editor: Editor }): ReactNode {
                 aria-label={`Check ${index + 1}`}
                 aria-invalid={faults.length > 0}
                 aria-describedby={`${id}-${index}`}
-                placeholder="npm test"
+                placeholder="Such as npm test"
                 className={`${controlClasses} font-mono`}
                 value={textIn(row.run)}
                 onChange={(event) =>

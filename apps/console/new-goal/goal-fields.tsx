@@ -62,7 +62,7 @@ export function GoalFields({ editor, project, projects }: Props): ReactNode {
           editor={editor}
           field="title"
           label="Title"
-          placeholder="Fix the failing test"
+          placeholder="What do you want done?"
           spellCheck
         />
         <div className="space-y-2">

@@ -10,7 +10,7 @@ const texts = [
   {
     field: 'workspace.setup',
     label: 'Setup',
-    placeholder: 'npm ci',
+    placeholder: 'Such as npm ci',
     hint: 'Runs before the agent and the checks. List the hosts that it needs.',
   },
   {
@@ -95,7 +95,7 @@ export function MoreFields({
         <ChevronRight className={`size-3.5 shrink-0 text-muted ${open ? 'rotate-90' : ''}`} />
         <span className="shrink-0 font-medium">More options</span>{' '}
         <span className="ml-1 truncate text-muted">
-          {set.length > 0 ? `${set.length} set` : 'Setup, network, reviewer, constraints'}
+          {set.length > 0 ? `${set.length} set` : 'Setup, network, reviewer…'}
         </span>
       </button>
       {open && (

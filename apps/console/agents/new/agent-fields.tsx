@@ -81,7 +81,7 @@ function CommandFields({ sheet }: { sheet: Sheet }): ReactNode {
         sheet={sheet}
         field="command"
         label="Command"
-        placeholder="node /home/you/agent.mjs"
+        placeholder="Such as node /home/you/agent.mjs"
         className={`${controlClasses} font-mono`}
         hint="It starts in a private copy of the repository, with the Goal as JSON on standard input. It edits files, prints a summary and exits 0."
       />
