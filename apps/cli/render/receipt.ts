@@ -75,7 +75,7 @@ export function renderVerified(
   );
 }
 
-function renderCommentsOnLines({ decisions }: Receipt, colors: Colors): string {
+function renderCommentsOnLines({ decisions }: Receipt, colors: Colors): Part {
   const said = decisions
     .flatMap(({ votes }) => votes)
     .filter(({ lineComments }) => lineComments)
@@ -85,7 +85,7 @@ function renderCommentsOnLines({ decisions }: Receipt, colors: Colors): string {
         indent(renderLineComments(lineComments, colors)),
       ),
     );
-  return said.length > 0 ? section('Line comments', lines(...said), colors) : '';
+  return said.length > 0 && section('Line comments', lines(...said), colors);
 }
 
 function describeTeam({ bids, decisions }: Receipt): Part {
