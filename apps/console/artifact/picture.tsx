@@ -24,7 +24,6 @@ export function Picture({
   }
   return (
     <figure className="flex flex-col items-center gap-1.5">
-      {/* biome-ignore lint/performance/noImgElement: it needs the viewer's cookie, and is never resized */}
       <img
         src={`/api/image?${new URLSearchParams({ goal: goalId, digest })}`}
         alt={visibleLine(name)}

@@ -28,7 +28,7 @@ const number =
   'w-11 shrink-0 whitespace-nowrap pr-1.5 text-right text-muted before:content-[attr(data-line)]';
 
 const plus =
-  "after:absolute after:top-0.5 after:-right-4 after:z-1 after:hidden after:size-4 after:rounded-sm after:bg-accent-fill after:text-center after:text-on-fill after:leading-4 after:content-['+'] focus-visible:after:block group-hover/line:after:block";
+  "after:absolute after:top-0.5 after:left-0.5 after:hidden after:size-4 after:rounded-sm after:bg-accent-fill after:text-center after:text-on-fill after:leading-4 after:content-['+'] focus-visible:after:block group-hover/line:after:block";
 
 const steps: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 20, PageUp: -20 };
 
