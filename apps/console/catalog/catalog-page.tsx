@@ -10,8 +10,8 @@ import { useApi } from '../client/api';
 import { type ListState, PAGE_SIZE, useListState } from '../client/use-list-state';
 import { ButtonLink } from '../ui/button';
 import { Empty } from '../ui/empty';
-import { ListFooter, ListHeader } from '../ui/list-controls';
-import { Page } from '../ui/page';
+import { ListFooter, ListTools } from '../ui/list-controls';
+import { Heading, Page } from '../ui/page';
 import { Pending } from '../ui/pending';
 import { catalogAddress } from './addresses';
 import { CapabilityList } from './capability-list';
@@ -33,7 +33,7 @@ export function CatalogPage(): ReactNode {
   const project = projects.includes(asked) ? asked : projects[0];
   return (
     <Page title="Catalog">
-      <ListHeader title="Catalog" searchLabel="Say what is needed" filters={types} list={list} />
+      <Heading className="mb-3">Catalog</Heading>
       {project ? (
         <Catalog key={project} project={project} projects={projects} list={list} />
       ) : (
@@ -59,7 +59,11 @@ function Catalog({ project, projects, list }: Props): ReactNode {
   const { data: rows, error, refetch } = useRows({ ...filters, project }, list);
   return (
     <>
-      <Narrowing project={project} projects={projects} filters={filters} />
+      <div className="mb-3">
+        <ListTools searchLabel="Say what is needed" filters={types} list={list}>
+          <Narrowing project={project} projects={projects} filters={filters} />
+        </ListTools>
+      </div>
       {!rows && <Pending what="the catalog" error={error} retry={refetch} />}
       {rows?.length === 0 && (
         <div className="panel">

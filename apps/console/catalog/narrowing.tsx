@@ -21,7 +21,7 @@ export function Narrowing({ project, projects, filters }: Props): ReactNode {
     label: `${visibleLine(name, 60)} (${capabilities})`,
   }));
   return (
-    <div className="mb-3 flex flex-wrap items-center gap-x-4 gap-y-2 text-sm">
+    <>
       {projects.length > 1 && (
         <Picker
           label="Project"
@@ -37,7 +37,7 @@ export function Narrowing({ project, projects, filters }: Props): ReactNode {
         value={filters.category ?? ''}
         onChange={(category) => narrow({ category })}
       />
-      <label className="flex items-center gap-2">
+      <label className="flex items-center gap-2 text-sm">
         <input
           type="checkbox"
           checked={filters.applicableOnly}
@@ -45,6 +45,6 @@ export function Narrowing({ project, projects, filters }: Props): ReactNode {
         />
         Can run now
       </label>
-    </div>
+    </>
   );
 }

@@ -53,14 +53,14 @@ function Checks({ checks }: { checks: NonNullable<DecisionView['checks']> }): Re
   if (checks.length === 0)
     return <span className="font-medium text-waiting">None: it was unverified</span>;
   const passed = checks.filter(({ after }) => after === 'passed').length;
-  const mended = checks.filter(({ before, after }) => before === 'failed' && after === 'passed');
+  const failed = checks.filter(({ before }) => before === 'failed');
   return (
     <>
       <span className={`font-medium ${passed === checks.length ? 'text-good' : 'text-bad'}`}>
         {passed} of {plural(checks.length, 'check')} passed
       </span>
       <span className="text-muted">
-        {`, ${mended.length > 0 ? mended.length : 'none'} of which failed before`}
+        {`; ${failed.length > 0 ? failed.length : 'none'} failed before`}
       </span>
     </>
   );
@@ -81,7 +81,7 @@ function Grounds({ decision }: { decision: DecisionView }): ReactNode {
     <div className="space-y-3 pb-1">
       <Facts>
         {asks.map((ask) => (
-          <Fact key={describeRule(ask)} label="Asked">
+          <Fact key={describeRule(ask)} label="Needed">
             <Untrusted>{`${describeAsk(ask)}, by the rule ${describeRule(ask)}`}</Untrusted>
           </Fact>
         ))}
@@ -98,26 +98,26 @@ export function DecisionRow({ decision }: { decision: DecisionView }): ReactNode
   const { gate, goal, receipt, checks, chosen, effects, evidence } = decision;
   return (
     <li className="break-inside-avoid space-y-2 px-3 py-3 sm:px-4">
-      <div className="flex items-start justify-between gap-3">
-        <div className="min-w-0">
-          <h3 className="font-medium">
+      <div>
+        <div className="flex items-start justify-between gap-3">
+          <h3 className="min-w-0 font-medium">
             <Link href={`/gates/${gate}`} prefetch={false} className="hover:underline">
               <Untrusted>{decision.title}</Untrusted>
             </Link>
           </h3>
-          <p className="text-muted text-xs/5">
-            <Time at={decision.at} format="short" /> · {gateKindLabels[decision.kind]} in{' '}
-            {decision.project} · asked for by <Untrusted>{decision.requester.name}</Untrusted>
-          </p>
+          <Badge {...gateStates[decision.status]} />
         </div>
-        <Badge {...gateStates[decision.status]} />
+        <p className="text-muted text-xs/5">
+          <Time at={decision.at} format="full" /> · {gateKindLabels[decision.kind]} in{' '}
+          {decision.project} · asked for by <Untrusted>{decision.requester.name}</Untrusted>
+        </p>
       </div>
       <div className="grid gap-x-8 gap-y-1.5 lg:grid-cols-2">
         <Facts className="[--fact-label:3.5rem]">
           <Fact label="Who">
             <Deciders {...decision} />
           </Fact>
-          <Fact label="What">
+          <Fact label={decision.status === 'approved' ? 'What' : 'Asked'}>
             <p className="line-clamp-3 print:line-clamp-none">
               <Untrusted>{chosen ?? decision.consequence}</Untrusted>
             </p>

@@ -12,6 +12,7 @@ import { Notice } from '../ui/notice';
 import { Heading, Page, Section } from '../ui/page';
 import { PendingPage } from '../ui/pending';
 import { outcomeStates } from '../ui/states';
+import { Time } from '../ui/time';
 import { Badge } from '../ui/tone';
 import { Paragraph, ShortDigest, Untrusted } from '../ui/untrusted';
 import { Chain } from './chain';
@@ -66,6 +67,7 @@ export function ReceiptPage({
 }): ReactNode {
   const {
     data: view,
+    dataUpdatedAt,
     error,
     refetch,
   } = useQuery(
@@ -96,14 +98,15 @@ export function ReceiptPage({
             Print
           </Button>
         </div>
-        <article className="space-y-7 sm:rounded-lg sm:border sm:bg-panel sm:p-8 sm:shadow-xs print:border-0 print:p-0 print:shadow-none">
+        <article className="space-y-7 sm:rounded-lg sm:border sm:bg-panel sm:p-8 sm:shadow-xs print:space-y-4 print:border-0 print:p-0 print:[zoom:0.8] print:shadow-none">
           {signature.valid ? (
             <>
               <div className="space-y-4">
                 <Title receipt={signature.receipt} />
                 <Notice tone="good">
-                  <span className="font-semibold">Signature verified</span> just now, against this
-                  installation’s key <ShortDigest>{signature.keyId}</ShortDigest>.
+                  <span className="font-semibold">Signature verified</span> against this
+                  installation’s key <ShortDigest>{signature.keyId}</ShortDigest>, on{' '}
+                  <Time at={new Date(dataUpdatedAt).toISOString()} format="full" />.
                 </Notice>
                 {signature.receipt.decisions.map(
                   ({ gate, override }) =>

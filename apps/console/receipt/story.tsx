@@ -1,5 +1,6 @@
 import type { Receipt } from '@countersign/workflows/protocol/receipt';
 import { plural } from '@countersign/workflows/rules/wording';
+import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { OpenDissent } from '../arena/objections';
 import { LineCounts } from '../diff/line-counts';
@@ -63,8 +64,10 @@ function Decisions({ decisions }: Pick<Receipt, 'decisions'>): ReactNode {
           <li key={gate} className="break-inside-avoid space-y-2 px-3 py-2.5">
             <div className="flex items-start justify-between gap-3">
               <p className="text-muted">
-                <span className="font-medium text-ink">{gateKindLabels[kind]} gate</span> · digest{' '}
-                <ShortDigest>{digest}</ShortDigest>
+                <Link href={`/gates/${gate}`} prefetch={false} className="link font-medium">
+                  {gateKindLabels[kind]} gate
+                </Link>{' '}
+                · digest <ShortDigest>{digest}</ShortDigest>
                 {asks.map(({ rule, ruleVersion }) => ` · rule ${rule} v${ruleVersion}`)}
               </p>
               <Badge {...gateStates[status]} />
@@ -218,16 +221,16 @@ export function Story({ receipt }: { receipt: Receipt }): ReactNode {
       <Decisions decisions={receipt.decisions} />
       <EffectList effects={receipt.effects} />
       <Files artifact={receipt.artifact} />
-      <ArenaStory receipt={receipt} />
-      <FrozenShortlist shortlist={receipt.shortlist} />
-      <Work turns={receipt.turns} agents={receipt.agents} />
-      <Faults faults={receipt.faults} />
       <EvidenceList
         goalId={receipt.goal.id}
         evidence={receipt.evidence}
         trials={receipt.proposals}
         latest={receipt.artifact?.digest}
       />
+      <ArenaStory receipt={receipt} />
+      <FrozenShortlist shortlist={receipt.shortlist} />
+      <Work turns={receipt.turns} agents={receipt.agents} />
+      <Faults faults={receipt.faults} />
     </>
   );
 }

@@ -69,7 +69,7 @@ export function AuditPage(): ReactNode {
   return (
     <Page title="Audit" className="space-y-4 pb-16">
       <div className="flex flex-wrap items-start gap-2">
-        <div className="grow basis-64 space-y-1">
+        <div className="grow basis-80 space-y-1">
           <Heading>Audit</Heading>
           <p className="text-muted text-sm">
             Every act, as the ledger holds it. For who approved what, see{' '}

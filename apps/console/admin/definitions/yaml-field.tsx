@@ -156,7 +156,7 @@ function Problems({
               Line {line}
             </button>
           )}
-          {field && <code className="mr-2 font-mono text-xs">{field}</code>}
+          {field && <code className="mr-2 font-mono text-muted text-xs">{field}:</code>}
           <Sentence>{message}</Sentence>
         </li>
       ))}

@@ -1,4 +1,5 @@
 import type { ChannelView } from '@countersign/workflows/protocol/delivery';
+import type { PauseView } from '@countersign/workflows/protocol/pause';
 import type { ServiceStatus } from '@countersign/workflows/protocol/service-status';
 import type { WiderBudgetView } from '@countersign/workflows/protocol/wider-budget';
 import { sharesOf, WARNING_SHARE } from '@countersign/workflows/rules/budget-caps';
@@ -35,6 +36,12 @@ function concernsOfService({ workers, undelivered, stranded }: ServiceStatus): C
     concerns.push({ tone: 'waiting', text, link: { href: '/admin/people', label: 'People' } });
   }
   return concerns;
+}
+
+function concernsOfPauses(pauses: PauseView[]): Concern[] {
+  if (pauses.length === 0) return [];
+  const isWhole = pauses.some(({ scope }) => scope === 'organization');
+  return [{ tone: 'waiting', text: `${isWhole ? 'Everything' : 'Some work'} is paused.` }];
 }
 
 function concernsOfBudget(budget: WiderBudgetView): Concern[] {
@@ -87,6 +94,7 @@ export function Standing(): ReactNode {
   const status = useQuery(api.service.status.queryOptions(undefined, polled));
   const budgets = useQuery(api.budget.list.queryOptions());
   const channels = useQuery(api.delivery.channels.queryOptions(undefined, polled));
+  const { data: pauses = [] } = useQuery(api.pause.list.queryOptions());
   // An earlier "all is well" must not outlast a service that has stopped answering.
   const failed = [status, budgets, channels].find(({ error }) => error);
   if (failed || !status.data || !budgets.data || !channels.data) {
@@ -94,6 +102,7 @@ export function Standing(): ReactNode {
   }
   const concerns = [
     ...concernsOfService(status.data),
+    ...concernsOfPauses(pauses),
     ...budgets.data.flatMap(concernsOfBudget),
     ...channels.data.flatMap(concernsOfChannel),
   ];

@@ -12,7 +12,7 @@ export interface Reach {
 }
 
 const meanings: Record<Role, string> = {
-  viewer: 'reads and audits',
+  viewer: 'reads, audits',
   operator: 'submits Goals',
   approver: 'also votes',
   admin: 'also manages',
