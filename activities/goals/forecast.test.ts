@@ -102,6 +102,21 @@ test('every refusal is found at once, at its field, in the words of the freeze',
   }
 });
 
+test('a missing key does not hide a missing program', async () => {
+  const command = ['no-such-agent'];
+  await define(db, {
+    kind: 'agent',
+    name: 'bare',
+    adapter: 'command',
+    command,
+    provider: 'unset',
+    example: true,
+  });
+  expect(those('refused', await forecast({ agent: 'bare' })).map(({ message }) => message)).toEqual(
+    [expect.stringContaining('UNSET_KEY'), expect.stringContaining('no-such-agent')],
+  );
+});
+
 test('it takes the rights of submitting, and no worker hears of an unlisted repository', async () => {
   const goal = goalOf({ workspace: { git } });
   await expect(forecastGoal(await callerWith(db, 'viewer'), goal)).rejects.toThrow('operator role');

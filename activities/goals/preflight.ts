@@ -26,7 +26,9 @@ export async function preflight(dependencies: Dependencies, goal: Goal): Promise
 export function probesOf(dependencies: Dependencies, goal: Goal): Probe[] {
   const mayAsk = goal.submission.capabilities.length > 0;
   return [
-    ...goal.roster.map((member) => probeOfMember(dependencies, goal, member)),
+    ...goal.roster.flatMap((member) =>
+      probesOfMember(dependencies, member, goal.budget, seatOf(goal, member.agent.name)),
+    ),
     ...probesOfPrograms(dependencies, goal),
     ...(mayAsk ? [probeOfGrant(dependencies, goal)] : []),
     probeOfAdoption(dependencies, goal),
@@ -38,41 +40,48 @@ export async function preflightMember(
   member: RosterEntry,
   budget: Goal['budget'],
 ): Promise<void> {
-  await requireMeans(dependencies, member);
-  const { agent, provider } = member;
-  if (agent.adapter === 'a2a') await preflightRemote(dependencies, agent);
-  if (provider) preflightModel({ provider, model: agent.model ?? null, budget });
+  for (const probe of probesOfMember(dependencies, member, budget, null)) await probe.run();
 }
 
 /** Throws unless this worker has what the agent needs: its secrets, its sandbox and its program. */
 export async function requireMeans(dependencies: Dependencies, member: RosterEntry): Promise<void> {
   if (member.agent.adapter === 'a2a') return;
   await requireSecrets(dependencies.secrets, member);
+  await requireProgram(dependencies, member);
+}
+
+async function requireProgram(dependencies: Dependencies, member: RosterEntry): Promise<void> {
   await confinesAgent(dependencies, member.agent);
   await dependencies.agents.preflight(member.agent, member.provider);
 }
 
-function probeOfMember(dependencies: Dependencies, goal: Goal, member: RosterEntry): Probe {
-  return {
-    topic: 'agent',
-    field: seatOf(goal, member.agent.name),
-    async run() {
-      await preflightMember(dependencies, member, goal.budget);
-      return describeMeans(member);
-    },
-  };
+/** Its secrets apart from the rest, so that a missing key does not hide a missing program. */
+function probesOfMember(
+  dependencies: Dependencies,
+  member: RosterEntry,
+  budget: Goal['budget'],
+  field: Probe['field'],
+): Probe[] {
+  const { agent, provider } = member;
+  const hasSecrets = provider?.key || Object.values(agent.env).some((it) => typeof it !== 'string');
+  async function findSecrets(): Promise<string> {
+    await requireSecrets(dependencies.secrets, member);
+    return `The keys that "${agent.name}" needs are set. They have not been tried.`;
+  }
+  async function findTheRest(): Promise<string> {
+    if (agent.adapter === 'a2a') await preflightRemote(dependencies, agent);
+    else await requireProgram(dependencies, member);
+    if (provider) preflightModel({ provider, model: agent.model ?? null, budget });
+    return `"${agent.name}" has what it needs to start${hasSecrets ? ', given its keys' : ''}.`;
+  }
+  const runs = hasSecrets ? [findSecrets, findTheRest] : [findTheRest];
+  return runs.map((run) => ({ topic: 'agent', field, run }));
 }
 
 function seatOf({ submission: { arena, fallback }, reviewer }: Goal, name: string): string {
   if (name === reviewer) return 'reviewer';
   if (arena?.agents.includes(name)) return 'arena.agents';
   return fallback.includes(name) ? 'fallback' : 'agent';
-}
-
-function describeMeans({ agent, provider }: RosterEntry): string {
-  if (agent.adapter === 'a2a') return `"${agent.name}" answers at its address.`;
-  const key = provider?.key ? ` The key of "${provider.name}" is set, but has not been tried.` : '';
-  return `"${agent.name}" has what it needs to start.${key}`;
 }
 
 function probesOfPrograms({ sandboxes }: Dependencies, goal: Goal): Probe[] {

@@ -6,7 +6,7 @@ import { makeRepository, type Repository } from '../harness/repository';
 import { startService, type TestService } from '../harness/service';
 import { audit, browserPath, launchBrowser, newVisitor, phone, see } from './browser';
 
-// The second test goes on from what the first left.
+// Each test goes on from what those before it left.
 
 const script = `if [ -d evaluation ]; then echo done >> evaluation/notes.txt; else echo hello > greeting.txt; fi
 echo "Added a greeting."`;
@@ -196,11 +196,47 @@ describe.skipIf(!browserPath)("a newcomer's first hour", () => {
     await audit(page);
   });
 
+  test('a known program is told where its key is missing, and a Goal can be an arena or a Playbook', async () => {
+    const input = JSON.stringify({
+      kind: 'playbook',
+      name: 'greet',
+      inputs: { who: { type: 'string' } },
+      goal: { title: `Greet \${{ inputs.who }}`, agent: 'greeter' },
+    });
+    expect(await service.cli(['apply', '-'], { input })).toMatchObject({ exitCode: 0 });
+    const page = await newVisitor(browser, service.url);
+    await page.goto((await service.json(['link', '--next', '/agents/new'])).link);
+    await field(page, 'Program').selectOption('qwen');
+    await field(page, 'Address').fill('http://127.0.0.1:9/v1');
+    await field(page, 'Where the key is').fill(join(tools.path, 'key.txt'));
+    await field(page, 'Dollars a million input tokens').fill('0');
+    await field(page, 'Dollars a million output tokens').fill('0');
+    await button(page, 'Save and check the agent').click();
+    await see(region(page, 'Can it start?'), 'key.txt, which is missing');
+    await audit(page);
+
+    await link(page, 'Give it a Goal').click();
+    await field(page, 'Title').fill('Compare');
+    await page.getByRole('radio', { name: 'An arena' }).check();
+    for (const name of ['alias-keeper', 'syntax-renamer'])
+      await page.getByRole('checkbox', { name }).check();
+    await see(region(page, 'Preflight'), /^Ready$/);
+    await see(region(page, 'Preflight'), '"syntax-renamer" has what it needs');
+    await audit(page);
+
+    await button(page, 'From a Playbook').click();
+    await page.getByRole('textbox', { name: /^who/i }).fill('Ada');
+    await audit(page);
+    await button(page, 'Start a Goal').click();
+    await page.getByRole('heading', { name: 'Greet Ada', level: 1 }).waitFor();
+  });
+
   test('the command line has the same preflight', async () => {
     const dryRun = (run) => {
       const input = JSON.stringify({
         kind: 'goal',
         title: 'Dry',
+        agent: 'greeter',
         workspace: { git: repository.path },
         done: { checks: [{ run }] },
       });

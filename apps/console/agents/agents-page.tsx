@@ -79,9 +79,11 @@ function Agents({ project }: { project: string }): ReactNode {
       />
       <Section title="Each agent">
         <ul className="space-y-3">
-          {agents.map((agent) => (
-            <AgentCard key={agent.name} agent={agent} />
-          ))}
+          {agents
+            .toSorted((a, b) => Number(a.example) - Number(b.example))
+            .map((agent) => (
+              <AgentCard key={agent.name} agent={agent} />
+            ))}
         </ul>
       </Section>
       <Teams project={project} />

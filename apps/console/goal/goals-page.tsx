@@ -96,10 +96,10 @@ export function GoalsPage(): ReactNode {
   );
   return (
     <Page title="Goals">
+      <GettingStarted />
       <ListHeader title="Goals" searchLabel="Search Goals" filters={filters} list={list}>
         <NarrowingBar goals={goals ?? []} />
       </ListHeader>
-      <GettingStarted />
       {!goals && <Pending what="the Goals" error={error} retry={refetch} />}
       {goals?.length === 0 && (
         <div className="panel">

@@ -25,10 +25,10 @@ export function Findings({ findings }: { findings: Finding[] }): ReactNode {
           <li key={key} className="flex gap-2">
             <span className="mt-0.5 shrink-0">{marks[status]}</span>
             <p className="min-w-0 whitespace-pre-line">
-              <span className="font-medium">
+              <span className="block font-medium">
                 {(topic === 'goal' && field) || topicLabels[topic]}
-              </span>
-              <span className="sr-only">, {status}:</span>{' '}
+                <span className="sr-only">, {status}:</span>
+              </span>{' '}
               <span className={status === 'passed' ? 'text-muted' : ''}>
                 <Sentence>{message}</Sentence>
               </span>

@@ -21,7 +21,7 @@ function Repository({ editor }: { editor: Editor }): ReactNode {
   const list = useId();
   const { data: settings } = useQuery(useApi().settings.show.queryOptions());
   return (
-    <div className="grid grid-cols-1 gap-4 sm:grid-cols-[minmax(0,1fr)_11rem]">
+    <div className="grid grid-cols-1 gap-4 sm:grid-cols-[3fr_2fr]">
       <TextInput
         editor={editor}
         field="workspace.git"
