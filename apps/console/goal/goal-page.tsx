@@ -1,6 +1,7 @@
 'use client';
 
 import { otherEffects } from '@countersign/workflows/rules/step-wording';
+import { plural } from '@countersign/workflows/rules/wording';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { OpenDissent } from '../arena/objections';
@@ -55,6 +56,11 @@ export function GoalPage({ id }: { id: string }): ReactNode {
               )}{' '}
               <Ago at={goal.submittedAt} />
             </span>
+            {artifact && artifact.files.length > 0 && (
+              <a href="#diff" className="link">
+                {plural(artifact.files.length, 'file')} changed
+              </a>
+            )}
           </p>
           <Heading className="line-clamp-3">
             <Untrusted>{goal.title}</Untrusted>

@@ -22,7 +22,6 @@ export function ChecksInput({ editor }: { editor: Editor }): ReactNode {
         const faults = isSent(row) ? editor.faults(sentAs, FIELD) : [];
         const expected = textIn(row.expect);
         return (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a row is nothing but its place
           <div key={index} className="space-y-1">
             <div className="flex gap-1">
               <input
