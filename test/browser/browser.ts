@@ -67,7 +67,7 @@ export async function newVisitor(
   );
   context.on('console', (message) => {
     if (message.type() === 'error' && !visit.expectedErrors?.test(message.text()))
-      problems.push(message.text());
+      problems.push(`${message.text()} at ${message.location().url}`);
   });
   context.on('weberror', (event) => problems.push(event.error().message));
   context.on('dialog', (dialog) => {
