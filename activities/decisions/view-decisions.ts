@@ -55,12 +55,19 @@ async function viewOf(
     title: gate.title,
     requester: gate.requester,
     consequence: gate.headline,
-    chosen: gate.options.find((option) => option.id === decision.choice)?.label ?? null,
+    chosen: chosenAt(gate, decision),
     // An approval is Evidence too, but is no ground for itself.
     evidence: evidenceAbout(known, grounds.artifact).filter(({ kind }) => kind !== 'approval'),
     effects: effectsIn(story).filter((effect) => effect.gate === planGate),
     receipt: goal ? await receiptOf(db, id, goal) : null,
   };
+}
+
+/** A Proposal's label is its agent's prose, so it is named by its letter and its author. */
+function chosenAt({ kind, options }: GateSummary, { choice }: Decision): string | null {
+  const option = options.find(({ id }) => id === choice);
+  if (!option) return null;
+  return kind === 'select' ? `${option.id}, by ${option.agent}` : option.label;
 }
 
 function readGrounds(db: Transaction, goalId: string): Promise<Story> {

@@ -41,7 +41,7 @@ export const DecisionView = Decision.pick({
   requester: Person,
   /** What approving does, or the question. */
   consequence: z.string(),
-  /** The label of the option that it was approved with. */
+  /** The option that it was approved with. */
   chosen: z.string().nullable(),
   /** Of an adoption, or of the selected Proposal's trial; otherwise `null`. */
   checks: TrialResult.shape.checks.nullable(),

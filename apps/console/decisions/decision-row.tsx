@@ -119,9 +119,14 @@ export function DecisionRow({ decision }: { decision: DecisionView }): ReactNode
           </Fact>
           <Fact label={decision.status === 'approved' ? 'What' : 'Asked'}>
             <p className="line-clamp-3 print:line-clamp-none">
-              <Untrusted>{chosen ?? decision.consequence}</Untrusted>
+              <Untrusted>{decision.consequence}</Untrusted>
             </p>
           </Fact>
+          {chosen && (
+            <Fact label="Chose">
+              <Untrusted>{chosen}</Untrusted>
+            </Fact>
+          )}
         </Facts>
         <Facts className="[--fact-label:3.5rem] empty:hidden">
           {checks && (

@@ -45,23 +45,24 @@ export function DefinitionEditor(props: Props): ReactNode {
   const draft = useDraft(draftName(props), typeof initial === 'string' ? initial : toYaml(initial));
   const { reading, current, read } = useReading(draft.text);
   const apply = useMutation({
-    async mutationFn({ dryRun }: { dryRun: boolean }) {
-      const { definitions, problems } = await read(draft.text);
+    async mutationFn({ text, dryRun }: { text: string; dryRun: boolean }) {
+      const { definitions, problems } = await read(text);
       if (problems[0]?.line) field.current?.goTo(problems[0].line);
       if (problems.length > 0)
         throw new Error('Nothing was applied. Mend the problems above first.');
       if (definitions.length === 0) throw new Error('There is no definition to apply yet.');
       return client.definition.apply.mutate({ definitions, dryRun });
     },
-    async onSuccess(changes, { dryRun }) {
+    async onSuccess(changes, { text, dryRun }) {
       if (dryRun) return;
       // What waits at a gate may yet be rejected, so its draft is kept.
-      if (!changes.some(({ gate }) => gate)) draft.settle();
+      if (!changes.some(({ gate }) => gate)) draft.settle(text);
       await queryClient.invalidateQueries();
       onApplied?.(changes);
     },
   });
-  const send = (dryRun: boolean): unknown => apply.isPending || apply.mutate({ dryRun });
+  const send = (dryRun: boolean): unknown =>
+    apply.isPending || apply.mutate({ text: draft.text, dryRun });
 
   function type(text: string): void {
     draft.type(text);

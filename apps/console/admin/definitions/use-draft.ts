@@ -14,8 +14,8 @@ export interface Draft {
   /** What is in force has changed since that typing began. */
   isStale: boolean;
   type(text: string): void;
-  /** The text has been applied. It stays on the screen, comments and all. */
-  settle(): void;
+  /** The text has been applied. It stays on the screen until `initial` changes. */
+  settle(text: string): void;
   discard(): void;
 }
 
@@ -35,7 +35,7 @@ export function useDraft(name: string, initial: string): Draft {
   const [state, setState] = useState(() => restore(key));
   const pending = state && state.from !== 'applied' && state.text !== initial ? state : null;
   return {
-    text: state?.text ?? initial,
+    text: pending?.text ?? (state?.base === initial ? state.text : initial),
     isDirty: pending !== null,
     isRestored: pending?.from === 'storage',
     isStale: pending !== null && pending.base !== initial,
@@ -44,9 +44,10 @@ export function useDraft(name: string, initial: string): Draft {
       remember(key, text === initial ? '' : JSON.stringify(kept));
       setState({ ...kept, from: state?.from === 'storage' ? 'storage' : 'keyboard' });
     },
-    settle() {
-      remember(key, '');
-      setState((now) => now && { ...now, from: 'applied' });
+    settle(text) {
+      // What was typed while the service answered is still a draft.
+      if (restore(key)?.text === text) remember(key, '');
+      setState((now) => (now?.text === text ? { ...now, from: 'applied' } : now));
     },
     discard() {
       remember(key, '');
