@@ -3,7 +3,7 @@ import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { plural } from '@countersign/workflows/rules/wording';
 import type { ReactNode } from 'react';
 import { Badge } from '../ui/tone';
-import { TrialSize, TrialVerdict } from './trial';
+import { TrialInShort, TrialSize } from './trial';
 import { formatSpent, standingState } from './wording';
 
 export function Letter({ children }: { children: string }): ReactNode {
@@ -42,10 +42,7 @@ export function Comparison({ arena: { proposals, challenges }, page }: Props): R
               </div>
               <p className="flex flex-wrap items-center gap-x-2.5 text-muted text-xs/5">
                 {standing === 'selected' && <Badge {...standingState(true)} />}
-                <TrialVerdict trial={trial} />
-                {Boolean(trial?.editedTests.length) && (
-                  <span className="text-waiting">Edits tests</span>
-                )}
+                <TrialInShort trial={trial} />
                 <TrialSize trial={trial} />
                 <span>
                   {plural(challenges.filter(({ proposal }) => proposal === id).length, 'Challenge')}

@@ -6,7 +6,7 @@ import { WordFrame } from '../ui/agent-word';
 import { Section } from '../ui/page';
 import { Points } from '../ui/points';
 import { Badge } from '../ui/tone';
-import { TrialVerdict } from './trial';
+import { TrialInShort } from './trial';
 import { describeTeam, formatEstimate, standingState } from './wording';
 
 export const radioId = (bid: string): string => `bid-${bid}`;
@@ -47,7 +47,7 @@ export function Teams({
             <span className="min-w-0 grow">
               <span className="font-semibold">{bid.id}</span> · {visibleLine(describeTeam(bid))}
               <span className="flex flex-wrap gap-x-2.5 text-muted text-xs/5">
-                <TrialVerdict
+                <TrialInShort
                   trial={proposals.find(({ id }) => id === bid.proposal)?.trial ?? null}
                 />
                 {(bid.estimate.usd ?? bid.estimate.minutes) !== null &&

@@ -18,6 +18,16 @@ export function TrialVerdict({ trial }: { trial: TrialResult | null }): ReactNod
   );
 }
 
+/** The verdict, and beside it the chief reason to doubt it. */
+export function TrialInShort({ trial }: { trial: TrialResult | null }): ReactNode {
+  return (
+    <>
+      <TrialVerdict trial={trial} />
+      {Boolean(trial?.editedTests.length) && <span className="text-waiting">Edits tests</span>}
+    </>
+  );
+}
+
 export function TrialSize({ trial }: Pick<ProposalView, 'trial'>): ReactNode {
   if (!trial) return null;
   const { files } = trial.change;

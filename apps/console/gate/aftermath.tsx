@@ -93,11 +93,7 @@ export function Aftermath({ gate }: { gate: GateView }): ReactNode {
   }
   const onward = <ButtonLink href={`/goals/${gate.goal}`}>Follow the Goal</ButtonLink>;
   return (
-    <Notice
-      tone={gate.goalStatus === 'waiting' ? 'waiting' : 'active'}
-      role="status"
-      action={onward}
-    >
+    <Notice tone={gate.goalStatus === 'waiting' ? 'plain' : 'active'} role="status" action={onward}>
       <p className="font-semibold">{gateStates[status].label}</p>
       <p>{whatIsHappening(gate)}</p>
     </Notice>
