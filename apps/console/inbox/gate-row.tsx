@@ -56,8 +56,10 @@ export function GateRow({ gate }: { gate: GateSummary }): ReactNode {
     <RowLink href={addressOf(gate.id, useNarrowing())}>
       <Icon className="mt-0.75 size-4 shrink-0 text-muted" />
       <div className="grid min-w-0 flex-1 grid-cols-[minmax(0,1fr)_auto] gap-x-4 lg:grid-cols-[minmax(0,1fr)_9.5rem_9.5rem]">
-        <p className="line-clamp-2 font-medium sm:line-clamp-1">{visibleLine(gate.title)}</p>
-        <span className="flex h-5.5 items-center justify-end text-muted text-xs lg:col-start-3">
+        <p className="line-clamp-2 font-medium max-lg:col-span-2 sm:line-clamp-1">
+          {visibleLine(gate.title)}
+        </p>
+        <span className="flex h-5.5 items-center justify-end text-muted text-xs max-lg:order-1 lg:col-start-3">
           {gate.status === 'open' ? (
             <TimeLeft until={gate.expiresAt} />
           ) : (
@@ -70,7 +72,7 @@ export function GateRow({ gate }: { gate: GateSummary }): ReactNode {
           {visibleLine(gate.headline)}
         </p>
         <Signals gate={gate} />
-        <p className="col-span-2 flex gap-1 text-muted text-xs/5 lg:col-span-1 lg:col-start-3 lg:justify-end">
+        <p className="flex items-center gap-1 text-muted text-xs/5 lg:col-start-3 lg:justify-end">
           <span className="truncate">
             {gate.project !== 'default' && `${gate.project} · `}
             {visibleLine(gate.requester.name)}
