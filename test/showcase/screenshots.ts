@@ -51,7 +51,7 @@ async function disguise(
     for (let node = nodes.nextNode(); node; node = nodes.nextNode()) {
       for (const [real, shown] of pairs) node.nodeValue = node.nodeValue.replaceAll(real, shown);
     }
-    return document.body.innerText;
+    return document.querySelector('main').textContent;
   }, names);
   const left = [`${tmpdir()}/`, `${homedir()}/`, checkout].find((path) => text.includes(path));
   if (left) throw new Error(`${page.url()} shows ${left}. Give that folder a neutral name here.`);

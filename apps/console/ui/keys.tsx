@@ -5,7 +5,6 @@ export function Keys({ keys }: { keys: readonly string[] }): ReactNode {
     <span className="inline-flex shrink-0 gap-1 font-normal text-muted text-xs">
       {keys.map((key, place) => (
         <kbd
-          // biome-ignore lint/suspicious/noArrayIndexKey: a key can come twice, and the order is fixed
           key={place}
           className="min-w-5 rounded-sm border border-line-strong bg-panel px-1 py-px text-center font-sans"
         >
