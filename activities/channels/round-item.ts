@@ -19,17 +19,21 @@ export function roundItem(notice: RoundNotice, base: string): Item {
     return {
       ...link,
       label: `${watch}, ${only.level}`,
-      title: only.object,
+      title: nameOf(only),
       lead: only.why,
       facts: [],
     };
   }
   const facts: Item['facts'] = items
     .slice(0, mostObjects)
-    .map(({ object, level, why }) => [level ?? 'No level', `${object}. ${why}`]);
+    .map((item) => [item.level ?? 'No level', `${nameOf(item)}. ${item.why}`]);
   const count = items.length + more;
   if (count > facts.length)
     facts.push(["On the Round's page", plural(count - facts.length, 'more object')]);
   const label = `${watch}, ${notice.type === 'watch.digest' ? 'digest' : 'report'}`;
   return { ...link, label, title: plural(count, 'object'), lead: '', facts };
+}
+
+function nameOf({ object, title }: { object: string; title: string | null }): string {
+  return title ? `${object}: ${title}` : object;
 }

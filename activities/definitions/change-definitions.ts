@@ -8,6 +8,7 @@ import { lockAdminChain } from '../ledger/chain';
 import { askWorker, type Inspect } from '../packs/mcp/inspections';
 import { liftSuspensions } from '../packs/mcp/suspensions';
 import type { Caller } from '../people/actor';
+import { withInputOrder } from '../playbooks/inputs';
 import { gateUrl } from '../service/links';
 import { pinPacks, withPin } from './pin-packs';
 import { changeTo } from './store-changes';
@@ -22,7 +23,7 @@ export async function applyDefinitions(
   const planOf = async (tx: Transaction, given: Definition[]): Promise<Change[]> => {
     const changes: Change[] = [];
     for (const after of await validateDefinitions(tx, caller.actor, given)) {
-      changes.push(await changeTo(tx, after));
+      changes.push(await changeTo(tx, after.kind === 'playbook' ? withInputOrder(after) : after));
     }
     return changes;
   };

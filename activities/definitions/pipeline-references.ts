@@ -1,11 +1,14 @@
 import type { Definition } from '@countersign/workflows/protocol/definitions';
 import type { Playbook } from '@countersign/workflows/protocol/playbook';
 import type { Watch } from '@countersign/workflows/protocol/watch';
+import { takesPart } from '@countersign/workflows/rules/duty';
 import { listed } from '@countersign/workflows/rules/wording';
 
 // `near` is all that would be in force in the same project.
 
-export function problemOfWatch({ name, act }: Watch, near: Definition[]): string | null {
+export function problemOfWatch({ name, act, explain }: Watch, near: Definition[]): string | null {
+  const unfit = explain && whyNotExplaining(explain.agent, near);
+  if (unfit) return `The Watch "${name}" is explained by the agent "${explain.agent}", ${unfit}`;
   for (const [level, { notify, playbook, with: given }] of Object.entries(act)) {
     const where = `The Watch "${name}", at the level "${level}",`;
     if (notify && !near.some((it) => it.kind === 'channel' && it.name === notify)) {
@@ -34,6 +37,13 @@ export function problemOfPlaybook(playbook: Playbook, near: Definition[]): strin
   }
   if (!earlier.has(name)) return null;
   return `The Playbook "${name}" would follow itself, and never stop. Remove an \`after\` from one of: ${listed([...earlier], 8)}.`;
+}
+
+function whyNotExplaining(name: string, near: Definition[]): string | null {
+  const agent = near.filter((it) => it.kind === 'agent').find((it) => it.name === name);
+  if (!agent) return lacking('agent');
+  if (takesPart(agent, 'execute')) return null;
+  return 'which does not list `execute` under `phases`. Add it, or name another agent.';
 }
 
 function misfitOf(given: string[], { inputs }: Playbook): string | null {

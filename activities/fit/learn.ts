@@ -7,6 +7,7 @@ import { reputationFrom } from '@countersign/workflows/rules/fit/reputation';
 import { EVERY_PROJECT } from '@countersign/workflows/rules/rights';
 import { readTurnCosts } from '../budgets/spend';
 import { versionOfAgent } from '../certification/agent-version';
+import { REAL_WORK } from '../goals/real-work';
 import { getObjects } from '../ledger/blobs';
 import { parseJson } from '../ledger/verify-receipt';
 import { type Caller, requireRight } from '../people/actor';
@@ -67,8 +68,7 @@ async function learnSome(tx: Transaction): Promise<void> {
 }
 
 async function eventsOfGoal(tx: Transaction, goalId: string): Promise<StoredEvent[]> {
-  // An evaluation's Goal is no real work.
-  const where = { goalId, goal: { certification: null } };
+  const where = { goalId, goal: REAL_WORK };
   const rows = await tx.receipt.findMany({ where, orderBy: { number: 'asc' } });
   const [first, ...followUps] = rows.map(({ envelope }) => receiptIn(envelope));
   if (!first) return [];

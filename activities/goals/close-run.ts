@@ -13,6 +13,7 @@ import { trackPullRequests } from '../packs/github/track';
 import type { Dependencies } from '../service/dependencies';
 import { abandonTurns } from '../turns/lease';
 import { findGoal, withGoal } from './lock-goal';
+import { explainsARound } from './real-work';
 import { expireIfDue } from './stop-goal';
 
 interface Closing {
@@ -57,7 +58,9 @@ function signOff(
     await issueReceipt(tx, signer, goal, ending);
     if (run === 0) await trackPullRequests(tx, goalId);
     await tx.goal.update({ where: { id: goalId }, data: closed(goal, ending) });
-    await announce(tx, { type: 'goal.closed', project: goal.project, goalId, run });
+    if (!explainsARound(goal)) {
+      await announce(tx, { type: 'goal.closed', project: goal.project, goalId, run });
+    }
     return ending;
   });
 }

@@ -28,7 +28,7 @@ export async function freeze(
 
   const row = await findGoal(db, goalId);
   requireRunning(row);
-  const { by: requester, submission, origin } = submittedIn(story).content;
+  const { by: requester, submission, origin, explains } = submittedIn(story).content;
   const unstaffed: Unstaffed = {
     version: 1,
     id: goalId,
@@ -37,6 +37,7 @@ export async function freeze(
     deadlineAt: row.deadlineAt?.toISOString() ?? null,
     submission,
     ...(origin && { origin }),
+    ...(explains && { explains }),
     budget: budgetOf(row),
     catalog: (await currentCatalog(db, submission.project)).digest,
     base: await workspaces.freeze(goalId, { ...submission.workspace, dirty: submission.dirty }),
@@ -75,6 +76,7 @@ async function termsOf(db: Database, goal: Goal): Promise<Terms> {
     reviewer,
     repairs: submission.repairs,
     mayCommit: submission.capabilities.length > 0,
+    ...(goal.explains && { unattended: true }),
     submitGate: await needsSubmitGate(db, id),
   };
 }

@@ -20,9 +20,13 @@ export async function runAgain(caller: Caller, goalId: string): Promise<string> 
     const message = `The Goal ${goalId} was an evaluation. To repeat it: countersign agent certify ${evaluated.agent}`;
     throw new CountersignError('refused', message);
   }
-  const { submission, origin } = submittedIn(
+  const { submission, origin, explains } = submittedIn(
     await readStory(db, goalId, ['goal.submitted']),
   ).content;
+  if (explains) {
+    const message = `The Goal ${goalId} was to explain a Round, which happens once. See it with: countersign watch round ${explains.round}`;
+    throw new CountersignError('refused', message);
+  }
   if (!origin) return submitGoal(caller, submission);
   requireRight(actor, 'operate', project);
   const run = await startPlaybook(db, {

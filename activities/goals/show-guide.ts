@@ -5,9 +5,10 @@ import { DEFAULT_PROJECT } from '@countersign/workflows/protocol/primitives';
 import { EVERY_PROJECT } from '@countersign/workflows/rules/rights';
 import { getObjects } from '../ledger/blobs';
 import { type Reader, requireRight } from '../people/actor';
+import { REAL_WORK } from './real-work';
 
 const own: Prisma.GoalWhereInput = {
-  certification: null,
+  ...REAL_WORK,
   OR: [{ key: null }, { key: { notIn: Object.values(exampleKeys) } }],
 };
 

@@ -5,7 +5,7 @@ import { durationMs } from '@countersign/workflows/protocol/duration';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Submission } from '@countersign/workflows/protocol/goal';
 import { limits } from '@countersign/workflows/protocol/limits';
-import type { Origin } from '@countersign/workflows/protocol/playbook-origin';
+import type { Explains, Origin } from '@countersign/workflows/protocol/playbook-origin';
 import type { Person } from '@countersign/workflows/protocol/primitives';
 import { limitsOf } from '@countersign/workflows/rules/budget-caps';
 import { whyNot } from '@countersign/workflows/rules/rights';
@@ -40,7 +40,7 @@ export async function storeGoal(
   by: Person,
   submission: Submission,
   key?: string,
-  origin?: Origin,
+  { origin, explains }: { origin?: Origin; explains?: Explains } = {},
 ): Promise<string> {
   const { project, title, budget, deadline } = submission;
   const id = newId('goal');
@@ -53,7 +53,7 @@ export async function storeGoal(
       key,
       title,
       playbook: origin?.playbook,
-      watch: origin?.watch ?? '',
+      watch: (origin ?? explains)?.watch ?? '',
       requesterId: by.id,
       local: isLocal(submission),
       limitMicroUsd: Math.round(budget.usd * MICRO_USD_PER_USD),
@@ -67,7 +67,13 @@ export async function storeGoal(
   });
   const rival = count === 0 ? await byKey(tx, project, key ?? '') : null;
   if (rival) return rival.id;
-  const content = { version: 1, by, submission, ...(origin && { origin }) } as const;
+  const content = {
+    version: 1,
+    by,
+    submission,
+    ...(origin && { origin }),
+    ...(explains && { explains }),
+  } as const;
   await record(tx, id, 0, { type: 'goal.submitted', content }, by.id);
   await enqueue(tx, 'start', { id, run: 0 });
   return id;

@@ -7,12 +7,13 @@ import { reworkEvents, reworkIn } from '@countersign/workflows/rules/insights/re
 import type { ClosedGate, ClosedGoal } from '@countersign/workflows/rules/insights/samples';
 import { z } from 'zod';
 import { readSpends } from '../budgets/spend';
+import { REAL_WORK } from '../goals/real-work';
 import { getObjects } from '../ledger/blobs';
 
 const mostSamples = 10_000;
 const pageSize = 250;
 
-/** `projects` is `undefined` for all of them. An agent's evaluation is no work, and is left out. */
+/** `projects` is `undefined` for all of them. */
 export async function readSamples(
   db: Transaction,
   { projects, days, timezone }: { projects: string[] | undefined; days: number; timezone?: string },
@@ -22,10 +23,10 @@ export async function readSamples(
   const closedAt = { gte: new Date(startOfWindow(nowMs, days, timezone)), lte: new Date(nowMs) };
   const latest = { orderBy: { closedAt: 'desc' }, take: mostSamples + 1 } as const;
   const goals = await db.goal.findMany({
-    where: { project, closedAt, certification: null },
+    where: { project, closedAt, ...REAL_WORK },
     ...latest,
   });
-  const ofWork = { project, OR: [{ goalId: null }, { goal: { certification: null } }] };
+  const ofWork = { project, OR: [{ goalId: null }, { goal: REAL_WORK }] };
   const gates = await db.gate.findMany({
     where: { ...ofWork, closedAt, status: { notIn: ['cancelled', 'superseded'] } },
     select: { kind: true, openedAt: true, closedAt: true, decision: true },

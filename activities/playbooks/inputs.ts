@@ -20,8 +20,13 @@ const wanted: Record<InputType, string> = {
 };
 
 /** The inputs as declared, with each default and option in its input's type. */
-export function inputsOf({ inputs }: Pick<Playbook, 'inputs'>): InputView[] {
-  return Object.entries(inputs).map(([name, written]) => {
+export function inputsOf({
+  inputs,
+  inputOrder = [],
+}: Pick<Playbook, 'inputs' | 'inputOrder'>): InputView[] {
+  const order = [...inputOrder, ...Object.keys(inputs)];
+  const entries = Object.entries(inputs).sort(([a], [b]) => order.indexOf(a) - order.indexOf(b));
+  return entries.map(([name, written]) => {
     const input = typeof written === 'string' ? { type: written } : written;
     const typed = (value: InputValue): InputValue => convert(input.type, value) ?? value;
     return {
@@ -33,6 +38,13 @@ export function inputsOf({ inputs }: Pick<Playbook, 'inputs'>): InputView[] {
       variable: variableOf(name),
     };
   });
+}
+
+/** Stored JSON has its keys sorted, so any other order is written down. */
+export function withInputOrder(playbook: Playbook): Playbook {
+  const names = Object.keys(playbook.inputs);
+  if (playbook.inputOrder || names.join() === names.toSorted().join()) return playbook;
+  return { ...playbook, inputOrder: names };
 }
 
 /** Every input's value, in its type. It throws with all that is wrong. */

@@ -40,7 +40,7 @@ export async function launch(
   tx: Transaction,
   { requester, submission, origin }: Launch,
 ): Promise<{ status: 'started'; goalId: string; reason: null; pending: true }> {
-  const goalId = await storeGoal(tx, requester, submission, undefined, origin);
+  const goalId = await storeGoal(tx, requester, submission, undefined, { origin });
   return { status: 'started', goalId, reason: null, pending: true };
 }
 

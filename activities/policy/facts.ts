@@ -117,7 +117,7 @@ function goalFacts(goal: Goal, budget: Budget): Adoption['goal'] {
     domain,
     risk,
     playbook: goal.origin?.playbook ?? '',
-    watch: goal.origin?.watch ?? '',
+    watch: (goal.origin ?? goal.explains)?.watch ?? '',
     requester: { email: requester.email, groups: requester.groups },
     repository: base.repository ? (canonicalRepository(base.repository) ?? base.repository) : '',
     ref: base.ref ?? '',

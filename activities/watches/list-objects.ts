@@ -1,10 +1,12 @@
 import type { Prisma, Transaction } from '@countersign/prisma/client';
+import { Findings } from '@countersign/workflows/protocol/round';
 import { ObjectState } from '@countersign/workflows/protocol/watch-state';
 import {
   Feedback,
   type ObjectFilter,
   type ObjectView,
 } from '@countersign/workflows/protocol/watch-views';
+import { actedOn } from '@countersign/workflows/rules/watch/account';
 import { captionOf } from '@countersign/workflows/rules/watch/caption';
 import { type Reader, requireRight } from '../people/actor';
 import { findWatch } from './find-watch';
@@ -38,13 +40,23 @@ export async function viewsOf(db: Transaction, rows: ObjectRow[]): Promise<Objec
   const marks = await db.watchFeedback.findMany({
     where: { watchId: rows[0]?.watchId, object: { in: rows.map(({ object }) => object) } },
   });
-  return rows.map((row) => {
-    const state = ObjectState.parse(row.state);
+  const kept = rows.map((row) => ({ row, state: ObjectState.parse(row.state) }));
+  const times = kept.flatMap(({ state }) => [state.openedAt, state.reportedAt ?? state.openedAt]);
+  const rounds = await db.round.findMany({
+    where: { watchId: rows[0]?.watchId, dryRun: false, openedAt: { in: [...new Set(times)] } },
+    select: { id: true, openedAt: true, findings: true },
+  });
+  const roundAt = new Map(rounds.map((round) => [round.openedAt?.toISOString(), round]));
+  return kept.map(({ row, state }) => {
+    // A delivery that was late is dated by the Round that noticed it, which may have sent nothing.
+    const reporting = roundAt.get(state.reportedAt ?? '');
+    const hasActed = reporting?.findings && actedOn(Findings.parse(reporting.findings)) > 0;
     const mark = marks.find((it) => it.object === state.object && it.episode === state.episode);
     return {
       ...state,
       score: state.facts.score,
       caption: captionOf(state.facts),
+      round: (hasActed ? reporting : roundAt.get(state.openedAt))?.id ?? null,
       by: state.status === 'open' ? null : row.by,
       feedback: mark ? Feedback.parse(mark.mark) : null,
     };

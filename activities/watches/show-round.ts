@@ -20,6 +20,7 @@ import { roundUrl } from '../service/links';
 import { findWatch } from './find-watch';
 import { viewsOf } from './list-objects';
 import { readClosing, readDecisions, readRejections } from './rounds/read-ledgers';
+import { showExplanation } from './show-explanation';
 
 type Row = Prisma.RoundGetPayload<object>;
 
@@ -53,6 +54,7 @@ export async function showRound(reader: Reader, filter: DecisionFilter): Promise
   return {
     ...closing,
     ...summaryOf(row, publicUrl),
+    explanation: await showExplanation(db, row),
     rejections: await readRejections(db, closing),
     decisions,
     total,

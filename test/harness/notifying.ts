@@ -11,8 +11,8 @@ import { callerWith } from './goal-at-gate';
 export const hostileTitle = '<b>Fix</b> *it* & <!channel> @channel\r\nBcc: eve@example.com';
 
 /** A database and what sends from it, with no worker, so that a test says when time passes. */
-export async function notifying(env: Record<string, string>, timings = {}) {
-  const { db, drop } = await freshDatabase();
+export async function notifying(env: Record<string, string>, timings = {}, shared = undefined) {
+  const { db, drop } = shared ? { db: shared, drop() {} } : await freshDatabase();
   onTestFinished(() => drop());
   const secrets = createSecrets(env);
   const post: Post = {

@@ -31,8 +31,8 @@ export function watchOver(sources: object[], more = {}) {
 }
 
 /** A database with the channel `ops` and no worker. The test plays the workflow's part. */
-export async function watching() {
-  const bench = await notifying({ HOOK_SECRET });
+export async function watching(shared = undefined) {
+  const bench = await notifying({ HOOK_SECRET }, {}, shared);
   const { db, post, admin, send, apply } = bench;
   const receiver = await startWebhookReceiver(new Webhook(HOOK_SECRET));
   const folder = await mkdtemp(join(tmpdir(), 'countersign-watch-'));

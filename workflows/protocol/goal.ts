@@ -4,7 +4,7 @@ import { Agent, Provider } from './definitions';
 import { documentHeader, Host } from './document';
 import { Duration } from './duration';
 import { Shortlist } from './fit';
-import { Origin } from './playbook-origin';
+import { Explains, Origin } from './playbook-origin';
 import { Digest, GitId, Name, Person, Text, Timestamp, Version } from './primitives';
 
 export const Check = z.strictObject({
@@ -171,6 +171,7 @@ export const Goal = z.object({
   /** As submitted, but that an arena which named no agents has Fit's. */
   submission: Submission,
   origin: Origin.optional(),
+  explains: Explains.optional(),
   base: Base,
   /** The first choice or the arena's agents, then the fallbacks, then the reviewer. */
   roster: z.array(RosterEntry).min(1),

@@ -8,7 +8,7 @@ import { Evidence, Verification } from './evidence';
 import { Decision, Denial, Escalation, Gate, Reminder, VoteRecord } from './gate';
 import { Ending, Goal, Submission } from './goal';
 import { KernelRecord } from './kernel-record';
-import { Origin } from './playbook-origin';
+import { Explains, Origin } from './playbook-origin';
 import { Count, Digest, Person, Timestamp, Version } from './primitives';
 import { PullRequestEnd } from './pull-request';
 import { Review } from './review';
@@ -21,7 +21,14 @@ const Request = z.object({ version: Version, by: Person });
 
 /** Everything that a Goal's chain can record. The content is a blob, named by its digest. */
 export const GoalEvent = z.discriminatedUnion('type', [
-  event('goal.submitted', Request.extend({ submission: Submission, origin: Origin.optional() })),
+  event(
+    'goal.submitted',
+    Request.extend({
+      submission: Submission,
+      origin: Origin.optional(),
+      explains: Explains.optional(),
+    }),
+  ),
   event('goal.frozen', Goal),
   event('barrier.opened', Barrier),
   event('barrier.closed', BarrierEnd),

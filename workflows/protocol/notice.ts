@@ -45,7 +45,7 @@ export const Notice = z.discriminatedUnion('type', [
   z.object({
     type: z.enum(['watch.reported', 'watch.digest']),
     ...fromRound,
-    items: z.array(Reported),
+    items: z.array(Reported.extend({ title: z.string().nullable().default(null) })),
     /** How many more the Round has. */
     more: Count,
   }),

@@ -30,3 +30,7 @@ export const Origin = z.object({
   inputs: Inputs,
 });
 export type Origin = z.infer<typeof Origin>;
+
+/** The Round that a Goal explains. Only the service writes it. */
+export const Explains = z.object({ watch: z.string(), round: z.string() });
+export type Explains = z.infer<typeof Explains>;

@@ -45,6 +45,10 @@ export const Playbook = z.strictObject({
   name: Name,
   description: Text.max(500).optional(),
   inputs: z.record(VariableName, Input).default({}),
+  inputOrder: z
+    .array(VariableName)
+    .optional()
+    .describe('The order in which inputs are asked for. Left out: as they are written'),
   triggers: z.array(Trigger).max(20).default([]),
   overlap: Overlap.default('allow').describe('What a start does while an earlier Goal is open'),
   pauseAfter: z.int().min(1).max(1000).default(3).describe('Failures in a row that pause it'),

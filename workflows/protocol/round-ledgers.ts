@@ -59,5 +59,7 @@ export const RoundState = z.object({
   evidence: Digest.optional(),
   decisions: Digest.optional(),
   executions: Chunks.optional(),
+  /** If its Watch has `explain`: the Goal that the closing started, or why it started none. */
+  explanation: z.union([z.object({ goal: z.string() }), z.object({ why: z.string() })]).optional(),
 });
 export type RoundState = z.infer<typeof RoundState>;

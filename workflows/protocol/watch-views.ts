@@ -40,11 +40,31 @@ export const ObjectView = ObjectState.pick({
   score: z.number().nullable(),
   /** Its record's title or the like. */
   caption: z.string().nullable(),
+  /** The Round that reported it, or else the one that opened it. */
+  round: z.string().nullable(),
   /** The person who acknowledged or closed it. */
   by: z.string().nullable(),
   feedback: Feedback.nullable(),
 });
 export type ObjectView = z.infer<typeof ObjectView>;
+
+/** An agent's word on a Round. Nothing has checked it, and no decision rests on it. */
+export const Explanation = z.discriminatedUnion('status', [
+  z.object({
+    status: z.literal('given'),
+    basis: z.literal('inference'),
+    agent: z.string(),
+    goal: z.string(),
+    text: z.string(),
+  }),
+  z.object({
+    status: z.enum(['pending', 'none']),
+    agent: z.string(),
+    goal: z.string().nullable(),
+    why: z.string(),
+  }),
+]);
+export type Explanation = z.infer<typeof Explanation>;
 
 /** A closed Round. */
 export const RoundView = RoundSummary.omit({ findings: true }).extend({
@@ -52,6 +72,8 @@ export const RoundView = RoundSummary.omit({ findings: true }).extend({
   definition: Digest,
   executions: z.array(Execution),
   handoff: z.array(z.string()),
+  /** `null` if the Watch had no `explain`. */
+  explanation: Explanation.nullable(),
   /** The first hundred of each source. */
   rejections: z.array(Rejection),
   /** One page: those that act, those deferred, the rest; each by falling level and score. */

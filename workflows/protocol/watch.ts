@@ -65,5 +65,18 @@ export const Watch = z.strictObject({
     .optional()
     .describe('Unverified Rounds in a row that raise an alarm. Left out: 3'),
   act: z.record(Name, Action).default({}).describe('A level with no entry is only recorded'),
+  explain: z
+    .strictObject({
+      agent: Name,
+      budget: z
+        .strictObject({
+          usd: z.number().nonnegative().max(1_000_000),
+          time: Duration.optional().describe('Left out: 10m'),
+          tokens: z.int().positive().optional(),
+        })
+        .describe('For each explanation'),
+    })
+    .optional()
+    .describe('An agent comments on each Round that acted on something new. It decides nothing'),
 });
 export type Watch = z.infer<typeof Watch>;

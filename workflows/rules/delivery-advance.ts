@@ -65,6 +65,10 @@ function afterWritersTurn(delivery: Delivery, report: TurnReport): Delivery {
     case 'paused':
       return goTo(delivery, { step: 'turn' });
     case 'needs_input':
+      if (delivery.terms.unattended) {
+        const reason = `${agent} asked a question, and this Goal takes none.`;
+        return end(delivery, { outcome: 'abstained', reason });
+      }
       return goTo(delivery, { step: 'question', turn: delivery.turns, resume: { step: 'turn' } });
     case 'cannot_proceed':
       return handOver(delivery, {
@@ -100,6 +104,10 @@ function afterReviewersTurn(delivery: Delivery, review: Reviewing, report: TurnR
 
 /** An agent that has spent its share makes way. Any other budget asks a person. */
 function afterShortfall(delivery: Delivery, shortfall: Shortfall, resume: Working): Delivery {
+  if (delivery.terms.unattended) {
+    const reason = shortfall.scope?.text ?? 'Its budget did not cover an answer.';
+    return end(delivery, { outcome: 'failed', reason });
+  }
   if (shortfall.scope?.name !== MEMBER_SCOPE) {
     return goTo(delivery, { step: 'budget', shortfall, resume });
   }

@@ -17,6 +17,8 @@ export interface Terms {
   submitGate?: boolean;
   /** Whether the Goal grants any capability, so that its agents can commit plans. */
   mayCommit?: boolean;
+  /** Nobody waits for it, so a question or a spent budget ends it, and opens no gate. */
+  unattended?: boolean;
   /** With an arena, `agents` are its agents, and the selection names the writer. */
   arena: { waitMs: number; trial: boolean } | null;
   reviewer: string | null;

@@ -16,7 +16,8 @@ export function isBehindBarrier(duty: Duty): duty is Extract<Duty, { round: numb
 }
 
 /** What any other turn does to its checkout is thrown away. */
-export function keepsFiles({ submission }: Goal, { kind }: Duty): boolean {
+export function keepsFiles({ submission, explains }: Goal, { kind }: Duty): boolean {
+  if (explains) return false;
   return kind === 'propose'
     ? submission.arena?.trial === true
     : kind === 'write' || kind === 'trial';

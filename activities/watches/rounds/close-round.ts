@@ -8,6 +8,7 @@ import { putObject } from '../../ledger/blobs';
 import { append } from '../../ledger/chain';
 import { enqueueRound } from '../../outbox/outbox';
 import type { Foundations } from '../../service/dependencies';
+import { askExplanation } from './ask-explanation';
 import { decisionsOf } from './decide-round';
 import { firstInLine } from './open-round';
 import { executionsOf } from './read-back';
@@ -25,7 +26,9 @@ export async function closeRound(
   roundId: string,
 ): Promise<void> {
   const chain = await withRound(db, roundId, async (tx, round) => {
-    if (round.stage !== 'closed') await close(tx, round);
+    if (round.stage === 'closed') return round.chain;
+    await close(tx, round);
+    await askExplanation(tx, log, round);
     return round.chain;
   });
   if (chain)

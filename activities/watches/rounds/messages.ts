@@ -1,6 +1,8 @@
 import type { DeliveryRow, Transaction } from '@countersign/prisma/client';
 import type { RoundNotice } from '@countersign/workflows/protocol/notice';
 import type { Act, Execution } from '@countersign/workflows/protocol/round';
+import { ObjectState } from '@countersign/workflows/protocol/watch-state';
+import { captionOf } from '@countersign/workflows/rules/watch/caption';
 import { wakeWorkers } from '../../channels/announce';
 import { audienceOf } from '../../channels/audience';
 import { addressesOf, fixedRecipientsOf, queueDeliveries } from '../../channels/queue';
@@ -10,6 +12,7 @@ import type { Round } from './round-state';
 export type Message = Exclude<Act, { kind: 'advise' }>;
 
 const MOST_ITEMS = 1000;
+const LONGEST_TITLE = 120;
 
 /**
  * Hands a message to the notifier, under a key that is the same in every Round. One that it has is
@@ -22,7 +25,7 @@ export async function queueMessage(
 ): Promise<string | null> {
   const channel = (await readChannels(tx, round.project)).find(({ name }) => name === act.channel);
   if (!channel) return `There is no channel "${act.channel}".`;
-  const notice = noticeOf(round, act);
+  const notice = await noticeOf(tx, round, act);
   const addresses = addressesOf(
     channel,
     fixedRecipientsOf(channel) ? [] : await audienceOf(tx, notice),
@@ -85,10 +88,32 @@ function keyOf({ watchId }: Round, key: string): string {
   return `${watchId}/${key}`;
 }
 
-function noticeOf({ id: roundId, project, name: watch }: Round, act: Message): RoundNotice {
+async function noticeOf(tx: Transaction, round: Round, act: Message): Promise<RoundNotice> {
+  const { id: roundId, project, name: watch } = round;
   const about = { project, watch, roundId };
   if (act.kind === 'alarm') return { type: 'watch.alarm', ...about, text: act.text };
-  const items = act.items.slice(0, MOST_ITEMS);
+  const listed = act.items.slice(0, MOST_ITEMS);
+  const titles = await titlesOf(
+    tx,
+    round,
+    listed.map(({ object }) => object),
+  );
+  const items = listed.map((item) => ({ ...item, title: titles.get(item.object) ?? null }));
   const type = act.kind === 'digest' ? 'watch.digest' : 'watch.reported';
   return { type, ...about, items, more: act.items.length - items.length };
+}
+
+async function titlesOf(
+  tx: Transaction,
+  { watchId }: Round,
+  objects: string[],
+): Promise<Map<string, string | null>> {
+  const where = { watchId: watchId ?? '', object: { in: objects } };
+  const rows = await tx.watchObject.findMany({ where });
+  return new Map(
+    rows.map(({ object, state }) => [
+      object,
+      captionOf(ObjectState.parse(state).facts, LONGEST_TITLE),
+    ]),
+  );
 }

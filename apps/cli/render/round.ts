@@ -4,8 +4,12 @@ import type {
   SourceCoverage,
   WatchDecision,
 } from '@countersign/workflows/protocol/round';
-import type { RoundReplay, RoundView } from '@countersign/workflows/protocol/watch-views';
-import { visibleLine } from '@countersign/workflows/rules/visible-text';
+import type {
+  Explanation,
+  RoundReplay,
+  RoundView,
+} from '@countersign/workflows/protocol/watch-views';
+import { visibleLine, visibleText } from '@countersign/workflows/rules/visible-text';
 import { describeAct } from '@countersign/workflows/rules/watch/handoff';
 import { plural } from '@countersign/workflows/rules/wording';
 import type { Colors } from './colors';
@@ -36,6 +40,7 @@ export function renderRound(round: RoundView, explained: boolean, colors: Colors
       firstOf(executions, executions.length, (each) => describeExecution(each, dryRun)),
       colors,
     ),
+    round.explanation && renderExplanation(round.explanation, id, colors),
     colors.dim(dryRun ? `Nothing was sent or changed. ${round.url}` : round.url),
   );
 }
@@ -58,6 +63,19 @@ export function verdictOf(findings: Findings, colors: Colors): string {
 
 export function formatScore(score: number | null): string {
   return score === null ? '-' : String(Math.round(score * 1000) / 1000);
+}
+
+function renderExplanation(explanation: Explanation, round: string, colors: Colors): Part {
+  if (explanation.status === 'given') {
+    const heading = `Explanation (inference by ${explanation.agent}, not checked)`;
+    return section(heading, indent(visibleText(explanation.text)), colors);
+  }
+  const why = visibleLine(explanation.why, 600);
+  return colors.dim(
+    explanation.status === 'pending'
+      ? `An explanation is pending. ${why} See it with: countersign watch round ${round}`
+      : `No explanation. ${why}`,
+  );
 }
 
 function renderSources(sources: SourceCoverage[], colors: Colors): string {

@@ -20,11 +20,7 @@ function labelOf({ overlap, openGoals }: PlaybookView): string {
 }
 
 export function RunForm({ playbook }: { playbook: PlaybookView }): ReactNode {
-  const { project, name, overlap, openGoals } = playbook;
-  // The required ones come first.
-  const inputs = playbook.inputs.toSorted(
-    (a, b) => Number(a.default !== null) - Number(b.default !== null),
-  );
+  const { project, name, inputs, overlap, openGoals } = playbook;
   const router = useRouter();
   const [typed, setTyped] = useState(new Map<string, string>());
   const [key, setKey] = useState(newKey);

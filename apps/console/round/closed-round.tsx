@@ -15,6 +15,7 @@ import { Code, Sentence, ShortDigest } from '../ui/untrusted';
 import { findingsState, formatCount } from '../watch/wording';
 import { Acts } from './acts';
 import { Decisions } from './decisions';
+import { Explanation } from './explanation';
 import { Rejections } from './rejections';
 import { Replay } from './replay';
 import { REPORTED_ON_PAGE, Reported } from './reported';
@@ -115,6 +116,7 @@ export function ClosedRound({ id }: { id: string }): ReactNode {
       <div className="grid grid-cols-1 gap-x-8 gap-y-7 lg:grid-cols-[minmax(0,1fr)_19rem] lg:grid-rows-[auto_1fr]">
         <div className="space-y-7">
           <Reported round={round} page={page} onPage={setPage} />
+          <Explanation explanation={round.explanation} />
           <Acts {...round} />
           <Rejections {...round} />
         </div>

@@ -1,10 +1,11 @@
 import type { RoundView } from '@countersign/workflows/protocol/watch-views';
+import { actedOn } from '@countersign/workflows/rules/watch/account';
 import { plural } from '@countersign/workflows/rules/wording';
 import type { ReactNode } from 'react';
 import { Pager } from '../ui/list-controls';
 import { Nothing } from '../ui/nothing';
 import { Section } from '../ui/page';
-import { actedOn, formatCount } from '../watch/wording';
+import { formatCount } from '../watch/wording';
 import { DecisionRow } from './decision-row';
 
 export const REPORTED_ON_PAGE = 10;

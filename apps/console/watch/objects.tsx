@@ -1,9 +1,10 @@
 import type { ObjectView, WatchView } from '@countersign/workflows/protocol/watch-views';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useApi } from '../client/api';
 import { polled } from '../client/polling';
-import { PAGE_SIZE, useListState } from '../client/use-list-state';
+import { LONGEST_SEARCH, PAGE_SIZE, useListState } from '../client/use-list-state';
 import { ListTools, NoMatch, Pager } from '../ui/list-controls';
 import { Nothing } from '../ui/nothing';
 import { Section } from '../ui/page';
@@ -26,6 +27,10 @@ const owedWords: Record<NonNullable<ObjectView['owed']>, string> = {
   cooldown: 'waits for its cooldown',
   retry: 'an act is unconfirmed, and is tried again',
 };
+
+function decisionPath(round: string, object: string): string {
+  return `/rounds/${round}?${new URLSearchParams({ search: object.slice(0, LONGEST_SEARCH) })}#decisions`;
+}
 
 function ObjectRow({ watch, item }: { watch: WatchView; item: ObjectView }): ReactNode {
   const { object, caption, status, level, score, reportedAt, owed, by, feedback } = item;
@@ -53,6 +58,14 @@ function ObjectRow({ watch, item }: { watch: WatchView; item: ObjectView }): Rea
           {score !== null && ` · score ${formatScore(score)}`} ·{' '}
           {reportedAt ? 'reported' : 'opened'} <Ago at={reportedAt ?? item.openedAt} />
           <Untrusted>{notes.map((note) => (note ? ` · ${note}` : '')).join('')}</Untrusted>
+          {item.round && (
+            <>
+              {' · '}
+              <Link href={decisionPath(item.round, object)} className="link">
+                See the decision
+              </Link>
+            </>
+          )}
         </p>
       </div>
       {watch.canOperate && <ObjectActions watch={watch} item={item} />}

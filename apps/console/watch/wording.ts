@@ -1,6 +1,7 @@
 import type { Findings, RoundStage, RoundTrigger } from '@countersign/workflows/protocol/round';
 import type { ObjectStatus } from '@countersign/workflows/protocol/watch-state';
 import type { RoundSummary, WatchSummary } from '@countersign/workflows/protocol/watch-views';
+import { actedOn } from '@countersign/workflows/rules/watch/account';
 import { plural } from '@countersign/workflows/rules/wording';
 import type { State } from '../ui/tone';
 
@@ -42,10 +43,6 @@ export function watchState({ paused, rounds }: WatchSummary): State {
   if (paused) return { tone: 'waiting', label: 'Paused' };
   const last = rounds.find(({ findings }) => findings) ?? rounds[0];
   return last ? roundState(last) : { tone: 'plain', label: 'No Round yet' };
-}
-
-export function actedOn({ chosen }: Findings): number {
-  return chosen.report + chosen.advise + chosen.escalate;
 }
 
 export function countsOf(findings: Findings): string {

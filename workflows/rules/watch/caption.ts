@@ -5,13 +5,13 @@ const TELLING_FIELDS = ['title', 'summary', 'name', 'message', 'description'];
 const LONGEST_CAPTION = 500;
 
 /** What an object is, in its record's own words. An id alone tells a reader little. */
-export function captionOf({
-  object,
-  record,
-}: Pick<ObjectFacts, 'object' | 'record'>): string | null {
+export function captionOf(
+  { object, record }: Pick<ObjectFacts, 'object' | 'record'>,
+  longest = LONGEST_CAPTION,
+): string | null {
   const caption = TELLING_FIELDS.map((field) => record.data[field]).find(
     (value): value is string =>
       typeof value === 'string' && value.trim() !== '' && value !== object,
   );
-  return caption?.slice(0, LONGEST_CAPTION).toWellFormed() ?? null;
+  return caption?.slice(0, longest).toWellFormed() ?? null;
 }

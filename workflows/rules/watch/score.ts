@@ -46,7 +46,11 @@ export function dimensionOf(
   const { value } = outcome;
   if (value === null || value === '') return { dimension: dropped('it is empty') };
   if (!['number', 'bigint', 'boolean'].includes(typeof value)) {
-    return failed(`it is ${typeof value === 'string' ? 'text' : 'not a number'}. Give a number`);
+    return failed(
+      typeof value === 'string'
+        ? 'it is text. If that text holds a number, read it with double(…)'
+        : 'it is not a number. Give a number',
+    );
   }
   const number = Number(value);
   if (!Number.isFinite(number)) return failed(`it is ${number}. Look for a division by zero`);
