@@ -7,7 +7,14 @@ import { expect, onTestFinished } from 'vitest';
 export const phone = { width: 390, height: 844 };
 export const desktop = { width: 1280, height: 900 };
 
-const programs = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+// The headless shell comes first: it draws no browser around the page, which costs much.
+const programs = [
+  'chromium-headless-shell',
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+];
 
 function findBrowser(): string | undefined {
   const folders = (process.env.PATH ?? '').split(delimiter);
