@@ -20,9 +20,14 @@ function sourceWithoutSecrets(source: Source): Source {
   const { http, feed, command, env, push, network, mounts, ...rest } = source;
   if (http) return { ...rest, http: { url: originOf(http.url), headers: {} } };
   if (feed) return { ...rest, feed: originOf(typeof feed === 'string' ? feed : feed.url) };
-  if (typeof command === 'string') return { ...rest, command: command.split(/\s/, 1) };
-  if (command) return { ...rest, command: command.slice(0, 1) };
+  if (command) return { ...rest, command: [programOf(command)] };
   return push ? { ...rest, push: true } : rest;
+}
+
+/** A shell command may begin by setting a variable, as in `TOKEN=… curl`. */
+function programOf(command: string | string[]): string {
+  const [first = ''] = typeof command === 'string' ? command.trim().split(/\s/, 1) : command;
+  return first.includes('=') ? 'sh' : first;
 }
 
 function originOf(url: string): string {

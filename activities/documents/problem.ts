@@ -6,6 +6,14 @@ export interface Complaint {
   message: string;
 }
 
+/** None, if there is no message. */
+export function complain(
+  field: FieldPath,
+  message: string | false | null | undefined,
+): Complaint[] {
+  return message ? [{ field, message }] : [];
+}
+
 /** Something wrong in a file: where it is, and how to mend it. */
 export interface Problem {
   file: string;

@@ -71,6 +71,20 @@ it('starts one Goal for one body, whatever its delivery id or content type', asy
   expect(await bench.db.hookRequest.count()).toBe(0);
 });
 
+it('gives an event to a later trigger when an earlier one reads a field that it lacks', async () => {
+  const triggers = ['event.action == "labeled"', 'event.ref == "main"'].map((when) => ({
+    webhook: { verify: 'github', secret },
+    when,
+  }));
+  await bench.apply({ kind: 'playbook', name: 'either', triggers, goal: { title: 'Look' } });
+  const answerTo = (event) => send('default/playbook/either', fromGitHub(event));
+  expect(await answerTo({ ref: 'main' })).toMatchObject({ result: 'started' });
+  expect(await answerTo({ ref: 'other' })).toMatchObject({
+    result: 'skipped',
+    reason: expect.stringContaining('action'),
+  });
+});
+
 it('tells Standard Webhooks apart by their id', async () => {
   for (const id of ['a', 'a', 'b']) {
     expect(await send(rooms, fromStandard(id, { id: 'r1', heat: 1 }))).toMatchObject({

@@ -77,10 +77,9 @@ async function toPlaybook(
     throw new CountersignError('invalid', "The webhook's body is not a JSON object. Send one.");
   }
   const cause = { kind: 'webhook', delivery: id } as const;
-  for (const { index: trigger } of entrances) {
-    const run = await fireTrigger(db, { project, name, trigger, key, cause, event, skip });
-    if (run) return { result: run.status, reason: run.reason, goal: run.goal };
-  }
+  const triggers = entrances.map(({ index }) => index);
+  const run = await fireTrigger(db, { project, name, triggers, key, cause, event, skip });
+  if (run) return { result: run.status, reason: run.reason, goal: run.goal };
   return ignored("No trigger's `when` holds for it.");
 }
 

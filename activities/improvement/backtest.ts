@@ -36,6 +36,7 @@ export async function recordedRounds(db: Database, watchId: string): Promise<Rou
     if (rounds.has(row.number ?? 0)) continue;
     const inputs = await readInputs(db, await readClosing(db, row));
     rounds.set(row.number ?? 0, inputs);
+    rowsLeft -= inputs.objects.length;
     for (const { rows: given } of inputs.collected) rowsLeft -= given.length;
   }
   return [...rounds].sort(([a], [b]) => a - b).map(([, inputs]) => inputs);

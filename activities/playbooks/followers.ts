@@ -31,7 +31,7 @@ export async function startFollowers(
   const cause = { kind: 'after', playbook: row.playbook, goal: row.id } as const;
   let attach: Attachment[] | undefined;
   for (const { name, triggers } of followers) {
-    const given = triggers.map((trigger) => givenBy(trigger, variables)).find(Boolean);
+    const given = givenBy(triggers, variables);
     if (!given) continue;
     attach ??= artifact ? await attachmentsOf(dependencies, goal, artifact) : [];
     const inherited = { watch: row.watch || null, attach };

@@ -33,7 +33,7 @@ async function deliver(playbook, event = {}) {
   await applyDefinitions(admin, { definitions: [definition], dryRun: false });
   const { project, name } = definition;
   const cause = { kind: 'webhook', delivery: 'd' };
-  return fireTrigger(db, { project, name, trigger: 0, key: 'd', cause, event });
+  return fireTrigger(db, { project, name, triggers: [0], key: 'd', cause, event });
 }
 
 async function contractOf({ goal, reason }) {

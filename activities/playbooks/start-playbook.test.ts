@@ -117,7 +117,7 @@ it("throws at a person's bad inputs, and records a sender's without counting a f
     fireTrigger(db, {
       project,
       name: book.name,
-      trigger: 0,
+      triggers: [0],
       key,
       cause: { kind: 'webhook', delivery: key },
       event,

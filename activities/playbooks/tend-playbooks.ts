@@ -68,9 +68,16 @@ function startNext(db: Database, address: PlaybookAddress): Promise<void> {
       where: queuedRunsOf(address),
       orderBy: { sequence: 'asc' },
     });
+    const pausedWatches = new Set<string>();
     for (const run of queued) {
       const watch = RunOrder.parse(run.order).watch ?? '';
-      if (await pauseOn(tx, { project, agent: '', playbook, watch })) continue;
+      if (
+        pausedWatches.has(watch) ||
+        (await pauseOn(tx, { project, agent: '', playbook, watch }))
+      ) {
+        pausedWatches.add(watch);
+        continue;
+      }
       const data = await startQueued(tx, run).catch(skippedFor);
       await tx.playbookRun.update({ where: { id: run.id }, data });
       if (data.strike) await countFailure(tx, address, data.reason ?? '');

@@ -41,7 +41,8 @@ async function fire(
   const slot = new Date(slotMs).toISOString();
   if (trigger !== null) {
     const key = `cron/${trigger}/${slot}`;
-    await fireTrigger(db, { project, name, trigger, key, cause: { kind: 'cron', slot }, skip });
+    const cause = { kind: 'cron', slot } as const;
+    await fireTrigger(db, { project, name, triggers: [trigger], key, cause, skip });
     return;
   }
   const ask = { project, name, key: `slot/${slot}` };

@@ -1,7 +1,7 @@
 import { durationMs } from '@countersign/workflows/protocol/duration';
 import { messageOf } from '@countersign/workflows/protocol/errors';
 import { kindOfSource, type Source } from '@countersign/workflows/protocol/source';
-import type { Complaint, FieldPath } from '../documents/problem';
+import { type Complaint, complain } from '../documents/problem';
 import { summaryOf } from '../expressions/expression';
 import { isEncoding } from './formats/decode';
 import { compilePaging } from './http/read-page';
@@ -15,10 +15,6 @@ const anyWindow = { from: null, to: new Date(0).toISOString() };
 /** What is wrong with a source that fits its schema. It needs no service. */
 export function checkSource(source: Source): Complaint[] {
   return [checkRecord, checkRequest, checkCommand, checkOptions].flatMap((check) => check(source));
-}
-
-function complain(field: FieldPath, message: string | false | null | undefined): Complaint[] {
-  return message ? [{ field, message }] : [];
 }
 
 function checkRecord({ record, lookup, feed, push }: Source): Complaint[] {

@@ -2,7 +2,7 @@ import type { Watch } from '@countersign/workflows/protocol/watch';
 import { checkSchedule } from '@countersign/workflows/rules/slots';
 import { spanOf } from '@countersign/workflows/rules/watch/calendar';
 import { didYouMean } from '../../documents/did-you-mean';
-import type { Complaint, FieldPath } from '../../documents/problem';
+import { type Complaint, complain } from '../../documents/problem';
 import { createCompiler } from '../../expressions/expression';
 import { checkSource } from '../../sources/check-source';
 import { checkRule, explainMistake, strayField } from './check-rule';
@@ -15,10 +15,6 @@ export function checkWatch(watch: Watch): Complaint[] {
   return [checkTimes, checkSources, checkRules, checkLevels, checkActs].flatMap((check) =>
     check(watch),
   );
-}
-
-function complain(field: FieldPath, message: string | false | null | undefined): Complaint[] {
-  return message ? [{ field, message }] : [];
 }
 
 function checkTimes({ every, cron, timezone, calendar, attention }: Watch): Complaint[] {

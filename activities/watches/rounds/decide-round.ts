@@ -7,6 +7,7 @@ import {
   StoredCollected,
 } from '@countersign/workflows/protocol/round-ledgers';
 import { ObjectState } from '@countersign/workflows/protocol/watch-state';
+import { entryOf } from '@countersign/workflows/rules/watch/state';
 import { windowOf } from '@countersign/workflows/rules/watch/windows';
 import { getObject, getObjects, putObject } from '../../ledger/blobs';
 import { append } from '../../ledger/chain';
@@ -74,15 +75,19 @@ async function evidenceOf(
   failure: string | null,
 ): Promise<RoundEvidence> {
   const { id, watchId, watch, at, state, memory } = round;
-  const text = `What it gave was set aside, and is collected again in the next Round. ${failure}`;
-  const collected = failure
-    ? watch.sources.map((source) => ({
-        ...nothingFrom(source, windowOf(memory, source, at)),
-        shortcoming: { code: 'unreadable' as const, text },
-      }))
-    : (
-        await getObjects(db, Object.values(state.collected), (digest) => digest, StoredCollected)
-      ).map(([, each]) => each);
+  const digests = failure ? [] : Object.values(state.collected);
+  const stored = await getObjects(db, digests, (digest) => digest, StoredCollected);
+  const text = failure
+    ? `What it gave was set aside, and is collected again in the next Round. ${failure}`
+    : 'What was pushed could not be read, and is kept for the next Round.';
+  // With no entry at all, a source of pushed rows would pass for one that was given none.
+  const unread = watch.sources
+    .filter(({ name, push }) => failure || (push && !entryOf(state.collected, name)))
+    .map((source) => ({
+      ...nothingFrom(source, windowOf(memory, source, at)),
+      shortcoming: { code: 'unreadable' as const, text },
+    }));
+  const collected = [...stored.map(([, each]) => each), ...unread];
   const objects = watchId ? await copyObjects(db, watchId) : [];
   return {
     version: 1,

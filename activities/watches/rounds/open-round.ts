@@ -6,7 +6,12 @@ import { loadRound, type Round, type RoundRow, saveRound, withRound } from './ro
 import { settleActs } from './settle-acts';
 
 /** Gives the Round its number, its time and the definition in force, and answers what to collect. */
-export function openRound(db: Database, roundId: string): Promise<{ sources: string[] } | null> {
+export async function openRound(
+  db: Database,
+  roundId: string,
+): Promise<{ sources: string[] } | null> {
+  // One that waited is removed with its Watch, and its workflow may be started again after that.
+  if ((await db.round.count({ where: { id: roundId } })) === 0) return null;
   return withRound(db, roundId, async (tx, asked) => {
     if (asked.stage === 'closed') return null;
     if (asked.stage === 'queued' && !(await begin(tx, asked))) return null;

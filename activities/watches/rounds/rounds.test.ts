@@ -70,6 +70,26 @@ describe('a source that fails', () => {
   });
 });
 
+it('is not clear while pushed rows could not be read, and keeps them', async () => {
+  const { db, admin, apply, stages, show, round, told } = await watching();
+  await apply(watchOver([pushed]));
+  const { round: id } = await pushToWatch(admin, { ...address, rows: [{ id: 'a', risk: 0.6 }] });
+  await openRound(db, id);
+  await stages.decide(id);
+  await stages.close(id);
+
+  expect(await show(id)).toMatchObject({ conclusion: 'unknown', missing: ['events'] });
+  await round();
+  expect(told()).toEqual(['a']);
+});
+
+it('ends a Round whose Watch was deleted, however often it is opened', async () => {
+  const { db, ask } = await overFile('id,risk\na,0.6\n');
+  const id = await ask();
+  await db.definition.deleteMany({ where: { kind: 'watch' } });
+  expect([await openRound(db, id), await openRound(db, id)]).toEqual([null, null]);
+});
+
 describe('resuming', () => {
   it('gives one closing and one report when every stage runs twice, and replays alike', async () => {
     const { db, ask, stages, show, told } = await overFile('id,risk\na,0.6\nb,0.2\n');
