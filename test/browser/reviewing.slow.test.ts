@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { everyPhase } from '../harness/arena-agents';
+import { addColleague } from '../harness/colleague';
 import { goalsOn } from '../harness/goals';
 import { startMailServer } from '../harness/mail-server';
 import { makeRepository, type Repository } from '../harness/repository';
@@ -158,6 +159,13 @@ describe.skipIf(!browserPath)('reviewing a change', () => {
     );
     await revise(await nextGate(first.goal), '--comment', 'Once more');
     const last = await nextGate(first.goal);
+
+    const onlooker = await newVisitor(browser, service.url);
+    await onlooker.goto(await (await addColleague(service, 'ana')).linkTo(`/gates/${first.id}`));
+    await see(fileIn(onlooker, 'total.js'), 'Round to cents');
+    await onlooker.goto(`/gates/${last.id}`);
+    await see(onlooker, '3 versions back (your last look)');
+    await see(region(onlooker, 'Since the earlier version').locator('del'), 'round(sum, 0)');
 
     const touch = await visit(`/gates/${last.id}`, { viewport: phone });
     const earlier = region(touch, 'Since the earlier version');
