@@ -1,6 +1,6 @@
 const MB = 1024 * 1024;
 
-/** The bounds on model calls. docs/budgets.md lists them. */
+/** The bounds on model calls. docs/policies/budgets.md lists them. */
 export const callLimits = {
   requestBytes: 32 * MB,
   /** The requests of one session that are held in memory at one time. */

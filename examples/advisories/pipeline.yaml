@@ -1,4 +1,4 @@
-# Replace each 127.0.0.1 address and each secret with your own. See docs/examples/advisories.md.
+# Replace each 127.0.0.1 address and each secret with your own. See docs/pipelines/examples/advisories.md.
 kind: watch
 name: advisories
 description: Security advisories about packages that we run

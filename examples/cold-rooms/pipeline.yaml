@@ -1,4 +1,4 @@
-# Replace the 127.0.0.1 address and each secret with your own. See docs/examples/cold-rooms.md.
+# Replace the 127.0.0.1 address and each secret with your own. See docs/pipelines/examples/cold-rooms.md.
 kind: watch
 name: cold-rooms
 description: Cold rooms that are warming up

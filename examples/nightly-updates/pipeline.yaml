@@ -1,4 +1,4 @@
-# Replace each 127.0.0.1 address and each secret with your own. See docs/examples/nightly-updates.md.
+# Replace each 127.0.0.1 address and each secret with your own. See docs/pipelines/examples/nightly-updates.md.
 kind: playbook
 name: nightly-updates
 description: Updates the dependencies, and mends what that breaks

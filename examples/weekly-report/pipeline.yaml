@@ -1,4 +1,4 @@
-# Replace each 127.0.0.1 address with your own. See docs/examples/weekly-report.md.
+# Replace each 127.0.0.1 address with your own. See docs/pipelines/examples/weekly-report.md.
 kind: playbook
 name: weekly-report
 description: Reports the week's incidents, with a source for each

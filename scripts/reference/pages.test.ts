@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { referencePages } from './pages';
 
 it('has reference pages that say what the descriptors say', () => {
-  const docs = new URL('../../docs/', import.meta.url);
+  const docs = new URL('../../docs/reference/', import.meta.url);
   const pages = readdirSync(new URL('capabilities', docs)).map((name) => `capabilities/${name}`);
   const written = ['capabilities.md', ...pages].map((path) => [
     path,

@@ -5,7 +5,7 @@ import { fieldsOf } from '@countersign/workflows/rules/schema-fields';
 
 const notice = '<!-- Generated from descriptors by `npm run docs:capabilities`. Do not edit. -->';
 
-/** The text of each page, by its path under docs/. */
+/** The text of each page, by its path under docs/reference. */
 export function referencePages(): Map<string, string> {
   const descriptors = Object.values(builtInPacks)
     .flatMap((pack) => pack.descriptors)
@@ -24,7 +24,7 @@ function indexOf(descriptors: Descriptor[]): string {
   });
   return page([
     '# Built-in capabilities',
-    "Every project has these. For a [pack's](packs.md) capabilities, `countersign catalog show ID` and the console's Catalog give the same reference.",
+    "Every project has these. For a [pack's](../capabilities/packs.md) capabilities, `countersign catalog show ID` and the console's Catalog give the same reference.",
     table(['Capability', 'Effect', 'Does'], rows),
   ]);
 }

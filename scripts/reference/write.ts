@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { referencePages } from './pages';
 
-const docs = new URL('../../docs/', import.meta.url);
+const docs = new URL('../../docs/reference/', import.meta.url);
 const folder = new URL('capabilities/', docs);
 
 rmSync(folder, { recursive: true, force: true });

@@ -24,7 +24,7 @@ async function write(path) {
 
 beforeAll(async () => {
   service = await startService();
-  const manual = await readFile(new URL('../../docs/policies.md', import.meta.url), 'utf8');
+  const manual = await readFile(new URL('../../docs/policies/README.md', import.meta.url), 'utf8');
   documented = /```yaml\n(.*?)```/s.exec(manual)[1];
   const script = `const { title } = JSON.parse(fs.readFileSync(0, 'utf8')).capsule.goal;
     fs.mkdirSync(path.dirname(title), { recursive: true });

@@ -148,7 +148,7 @@ test("it passes the scenarios of MCP's conformance suite that apply to it", asyn
 
   const statuses = await runConformance(url, session.token);
 
-  // docs/mcp.md accounts for each of them.
+  // docs/capabilities/mcp.md accounts for each of them.
   expect(Object.keys(statuses)).toHaveLength(32);
   expect(statuses).toMatchObject({
     'server-initialize': ['SUCCESS'],
