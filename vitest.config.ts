@@ -17,7 +17,7 @@ function project(
 }
 
 const besideCode = globSync(
-  '{apps,workflows,activities,prisma,examples,scripts,test/compatibility}/**/*.test.{ts,tsx}',
+  '{apps,workflows,activities,prisma,examples,scripts,test/compatibility,test/manual}/**/*.test.{ts,tsx}',
   {
     ignore: exclude,
   },
