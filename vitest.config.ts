@@ -44,6 +44,8 @@ export default defineConfig({
       project('system', ['test/system/**/*.test.ts'], 180_000),
       project('browser', ['test/browser/**/*.test.ts'], 180_000),
       project('agents', ['test/agents/*.test.ts'], 300_000),
+      project('fuzz', ['test/fuzz/*.test.ts'], 3_600_000),
+      project('package', ['test/package/*.test.ts'], 1_800_000),
     ],
   },
 });
