@@ -19,7 +19,7 @@ export function trace(path: string): { real: string; links: Link[] } {
   const rest = path.split('/');
   let real = '/';
   for (let part = rest.shift(); part !== undefined; part = rest.shift()) {
-    const next = join(real, part);
+    const next = join(/* turbopackIgnore: true */ real, part);
     const target = links.length < mostLinks ? targetOf(next) : null;
     if (target === null) {
       real = next;

@@ -25,7 +25,10 @@ export function canonicalRepository(git: string): string | null {
 /** Whether one of the globs covers it. A local path counts as where its links lead. */
 export async function isListedRepository(git: string, globs: string[]): Promise<boolean> {
   const spelt = canonicalRepository(git);
-  const place = spelt && isAbsolute(spelt) ? await realpath(spelt).catch(() => null) : spelt;
+  const place =
+    spelt && isAbsolute(spelt)
+      ? await realpath(/* turbopackIgnore: true */ spelt).catch(() => null)
+      : spelt;
   if (!place) return false;
   for (const glob of globs.map(canonicalRepository)) {
     if (glob && matches(isAbsolute(glob) ? await throughLinks(glob) : glob, place)) return true;

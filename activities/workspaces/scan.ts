@@ -102,7 +102,7 @@ export function readContent(folder: string, file: DiskFile): Buffer {
   if (file.mode === modes.symlink) return readlinkSync(place, 'buffer');
   const descriptor = openFile(place);
   try {
-    return readFileSync(descriptor);
+    return readFileSync(/* turbopackIgnore: true */ descriptor);
   } finally {
     closeSync(descriptor);
   }
