@@ -5,10 +5,12 @@ import { TriangleAlert } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { MailView, mailOf } from '../artifact/mail';
 import { EffectOutcome } from '../evidence/effect-list';
-import { Section } from '../ui/page';
+import { Part, Section } from '../ui/page';
 import { Segments } from '../ui/segments';
 import { Code, Path, Untrusted } from '../ui/untrusted';
 import { InputTable, LongText } from './input-table';
+
+const padded = 'space-y-1.5 px-3 py-2.5';
 
 function Traits({ step }: { step: Step }): ReactNode {
   return (
@@ -40,17 +42,6 @@ export function Consequences({ steps }: { steps: Step[] }): ReactNode {
         </li>
       ))}
     </ol>
-  );
-}
-
-function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
-  return (
-    <div className="space-y-1.5 px-3 py-2.5">
-      <h4 className="font-semibold text-[0.6875rem] text-muted uppercase tracking-wider">
-        {title}
-      </h4>
-      {children}
-    </div>
   );
 }
 
@@ -89,7 +80,7 @@ function StepCard({ step, number, earlier, whole, effect }: CardProps): ReactNod
         </p>
       </div>
       {effect !== undefined && (
-        <Part title="What came of it">
+        <Part className={padded} title="What came of it">
           {effect ? <EffectOutcome effect={effect} /> : <p>It was not run.</p>}
         </Part>
       )}
@@ -100,12 +91,15 @@ function StepCard({ step, number, earlier, whole, effect }: CardProps): ReactNod
         </div>
       )}
       {!asMail && step.preview && (
-        <Part title="Preview">
+        <Part className={padded} title="Preview">
           <LongText mostLines={whole ? null : 80}>{step.preview}</LongText>
         </Part>
       )}
       {!asMail && (
-        <Part title={step.undo ? 'Inputs of the step that it takes back' : 'Inputs'}>
+        <Part
+          className={padded}
+          title={step.undo ? 'Inputs of the step that it takes back' : 'Inputs'}
+        >
           <InputTable step={step} earlier={earlier} whole={whole} />
         </Part>
       )}

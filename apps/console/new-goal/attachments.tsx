@@ -5,9 +5,9 @@ import { type ReactNode, useId, useRef } from 'react';
 import { explain, useApiClient } from '../client/api';
 import { base64Of } from '../client/base64';
 import { Button } from '../ui/button';
+import { Remarks } from '../ui/field';
 import { Untrusted } from '../ui/untrusted';
 import type { Draft } from './draft';
-import { Remarks } from './field';
 import type { Editor } from './use-editor';
 
 export const UPLOADING = ['attaching'];

@@ -1,8 +1,8 @@
 import { Plus, X } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
 import { Button } from '../ui/button';
+import { controlClasses, Remarks, verbatim } from '../ui/field';
 import { isObject, type Json, listAt, textIn, withoutBlanks } from './document';
-import { controlClasses, Remarks, verbatim } from './field';
 import type { Editor } from './use-editor';
 
 const FIELD = 'done.checks';

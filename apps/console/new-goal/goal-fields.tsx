@@ -1,11 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useId } from 'react';
 import { useApi } from '../client/api';
+import { controlClasses, Field } from '../ui/field';
 import { Pending } from '../ui/pending';
 import { Attachments } from './attachments';
 import { ChecksInput } from './checks-input';
 import { textIn } from './document';
-import { controlClasses, Field } from './field';
 import { SelectInput, TextInput } from './inputs';
 import { MoreFields } from './more-fields';
 import { StaffInput } from './staff-input';

@@ -1,6 +1,6 @@
 import type { ComponentProps, ReactNode } from 'react';
+import { controlClasses, Field, verbatim } from '../ui/field';
 import { listAt, textIn, valueAt } from './document';
-import { controlClasses, Field, verbatim } from './field';
 import type { Editor } from './use-editor';
 
 // Controls that are bound to one field of the Goal.

@@ -2,8 +2,8 @@ import type { AgentSummary } from '@countersign/workflows/protocol/fit-views';
 import Link from 'next/link';
 import { type ReactNode, useId } from 'react';
 import { useRights } from '../account/use-rights';
+import { ChoiceCards, Remarks } from '../ui/field';
 import { isObject, listAt, textIn, valueAt } from './document';
-import { ChoiceCards, Remarks } from './field';
 import { SelectInput } from './inputs';
 import type { Editor } from './use-editor';
 

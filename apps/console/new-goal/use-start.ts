@@ -2,10 +2,10 @@ import { useIsMutating, useMutation, useQueryClient } from '@tanstack/react-quer
 import { useRouter } from 'next/navigation';
 import { useEffect } from 'react';
 import { useApiClient } from '../client/api';
+import { focusFirstFault } from '../ui/field';
 import { UPLOADING } from './attachments';
 import { keepDraft } from './draft';
 import { examinationOf } from './examination';
-import { focusFirstFault } from './field';
 import type { Editor } from './use-editor';
 
 interface Start {

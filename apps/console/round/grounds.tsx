@@ -3,22 +3,12 @@ import { plural } from '@countersign/workflows/rules/wording';
 import type { ReactNode } from 'react';
 import { Values } from '../pipeline/values';
 import { Fact, Facts } from '../ui/facts';
+import { Part } from '../ui/page';
 import { Time } from '../ui/time';
 import { ToneIcon } from '../ui/tone';
 import { Code, Sentence, Untrusted } from '../ui/untrusted';
 import { formatScore } from '../watch/wording';
 import { courseLabels, gateLabel } from './wording';
-
-function Part({ title, children }: { title: string; children: ReactNode }): ReactNode {
-  return (
-    <div className="min-w-0 space-y-1">
-      <h4 className="font-semibold text-[0.6875rem] text-muted uppercase tracking-wider">
-        {title}
-      </h4>
-      {children}
-    </div>
-  );
-}
 
 function Dimensions({ dimensions }: WatchDecision): ReactNode {
   if (dimensions.length === 0) return <p className="text-muted">The Watch scores nothing.</p>;

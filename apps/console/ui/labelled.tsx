@@ -7,20 +7,37 @@ interface Label {
   hint?: string;
 }
 
-export function Input({ label, hint, ...rest }: Label & ComponentProps<'input'>): ReactNode {
-  const id = useId();
+/** `id` is that of the control among the children. */
+export function Labelled({
+  id,
+  label,
+  children,
+}: {
+  id: string;
+  label: string;
+  children: ReactNode;
+}): ReactNode {
   return (
     <div className="min-w-0 space-y-1">
       <label htmlFor={id} className="block font-medium text-sm">
         {label}
       </label>
+      {children}
+    </div>
+  );
+}
+
+export function Input({ label, hint, ...rest }: Label & ComponentProps<'input'>): ReactNode {
+  const id = useId();
+  return (
+    <Labelled id={id} label={label}>
       <input id={id} aria-describedby={hint && `${id}-hint`} className="field h-9" {...rest} />
       {hint && (
         <p id={`${id}-hint`} className="text-muted text-xs">
           {hint}
         </p>
       )}
-    </div>
+    </Labelled>
   );
 }
 
@@ -30,12 +47,9 @@ export function Select({
 }: { label: string } & ComponentProps<'select'>): ReactNode {
   const id = useId();
   return (
-    <div className="min-w-0 space-y-1">
-      <label htmlFor={id} className="block font-medium text-sm">
-        {label}
-      </label>
+    <Labelled id={id} label={label}>
       <select id={id} className="field h-9" {...rest} />
-    </div>
+    </Labelled>
   );
 }
 

@@ -62,3 +62,21 @@ export function Section({ title, id, aside, children }: SectionProps): ReactNode
     </section>
   );
 }
+
+interface PartProps {
+  title: string;
+  className?: string;
+  children: ReactNode;
+}
+
+/** A titled piece of a card. */
+export function Part({ title, className = 'min-w-0 space-y-1', children }: PartProps): ReactNode {
+  return (
+    <div className={className}>
+      <h4 className="font-semibold text-[0.6875rem] text-muted uppercase tracking-wider">
+        {title}
+      </h4>
+      {children}
+    </div>
+  );
+}

@@ -1,6 +1,6 @@
 import { ModelApi } from '@countersign/workflows/protocol/definitions';
 import type { ComponentProps, ReactNode } from 'react';
-import { ChoiceCards, controlClasses, Field, verbatim } from '../../new-goal/field';
+import { ChoiceCards, controlClasses, Field, verbatim } from '../../ui/field';
 import { type Answers, type Faults, NEW_PROVIDER, OWN_LOGIN } from './answers';
 import { apiLabels, programLabels, programOf, providersFor, type Setting } from './suggestions';
 

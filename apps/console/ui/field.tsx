@@ -1,5 +1,6 @@
 import { type ReactNode, useId } from 'react';
-import { Sentence } from '../ui/untrusted';
+import { Labelled } from './labelled';
+import { Sentence } from './untrusted';
 
 export interface Control {
   id: string;
@@ -53,13 +54,10 @@ interface FieldProps {
 export function Field({ label, hint, faults, children }: FieldProps): ReactNode {
   const id = useId();
   return (
-    <div className="min-w-0 space-y-1">
-      <label htmlFor={id} className="block font-medium text-sm">
-        {label}
-      </label>
+    <Labelled id={id} label={label}>
       {children({ id, 'aria-describedby': `${id}-remarks`, 'aria-invalid': faults.length > 0 })}
       <Remarks id={`${id}-remarks`} hint={hint} faults={faults} />
-    </div>
+    </Labelled>
   );
 }
 
