@@ -20,16 +20,12 @@ export function rowName({ chain, sequence }: { chain: string; sequence: number }
   return `Row ${sequence} of ${chain}`;
 }
 
-/** Checks a row against its digests and the row before. Rows come in the order they were written. */
+/** Checks a row against its digest and the row before. Rows come in the order they were written. */
 export function checkRow(chains: Chains, row: AuditRow, findings: Findings): void {
-  const { version, chain: name, sequence, at, type, actor, content, previous, digest, data } = row;
+  const { version, chain: name, sequence, at, type, actor, content, previous, digest } = row;
   findings.ran('links');
-  findings.ran('contents');
   if (digestOf({ version, chain: name, sequence, at, type, actor, content, previous }) !== digest) {
     findings.fail('links', `${rowName(row)} was changed: it does not match its digest.`);
-  }
-  if (!hasDigest(data, content)) {
-    findings.fail('contents', `${rowName(row)} has content that was changed or removed.`);
   }
 
   const chain = chains.get(name) ?? newChain();

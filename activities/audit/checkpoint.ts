@@ -1,5 +1,5 @@
 import type { KeyObject } from 'node:crypto';
-import type { Database } from '@countersign/prisma/client';
+import type { Database, Transaction } from '@countersign/prisma/client';
 import {
   CHECKPOINT_CHAIN,
   CHECKPOINT_EVENT,
@@ -19,13 +19,17 @@ const mostHeads = 2000;
 
 type Head = Checkpoint['heads'][number];
 
+export async function lockCheckpoints(tx: Transaction): Promise<void> {
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('countersign.checkpoints'))`;
+}
+
 /**
  * Signs the head of each chain that has grown, if any has. The heads are as their writers left
  * word of them, not as the ledger has them now, so a row that was removed meanwhile is still signed.
  */
 export async function signCheckpoint(db: Database, signer: Signer): Promise<void> {
   await db.$transaction(async (tx) => {
-    await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('countersign.checkpoints'))`;
+    await lockCheckpoints(tx);
     const heads = await tx.$queryRaw<Head[]>`
       WITH taken AS (
         DELETE FROM "UnsignedLink"
@@ -52,7 +56,8 @@ export async function signCheckpoint(db: Database, signer: Signer): Promise<void
         heads,
       },
     };
-    const content = { version: 1, envelope: signer.seal(Buffer.from(canonicalJson(statement))) };
+    const envelope = (await signer.inForce(tx)).seal(Buffer.from(canonicalJson(statement)));
+    const content = { version: 1, envelope };
     const key = crypto.randomUUID();
     await append(tx, { chain, key, type: CHECKPOINT_EVENT, actor: 'system', content });
     // A checkpoint carries its own signature. Signing for it in turn would never end.
@@ -64,7 +69,7 @@ const Content = z.object({ envelope: z.unknown() });
 
 /** The checkpoint in a row's content, if the key signed it. */
 export function openCheckpoint(data: unknown, key: KeyObject): Checkpoint | { problem: string } {
-  const opened = openEnvelope(Content.safeParse(data).data?.envelope, key, 'checkpoint');
+  const opened = openEnvelope(Content.safeParse(data).data?.envelope, [key], 'checkpoint');
   if ('problem' in opened) return opened;
   const statement = CheckpointStatement.safeParse(parseJson(opened.payload.toString())).data;
   return statement?.predicate ?? { problem: 'What was signed is not a checkpoint.' };

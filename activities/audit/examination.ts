@@ -3,12 +3,13 @@ import {
   type AuditRow,
   CHECKPOINT_CHAIN,
 } from '@countersign/workflows/protocol/audit';
-import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { plural } from '@countersign/workflows/rules/wording';
-import { keyIdOf } from '../ledger/signing-key';
-import { type ReceiptCheck, readKey } from '../ledger/verify-receipt';
+import { keyIdOf, publicPemOf } from '../ledger/signing-key';
+import type { ReceiptCheck } from '../ledger/verify-receipt';
 import { type Chains, checkGaps, checkRow } from './check-chains';
+import { checkContents } from './check-contents';
 import { checkHeads, type HeadChecks } from './check-heads';
+import { checkKeys } from './check-keys';
 import { checkReceipts } from './check-receipts';
 import { checkRounds } from './check-rounds';
 import type { Findings } from './findings';
@@ -22,7 +23,7 @@ export interface Trusted {
 }
 
 export interface Source {
-  /** The public key that came with the ledger. */
+  /** The public keys that came with the ledger. */
   publicPem: string;
   complete: boolean;
 }
@@ -39,13 +40,8 @@ export interface Examination {
 }
 
 export function examine(source: Source, trusted: Trusted, findings: Findings): Examination {
-  if (trusted.key === undefined && !isKey(source.publicPem)) {
-    const message =
-      'The public key that came with the ledger was changed. Give your own with --key.';
-    throw new CountersignError('refused', message);
-  }
-  const pem = trusted.key ?? source.publicPem;
-  const key = readKey(pem);
+  const keys = checkKeys(source.publicPem, trusted.key, findings);
+  const contents = checkContents(findings);
   const chains: Chains = new Map();
   const heads = checkHeads(chains, findings);
   const receipts = checkReceipts(chains, findings);
@@ -60,14 +56,17 @@ export function examine(source: Source, trusted: Trusted, findings: Findings): E
     row(row) {
       counts.rows += 1;
       checkRow(chains, row, findings);
-      if (source.complete) rounds(row);
-      if (row.chain !== CHECKPOINT_CHAIN || !source.complete) return;
-      checkpoint = heads.checkpoint(row, key) ?? checkpoint;
+      contents.row(row);
+      if (!source.complete) return;
+      rounds(row);
+      keys.row(row);
+      if (row.chain !== CHECKPOINT_CHAIN) return;
+      checkpoint = heads.checkpoint(row, keys.current()) ?? checkpoint;
       if (row.digest === awaited) awaited = undefined;
     },
     receipt(number, envelopeText) {
       counts.receipts += 1;
-      return receipts.receipt(number, envelopeText, pem);
+      return receipts.receipt(number, envelopeText, publicPemOf(keys.forReceipt(number)));
     },
     noteUnsigned() {
       const rows = [...chains.values()].reduce((sum, { unsigned }) => sum + unsigned.size, 0);
@@ -77,11 +76,12 @@ export function examine(source: Source, trusted: Trusted, findings: Findings): E
       );
     },
     finish() {
+      contents.finish(source.complete);
       if (source.complete) {
         checkGaps(chains, findings);
         heads.finish();
         receipts.finish();
-        checkKey(source, trusted, checkpoint !== null || counts.receipts > 0, findings);
+        keys.finish(checkpoint !== null || counts.receipts > 0);
       } else {
         findings.unverified(
           'This export is filtered, so it holds no signatures, and a row that was removed or rewritten with care would not show. Export with no filter, as an admin of every project.',
@@ -93,29 +93,8 @@ export function examine(source: Source, trusted: Trusted, findings: Findings): E
           : 'A filtered export cannot show it';
         findings.fail('checkpoints', `The checkpoint ${awaited} is not there. ${why}.`);
       }
-      const keyId = source.complete ? keyIdOf(key) : null;
+      const keyId = source.complete ? keyIdOf(keys.current()) : null;
       return findings.report({ keyId, counts: { ...counts, chains: chains.size }, checkpoint });
     },
   };
-}
-
-function checkKey(source: Source, { key }: Trusted, signed: boolean, findings: Findings): void {
-  if (key === undefined) {
-    findings.unverified(
-      'Whose key it is. Signatures were checked with the key that came with the ledger, which a forger would have replaced too. Give your own copy with --key.',
-    );
-  } else if (!isKey(source.publicPem) || !readKey(key).equals(readKey(source.publicPem))) {
-    findings.fail('key', 'The ledger names another key than the one that you gave.');
-  } else if (signed) {
-    findings.ran('key');
-  }
-}
-
-function isKey(pem: string): boolean {
-  try {
-    readKey(pem);
-    return true;
-  } catch {
-    return false;
-  }
 }

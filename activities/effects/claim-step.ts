@@ -18,8 +18,11 @@ import { findActor } from '../people/actor';
 import { whyLate } from '../turns/end-turn';
 import { type DueStep, dueStep, type Intent, keyOf } from './due-step';
 
-/** `resumed`: an earlier try claimed it, and may have acted. `withdrawn`: so, and it may not now. */
-export type Hold = 'claimed' | 'resumed' | 'withdrawn';
+/**
+ * `resumed`: an earlier try claimed it, and may have acted. `withdrawn`: so, and it may not now.
+ * `restored`: it may have been done between a backup and its restore, of which there is no record.
+ */
+export type Hold = 'claimed' | 'resumed' | 'withdrawn' | 'restored';
 
 type Claim =
   | { state: 'over' | 'paused' }
@@ -54,12 +57,16 @@ export function claimStep(
       return { state: 'over' };
     }
     const step = stands ? await judged(tx, goal, due, checked) : lostRight();
-    if (step instanceof CountersignError)
-      return { state: 'refused', intent: due.intent, error: step };
+    const restored = goal.restored && due.intent.attempt === 1;
+    if (step instanceof CountersignError) {
+      const doubt = restored ? ' It may have been done before the backup was restored.' : '';
+      const error = new CountersignError(step.code, step.message + doubt);
+      return { state: 'refused', intent: due.intent, error };
+    }
     const intent = { ...due.intent, step };
     await record(tx, goalId, keyOf(intent), { type: 'effect.claimed', content: intent });
     if (!isCommit(due.gate) && !due.plan.send) await enterStage(tx, goalId, 'effect');
-    return { state: 'claimed', intent };
+    return { state: restored ? 'restored' : 'claimed', intent };
   });
 }
 

@@ -25,6 +25,9 @@ export async function sendStep(
     const seen = await look().catch(hold === 'withdrawn' || isLast ? ignore : ignoreRefusal);
     if (seen?.state === 'landed') return confirmed(seen);
     if (hold === 'withdrawn') return unknown(step, 'It was interrupted, and then stopped.');
+    if (sentOnce && hold === 'restored') {
+      return unknown(step, 'It may have been sent before the backup was restored.');
+    }
     // Finding nothing does not prove that a slow request will not land.
     if (sentOnce) return unknown(step, 'It was interrupted, and may not be sent twice.');
   }

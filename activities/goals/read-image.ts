@@ -4,6 +4,7 @@ import { eventsOf } from '@countersign/workflows/rules/story';
 import { getBlob } from '../ledger/blobs';
 import { readStory } from '../ledger/chain';
 import { type Caller, requireRight } from '../people/actor';
+import { requireUnpurged } from '../retention/purged';
 import { findGoal } from './lock-goal';
 
 /** How each kind of file starts, in hexadecimal. */
@@ -20,7 +21,9 @@ export async function readGoalImage(
   goalId: string,
   digest: string,
 ): Promise<{ bytes: Buffer; type: string }> {
-  requireRight(actor, 'read', (await findGoal(db, goalId)).project);
+  const goal = await findGoal(db, goalId);
+  requireRight(actor, 'read', goal.project);
+  requireUnpurged(goal);
   const paths = eventsOf(await readStory(db, goalId, ['artifact.published']), 'artifact.published')
     .flatMap(({ content }) => content.previews ?? [])
     .filter(

@@ -4,6 +4,7 @@ import { type Story, standingEffects } from '@countersign/workflows/rules/story'
 import { readStory, record } from '../ledger/chain';
 import { enqueue } from '../outbox/outbox';
 import { type Caller, requireRight } from '../people/actor';
+import { whyPurged } from '../retention/purged';
 import { withGoal } from './lock-goal';
 
 /** Starts a run that plans the undo. Like any effect, it waits at a gate. */
@@ -28,6 +29,7 @@ export function whyNoRevert(goal: GoalRow, story: Story): string | null {
     return `The Goal ${goal.id} is still open. To stop it: countersign goal cancel ${goal.id}`;
   }
   if (goal.reverted) return `The Goal ${goal.id} was reverted already.`;
+  if (goal.purgedAt) return `It can no longer be reverted. ${whyPurged(goal)}`;
   const standing = standingEffects(story);
   if (standing.length === 0) {
     return `The Goal ${goal.id} ended ${goal.outcome}, and nothing that it did is left to revert.`;

@@ -29,6 +29,7 @@ import { readStory } from '../ledger/chain';
 import { pausedView } from '../pause/list-pauses';
 import { readPauses } from '../pause/paused';
 import { type Caller, inSnapshot, requireRight } from '../people/actor';
+import { requireUnpurged } from '../retention/purged';
 import { arenaAsShown, standInsFor } from '../selection/hidden-authors';
 import { receiptUrl } from '../service/links';
 import { readSettings } from '../settings/read-settings';
@@ -115,7 +116,9 @@ export async function readGoalText(
   goalId: string,
   digest: Digest,
 ): Promise<string> {
-  requireRight(actor, 'read', (await findGoal(db, goalId)).project);
+  const goal = await findGoal(db, goalId);
+  requireRight(actor, 'read', goal.project);
+  requireUnpurged(goal);
   if (!textsIn(await readStory(db, goalId)).includes(digest)) {
     throw new CountersignError('not_found', `The Goal ${goalId} has no diff or output ${digest}.`);
   }

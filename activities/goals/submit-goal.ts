@@ -13,6 +13,7 @@ import { requireConnections } from '../connections/of-goal';
 import { chooseRoster } from '../definitions/roster';
 import { compilePattern } from '../expressions/pattern';
 import { record } from '../ledger/chain';
+import { currentTrace } from '../monitoring/observe';
 import { enqueue } from '../outbox/outbox';
 import { type Caller, requireRight } from '../people/actor';
 import { requireProject } from '../people/projects';
@@ -55,6 +56,7 @@ export async function storeGoal(
       playbook: origin?.playbook,
       watch: (origin ?? explains)?.watch ?? '',
       requesterId: by.id,
+      trace: currentTrace(),
       local: isLocal(submission),
       limitMicroUsd: Math.round(budget.usd * MICRO_USD_PER_USD),
       limitTokens: budget.tokens,

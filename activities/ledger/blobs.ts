@@ -4,15 +4,31 @@ import type { Digest } from '@countersign/workflows/protocol/primitives';
 import type { z } from 'zod';
 import { canonicalJson, digestOfBytes } from './digest';
 
+const renewAfterMs = 3_600_000;
+
+/** Storing a file again makes it new, so that no purge takes it before the ledger names it. */
 export async function putBlob(db: Transaction, content: Uint8Array | string): Promise<Digest> {
-  const bytes = Buffer.from(content);
-  const digest = digestOfBytes(bytes);
-  await db.blob.createMany({ data: { digest, bytes }, skipDuplicates: true });
-  return digest;
+  const old = {
+    digest: digestOfBytes(content),
+    createdAt: { lt: new Date(Date.now() - renewAfterMs) },
+  };
+  await db.blob.updateMany({ where: old, data: { createdAt: new Date() } });
+  return store(db, content, old.digest);
 }
 
 export async function putObject(db: Transaction, value: object): Promise<Digest> {
-  return putBlob(db, canonicalJson(value));
+  const json = canonicalJson(value);
+  return store(db, json, digestOfBytes(json));
+}
+
+async function store(
+  db: Transaction,
+  content: Uint8Array | string,
+  digest: Digest,
+): Promise<Digest> {
+  const bytes = Buffer.from(content);
+  await db.blob.createMany({ data: { digest, bytes }, skipDuplicates: true });
+  return digest;
 }
 
 export async function getBlob(db: Transaction, digest: Digest): Promise<Buffer> {

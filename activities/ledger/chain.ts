@@ -1,5 +1,5 @@
 import type { LedgerRow, Transaction } from '@countersign/prisma/client';
-import { GoalEvent, Link } from '@countersign/workflows/protocol/ledger';
+import { GoalEvent, Link, PURGEABLE_EVENT } from '@countersign/workflows/protocol/ledger';
 import type { Digest } from '@countersign/workflows/protocol/primitives';
 import type { Story } from '@countersign/workflows/rules/story';
 import { z } from 'zod';
@@ -79,7 +79,9 @@ export async function readStory(
     where: { chain: goalId, type: types && { in: types } },
     orderBy: { sequence: 'asc' },
   });
-  const entries = await getObjects(db, rows, (row) => row.content, z.unknown());
+  const isPurged = rows.at(-1)?.type === 'content.purged';
+  const kept = isPurged ? rows.filter(({ type }) => type !== PURGEABLE_EVENT) : rows;
+  const entries = await getObjects(db, kept, (row) => row.content, z.unknown());
   return entries.map(([row, content]) => ({
     ...GoalEvent.parse({ type: row.type, content }),
     link: linkOf(row),

@@ -6,6 +6,11 @@ import { readStory } from './chain';
 import { canonicalJson, digestOfBytes } from './digest';
 import type { Signer } from './signing-key';
 
+/** Held until the commit, so that numbers have no gaps and the chain no forks. */
+export async function lockReceipts(tx: Transaction): Promise<void> {
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('countersign.receipts'))`;
+}
+
 /** Signs the Goal's story so far, numbered and chained to the Receipt before. Needs the Goal's lock. */
 export async function issueReceipt(
   tx: Transaction,
@@ -24,8 +29,7 @@ export async function issueReceipt(
   const select = { number: true, digest: true };
   const first = await tx.receipt.findFirst({ where: { goalId: goal.id, run: 0 }, select });
 
-  // Held until the commit, so that numbers have no gaps and the chain no forks.
-  await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('countersign.receipts'))`;
+  await lockReceipts(tx);
   const previous = await tx.receipt.findFirst({ orderBy: { number: 'desc' }, select });
   const number = (previous?.number ?? 0) + 1;
   const statement = statementOf(story, {
@@ -47,7 +51,7 @@ export async function issueReceipt(
       run: goal.run,
       ...ending,
       digest: digestOfBytes(payload),
-      envelope: JSON.stringify(signer.seal(payload)),
+      envelope: JSON.stringify((await signer.inForce(tx)).seal(payload)),
     },
   });
 }

@@ -6,8 +6,10 @@ import { findGoal } from '../goals/lock-goal';
 import { type Caller, requireRight } from '../people/actor';
 import { verifyReceipt } from './verify-receipt';
 
+/** The key in force, and after it each that it has replaced. */
 export async function readPublicKey(db: Transaction): Promise<string> {
-  return (await db.signingKey.findFirstOrThrow({ orderBy: { createdAt: 'desc' } })).publicPem;
+  const keys = await db.signingKey.findMany({ orderBy: { createdAt: 'desc' } });
+  return keys.map(({ publicPem }) => publicPem).join('');
 }
 
 /** The Goal's Receipt, or the follow-up with that number. */

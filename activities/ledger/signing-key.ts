@@ -1,5 +1,6 @@
 import { createPrivateKey, createPublicKey, type KeyObject, sign } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
+import type { Transaction } from '@countersign/prisma/client';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { type Envelope, PAYLOAD_TYPE } from '@countersign/workflows/protocol/receipt';
 import { digestOfBytes } from './digest';
@@ -8,11 +9,21 @@ export interface Signer {
   keyId: string;
   publicPem: string;
   seal(payload: Buffer): Envelope;
+  /** Itself, or the one that a rotation has put in its place. Ask under the lock of what is signed. */
+  inForce(db: Transaction): Promise<Signer>;
 }
 
 /** The digest of the public key's DER form. */
 export function keyIdOf(publicKey: KeyObject): string {
   return digestOfBytes(publicKey.export({ type: 'spki', format: 'der' }));
+}
+
+export function publicPemOf(publicKey: KeyObject): string {
+  return publicKey.export({ type: 'spki', format: 'pem' }).toString();
+}
+
+export function pemBlocks(text: string): string[] {
+  return text.match(/-----BEGIN [A-Z ]+-----[^-]*-----END [A-Z ]+-----/g) ?? [];
 }
 
 /** DSSE's pre-authentication encoding: the bytes that are really signed. */
@@ -24,9 +35,9 @@ export function signedBytes(payload: Buffer): Buffer {
 export function signerOf(privateKey: KeyObject): Signer {
   const publicKey = createPublicKey(privateKey);
   const keyId = keyIdOf(publicKey);
-  return {
+  const signer: Signer = {
     keyId,
-    publicPem: publicKey.export({ type: 'spki', format: 'pem' }).toString(),
+    publicPem: publicPemOf(publicKey),
     seal: (payload) => ({
       payloadType: PAYLOAD_TYPE,
       payload: payload.toString('base64'),
@@ -34,12 +45,27 @@ export function signerOf(privateKey: KeyObject): Signer {
         { keyid: keyId, sig: sign(null, signedBytes(payload), privateKey).toString('base64') },
       ],
     }),
+    inForce: async () => signer,
   };
+  return signer;
 }
 
-export async function loadSigner(path: string): Promise<Signer> {
+/** The private key, two while a rotation is under way, and the public halves of earlier ones. */
+export interface KeyFile {
+  privateKeys: KeyObject[];
+  /** Of every key in the file. */
+  publicKeys: KeyObject[];
+}
+
+export async function readKeyFile(path: string): Promise<KeyFile> {
   try {
-    return signerOf(createPrivateKey(await readFile(path)));
+    const blocks = pemBlocks(await readFile(path, 'utf8'));
+    const secret = blocks.filter((block) => block.includes('PRIVATE KEY-----'));
+    if (secret.length === 0) throw new Error('It holds no private key');
+    return {
+      privateKeys: secret.map((block) => createPrivateKey(block)),
+      publicKeys: blocks.map((block) => createPublicKey(block)),
+    };
   } catch (cause) {
     throw new CountersignError(
       'refused',
@@ -47,4 +73,35 @@ export async function loadSigner(path: string): Promise<Signer> {
       { cause },
     );
   }
+}
+
+export async function keyIdInForce(db: Transaction): Promise<string | undefined> {
+  return (await db.signingKey.findFirst({ orderBy: { createdAt: 'desc' } }))?.id;
+}
+
+/** The file's key that the database names, or its first if the database names none yet. */
+export async function loadSigner(db: Transaction, path: string): Promise<Signer> {
+  const wanted = await keyIdInForce(db);
+  const { privateKeys } = await readKeyFile(path);
+  const signer = privateKeys.map(signerOf).find(({ keyId }) => keyId === (wanted ?? keyId));
+  if (!signer) throw keyIsElsewhere(path);
+  let latest: Signer = {
+    ...signer,
+    async inForce(tx) {
+      if (((await keyIdInForce(tx)) ?? latest.keyId) !== latest.keyId) {
+        latest = await loadSigner(tx, path);
+      }
+      return latest;
+    },
+  };
+  return latest;
+}
+
+/** `unavailable`, so that a Goal waits for the file and does not fail. */
+export function keyIsElsewhere(path: string): CountersignError {
+  return new CountersignError(
+    'unavailable',
+    `This database's Receipts are signed with a key that ${path} does not hold. Copy ` +
+      'signing-key.pem from the data folder that made the key, or use an empty database.',
+  );
 }

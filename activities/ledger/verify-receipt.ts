@@ -3,40 +3,46 @@ import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Digest } from '@countersign/workflows/protocol/primitives';
 import { Envelope, type Receipt, Statement } from '@countersign/workflows/protocol/receipt';
 import { digestOf, digestOfBytes } from './digest';
-import { keyIdOf, signedBytes } from './signing-key';
+import { keyIdOf, pemBlocks, signedBytes } from './signing-key';
+
+/** An installation's public keys, the newest first. */
+export type Keys = [KeyObject, ...KeyObject[]];
 
 export type ReceiptCheck =
   | { valid: true; keyId: string; digest: Digest; receipt: Receipt }
   | { valid: false; problem: string };
 
-/** Needs nothing but the file and the key. Throws only if the key is not an Ed25519 public key. */
+/** Needs nothing but the file and the key. Throws only if that holds no Ed25519 public keys. */
 export function verifyReceipt(envelopeText: string, publicKeyPem: string): ReceiptCheck {
-  const key = readKey(publicKeyPem);
+  const keys = readKeys(publicKeyPem);
   const invalid = (problem: string): ReceiptCheck => ({ valid: false, problem });
-  const opened = openEnvelope(parseJson(envelopeText), key, 'Receipt');
+  const opened = openEnvelope(parseJson(envelopeText), keys, 'Receipt');
   if ('problem' in opened) return invalid(opened.problem);
 
-  const { payload } = opened;
+  const { payload, keyId } = opened;
   const receipt = Statement.safeParse(parseJson(payload.toString())).data?.predicate;
   if (!receipt) {
     return invalid('The signature holds, but this version cannot read what was signed. Upgrade.');
   }
   if (!chainHolds(receipt.ledger)) return invalid("The Goal's chain in the Receipt is broken.");
-  return { valid: true, keyId: keyIdOf(key), digest: digestOfBytes(payload), receipt };
+  return { valid: true, keyId, digest: digestOfBytes(payload), receipt };
 }
 
-/** What the key signed, if it did. `noun` is what the envelope should hold. */
+/** What one of the keys signed, if one did. `noun` is what the envelope should hold. */
 export function openEnvelope(
   value: unknown,
-  key: KeyObject,
+  keys: Keys,
   noun: string,
-): { payload: Buffer } | { problem: string } {
-  const keyId = keyIdOf(key);
+): { payload: Buffer; keyId: string } | { problem: string } {
   const envelope = Envelope.safeParse(value).data;
   const payload = envelope && decode(envelope.payload);
   if (!envelope || !payload) {
     return { problem: `It is not a DSSE envelope that holds a ${noun}, or it was altered.` };
   }
+  const hasSigned = (key: KeyObject): boolean =>
+    envelope.signatures.some(({ keyid }) => keyid === keyIdOf(key));
+  const key = keys.find(hasSigned) ?? keys[0];
+  const keyId = keyIdOf(key);
   const signature = envelope.signatures.find(({ keyid }) => keyid === keyId);
   if (!signature) return { problem: `It carries no signature by this key, ${keyId}.` };
   const signatureBytes = decode(signature.sig);
@@ -45,7 +51,7 @@ export function openEnvelope(
       problem: `The signature does not match: the ${noun} was altered after it was signed.`,
     };
   }
-  return { payload };
+  return { payload, keyId };
 }
 
 function chainHolds({ links, head, length }: Receipt['ledger']): boolean {
@@ -57,10 +63,11 @@ function chainHolds({ links, head, length }: Receipt['ledger']): boolean {
   return previous === head && links.length === length;
 }
 
-export function readKey(pem: string): KeyObject {
+export function readKeys(pem: string): Keys {
   try {
-    const key = createPublicKey(pem);
-    if (key.asymmetricKeyType === 'ed25519') return key;
+    const keys = pemBlocks(pem).map((block) => createPublicKey(block));
+    const [first, ...rest] = keys;
+    if (first && keys.every((key) => key.asymmetricKeyType === 'ed25519')) return [first, ...rest];
   } catch {
     // Said below, along with a key of another kind.
   }

@@ -1,25 +1,25 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { mkdir, readFile } from 'node:fs/promises';
 import { userInfo } from 'node:os';
 import type { Database, Transaction } from '@countersign/prisma/client';
-import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { OWNER_EMAIL } from '@countersign/workflows/protocol/people';
 import { Settings } from '@countersign/workflows/protocol/settings';
 import { EVERY_PROJECT } from '@countersign/workflows/rules/rights';
 import { lockAdminChain, recordAdminAct } from '../ledger/chain';
-import { loadSigner } from '../ledger/signing-key';
+import { keyIdInForce, keyIsElsewhere, loadSigner } from '../ledger/signing-key';
 import { personOf } from '../people/actor';
 import { authenticate, issueCredential } from '../people/credentials';
 import type { Home } from './home';
 import { newId } from './ids';
+import { writePrivately } from './write-privately';
 
 /** Gives a migrated database and a data folder whatever they lack. `fresh`: it has no Goal yet. */
 export async function prepareInstallation(db: Database, home: Home): Promise<{ fresh: boolean }> {
   await mkdir(home.root, { recursive: true, mode: 0o700 });
-  if (!existsSync(home.hostId)) await writePrivately(home.hostId, `${newId('host')}\n`);
   return db.$transaction(async (tx) => {
     await lockAdminChain(tx);
+    if (!existsSync(home.hostId)) await writePrivately(home.hostId, `${newId('host')}\n`);
     await tx.installation.createMany({ data: { id: newId('site') }, skipDuplicates: true });
     await prepareSigningKey(tx, home);
     await prepareOwner(tx, home);
@@ -29,20 +29,14 @@ export async function prepareInstallation(db: Database, home: Home): Promise<{ f
 }
 
 async function prepareSigningKey(tx: Transaction, home: Home): Promise<void> {
-  const known = await tx.signingKey.findFirst({ orderBy: { createdAt: 'desc' } });
+  const known = await keyIdInForce(tx);
   if (!known && !existsSync(home.signingKey)) {
     const { privateKey } = generateKeyPairSync('ed25519');
     const pem = privateKey.export({ type: 'pkcs8', format: 'pem' }).toString();
     await writePrivately(home.signingKey, pem);
   }
-  const signer = existsSync(home.signingKey) ? await loadSigner(home.signingKey) : null;
-  if (!signer || (known && known.id !== signer.keyId)) {
-    throw new CountersignError(
-      'refused',
-      `This database's Receipts are signed with a key that ${home.signingKey} does not hold. ` +
-        'Copy signing-key.pem from the data folder that first used the database, or use an empty database.',
-    );
-  }
+  if (!existsSync(home.signingKey)) throw keyIsElsewhere(home.signingKey);
+  const signer = await loadSigner(tx, home.signingKey);
   if (known) return;
   const key = { id: signer.keyId, publicPem: signer.publicPem };
   await tx.signingKey.create({ data: key });
@@ -99,9 +93,4 @@ function loginName(): string {
     // A container's user often has no entry in the password file.
     return 'owner';
   }
-}
-
-async function writePrivately(path: string, text: string): Promise<void> {
-  await writeFile(`${path}.new`, text, { mode: 0o600, flush: true });
-  await rename(`${path}.new`, path);
 }

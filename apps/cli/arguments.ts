@@ -17,6 +17,11 @@ export function positiveInteger(value: string): number {
   throw new InvalidArgumentError('Give a whole number, 1 or more.');
 }
 
+export function portNumber(value: string): number {
+  if (/^\d{1,5}$/.test(value) && Number(value) <= 65_535) return Number(value);
+  throw new InvalidArgumentError('A port is a whole number from 0 to 65535.');
+}
+
 export function dollars(value: string): number {
   if (/^\$?(\d+\.?\d*|\.\d+)$/.test(value)) return Number(value.replace('$', ''));
   throw new InvalidArgumentError('Give dollars as a plain number, such as 2 or 0.50.');

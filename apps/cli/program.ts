@@ -24,7 +24,6 @@ import { register as pause } from './commands/pause';
 import { register as playbook } from './commands/playbook';
 import { register as policy } from './commands/policy';
 import { register as project } from './commands/project';
-import { register as purge } from './commands/purge';
 import { register as receipt } from './commands/receipt';
 import { register as restore } from './commands/restore';
 import { register as run } from './commands/run';
@@ -44,7 +43,7 @@ const groups = {
   'People:': [user, token, project],
   'Oversight:': [budget, pause, delivery, audit, insights],
   'The service:': [up, down, status, doctor, link, login],
-  'Production:': [worker, serveConsole, backup, restore, key, purge],
+  'Production:': [worker, serveConsole, backup, restore, key],
 };
 
 /** Every command. Help goes to `writeOut`, and bad usage is thrown. */

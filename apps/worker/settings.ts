@@ -14,6 +14,7 @@ const Environment = z.object({
   TEMPORAL_TLS_CLIENT_CERT_PATH: z.string().optional(),
   TEMPORAL_TLS_CLIENT_KEY_PATH: z.string().optional(),
   COUNTERSIGN_TURN_SLOTS: z.coerce.number().int().min(1).max(1000).default(4),
+  COUNTERSIGN_SHUTDOWN_SECONDS: z.coerce.number().min(0).max(86_400).default(2),
   COUNTERSIGN_RECONCILE_SECONDS: z.coerce.number().positive().max(86_400).default(60),
   COUNTERSIGN_GITHUB_POLL_SECONDS: z.coerce.number().positive().max(86_400).default(60),
   COUNTERSIGN_PUBLIC_URL: z.url().default('http://127.0.0.1'),
@@ -35,6 +36,8 @@ export interface Settings {
   namespace: string;
   /** How many turns and verifications one queue runs at once. */
   turnSlots: number;
+  /** How long work under way may go on once the worker is told to stop. */
+  shutdownGraceMs: number;
   reconcileEveryMs: number;
   pollEveryMs: number;
   ownUrl: string;
@@ -56,6 +59,7 @@ export function readSettings(variables: NodeJS.ProcessEnv): Settings {
     temporal: { address: env.TEMPORAL_ADDRESS, apiKey: env.TEMPORAL_API_KEY, tls: tlsOf(env) },
     namespace: env.TEMPORAL_NAMESPACE,
     turnSlots: env.COUNTERSIGN_TURN_SLOTS,
+    shutdownGraceMs: Math.ceil(env.COUNTERSIGN_SHUTDOWN_SECONDS * 1000),
     reconcileEveryMs: env.COUNTERSIGN_RECONCILE_SECONDS * 1000,
     pollEveryMs: env.COUNTERSIGN_GITHUB_POLL_SECONDS * 1000,
     ownUrl: env.COUNTERSIGN_PUBLIC_URL,

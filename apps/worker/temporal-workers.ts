@@ -1,8 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import type { Log } from '@countersign/activities/service/log';
+import { CountersignError, messageOf } from '@countersign/workflows/protocol/errors';
 import { turnsQueueOf } from '@countersign/workflows/run/names';
-import { DefaultLogger, type NativeConnection, Runtime, Worker } from '@temporalio/worker';
-import type { Activities } from './activities';
+import { DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/worker';
 import type { Queues } from './queues';
 import type { Settings } from './settings';
 
@@ -19,11 +19,29 @@ export function installRuntime(log: Log): void {
   });
 }
 
+/** A wrong certificate, key or namespace is found here, and not by a poll that fails for ever. */
+export async function connectToTemporal({
+  temporal,
+  namespace,
+}: Settings): Promise<NativeConnection> {
+  try {
+    const connection = await NativeConnection.connect(temporal);
+    await connection.workflowService.describeNamespace({ namespace });
+    return connection;
+  } catch (error) {
+    throw new CountersignError(
+      'unavailable',
+      `Cannot use the namespace "${namespace}" of Temporal at ${temporal.address} (${messageOf(error)}). ` +
+        'Check TEMPORAL_NAMESPACE, TEMPORAL_API_KEY and the TEMPORAL_TLS variables.',
+    );
+  }
+}
+
 export function createWorkers(
   connection: NativeConnection,
-  { namespace, turnSlots }: Settings,
+  { namespace, turnSlots, shutdownGraceMs }: Settings,
   queues: Queues,
-  activities: Activities,
+  activities: object,
 ): Promise<Worker[]> {
   const options = {
     connection,
@@ -31,8 +49,8 @@ export function createWorkers(
     activities,
     // A cancel reaches an activity only in the answer to a heartbeat.
     maxHeartbeatThrottleInterval: '1s',
-    // Time for a step of a plan to finish. Turns are then ended, and start again elsewhere.
-    shutdownGraceTime: '2s',
+    // Turns that outlast it are ended, and start again elsewhere.
+    shutdownGraceTime: shutdownGraceMs,
     maxConcurrentActivityTaskExecutions: 40,
     maxConcurrentActivityTaskPolls: 4,
   } as const;

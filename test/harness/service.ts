@@ -16,7 +16,7 @@ import { until } from './until';
 export const cliPath = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 
 // A test's service ends before optimized code has paid for its compiling. A benchmark's does not.
-const nodeFlags = process.env.VITEST ? ['--no-opt'] : [];
+export const nodeFlags = process.env.VITEST ? ['--no-opt'] : [];
 
 type Environment = Record<string, string | undefined>;
 

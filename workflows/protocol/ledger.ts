@@ -60,8 +60,12 @@ export const GoalEvent = z.discriminatedUnion('type', [
   event('revert.requested', Request),
   event('pull_request.ended', PullRequestEnd),
   event('goal.closed', Ending.extend({ version: Version })),
+  event('content.purged', z.object({ version: Version, retention: z.string() })),
 ]);
 export type GoalEvent = z.infer<typeof GoalEvent>;
+
+/** The one event whose content a purge takes. Its link stays. */
+export const PURGEABLE_EVENT = 'capsule.sealed';
 
 /** One link of a chain. Its digest is the next link's `previous`. */
 export const Link = z.object({

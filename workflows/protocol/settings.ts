@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { documentHeader, Host } from './document';
+import { Duration, durationMs } from './duration';
 import { Oidc } from './oidc';
 import { Name, Text } from './primitives';
 
@@ -58,6 +59,10 @@ export const Settings = z.strictObject({
     .max(1000)
     .optional()
     .describe("The projects whose agents' records count in every project"),
+  retention: Duration.refine((text) => durationMs(text) >= durationMs('1d'), 'Give 1d or longer')
+    .nullable()
+    .optional()
+    .describe("How long a closed Goal's files and output are kept. With null, for ever"),
   oidc: Oidc.nullable().optional(),
 });
 export type Settings = z.infer<typeof Settings>;
@@ -74,6 +79,7 @@ export const defaultSettings: SettingsInForce = {
   concurrency: {},
   solvedGoalUsd: 14,
   shareFit: [],
+  retention: null,
   oidc: null,
 };
 

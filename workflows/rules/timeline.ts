@@ -123,6 +123,8 @@ function lineOf(event: Recorded, story: Story): Line | null {
       if (outcome === 'closed') return ['Follow-up: closed', 'plain'];
       return [`${first ? 'Closed' : 'Follow-up'}: ${outcome}`, good ? 'good' : 'bad'];
     }
+    case 'content.purged':
+      return [`Its files and output were purged after ${event.content.retention}`, 'plain'];
     case 'capsule.sealed':
     case 'tree.verified':
     case 'effect.claimed':

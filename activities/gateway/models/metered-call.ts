@@ -3,6 +3,7 @@ import { formatDuration, formatUsd, plural } from '@countersign/workflows/rules/
 import type { Response } from 'undici';
 import { costOfUsage } from '../../budgets/prices';
 import type { Reservation } from '../../budgets/reservations';
+import { observe, type Work } from '../../monitoring/observe';
 import { callLimits } from '../call-limits';
 import type { Format, Json } from '../formats/format';
 import type { ModelAccess } from '../gateway';
@@ -23,6 +24,8 @@ import { wasNeverSent } from './upstream';
 export interface CallContext {
   access: ModelAccess;
   account: Account;
+  /** The turn's trace. */
+  trace?: string;
   key: string | null;
   storedTokens: Map<string, number>;
   /** By model: an output limit that it took, after it refused our first guess. */
@@ -50,7 +53,9 @@ export async function makeMeteredCall(
     // Each try reserves afresh: a wait then holds no money, and ends if the turn has.
     const ask = { ...plan.ask, wantedOutputTokens: guess ?? plan.ask.wantedOutputTokens };
     const reservation = await account.reserve(plan.model, ask, call.gone);
-    const failure = await spend(context, call, plan, reservation);
+    const failure = await observe(workOf(context, plan), () =>
+      spend(context, call, plan, reservation),
+    );
     if (!failure && guess) learnedLimits.set(plan.model, guess);
     if (!failure || tries >= callLimits.tries) return failure;
     const { outputTokens } = reservation;
@@ -67,6 +72,16 @@ export async function makeMeteredCall(
     tell(`${plan.model} is rate-limited. Waiting ${formatDuration(waitMs)}.`);
     await sleep(waitMs, null, { signal: call.gone });
   }
+}
+
+function workOf({ access: { provider, agent, lease }, trace }: CallContext, plan: Plan): Work {
+  const attributes = {
+    'gen_ai.request.model': plan.model,
+    'gen_ai.agent.name': agent,
+    'countersign.provider': provider.name,
+    'countersign.workflow': lease.goalId,
+  };
+  return { kind: 'model', name: 'model call', attributes, parent: trace };
 }
 
 /** One try. However it ends, the reservation is settled before the agent sees the end. */

@@ -4,6 +4,7 @@ import type { Shortfall } from '@countersign/workflows/protocol/budget';
 import type { ModelApi, Provider } from '@countersign/workflows/protocol/definitions';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Digest } from '@countersign/workflows/protocol/primitives';
+import { currentTrace } from '../../monitoring/observe';
 import type { Secrets } from '../../secrets/secrets';
 import type { Log } from '../../service/log';
 import { callLimits } from '../call-limits';
@@ -40,6 +41,7 @@ export async function createModelProxy(settings: ModelProxySettings): Promise<Mo
   const context: ProxyContext = {
     ...settings,
     key,
+    trace: currentTrace(),
     account: createAccount(settings),
     upstream: createUpstream(provider.api, key, settings.env),
     cutOff: cutOff.signal,

@@ -1,6 +1,7 @@
 import type { Replay } from '@countersign/workflows/protocol/replay';
 import { findGoal } from '../../goals/lock-goal';
 import { type Caller, requireRight } from '../../people/actor';
+import { requireUnpurged } from '../../retention/purged';
 import { readKernelRecords } from '../seal-records';
 import { type Findings, unlessGone } from './findings';
 import { replayAttempt } from './replay-attempt';
@@ -10,6 +11,7 @@ import { replayPolicy } from './replay-policy';
 export async function replayGoal({ db, actor }: Caller, goalId: string): Promise<Replay> {
   const goal = await findGoal(db, goalId);
   requireRight(actor, 'read', goal.project);
+  requireUnpurged(goal);
   const findings: Findings = {
     verdicts: { searches: 0, plans: 0, tokens: 0, policies: 0 },
     differences: [],

@@ -44,7 +44,7 @@ export async function inspectPack(
   const version: PackVersion = { version: 1, pack, tools, descriptors };
   const store = async (value: object): Promise<string> =>
     dryRun ? digestOf(value) : putObject(db, value);
-  const signed = signPack(await loadSigner(home.signingKey), await store(version));
+  const signed = signPack(await loadSigner(db, home.signingKey), await store(version));
   return {
     digest: await store(signed),
     capabilities: descriptors.length,

@@ -3,7 +3,7 @@ import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Pack } from '@countersign/workflows/protocol/pack';
 import type { Digest } from '@countersign/workflows/protocol/primitives';
 import { digestOf } from '../../ledger/digest';
-import { loadSigner } from '../../ledger/signing-key';
+import { readKeyFile } from '../../ledger/signing-key';
 import type { Connection, ServerDependencies } from './connect';
 import { type Answer, answerOf } from './results';
 import { readVersion, requireSignature, type StoredVersion } from './stored-packs';
@@ -42,7 +42,7 @@ export function openPack(dependencies: ServerDependencies, digest: Digest): Open
   async function verified(): Promise<StoredVersion> {
     if (version) return version;
     const stored = await readVersion(db, digest);
-    requireSignature(await loadSigner(home.signingKey), stored);
+    requireSignature((await readKeyFile(home.signingKey)).publicKeys, stored);
     version = stored;
     return stored;
   }

@@ -1,4 +1,4 @@
-import { verify } from 'node:crypto';
+import { type KeyObject, verify } from 'node:crypto';
 import type { Transaction } from '@countersign/prisma/client';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { Pack, PackVersion, SignedPack } from '@countersign/workflows/protocol/pack';
@@ -38,9 +38,11 @@ export function signPack(signer: Signer, content: Digest): SignedPack {
   return { version: 1, content, keyId: signer.keyId, signature: signature?.sig ?? '' };
 }
 
-export function requireSignature(signer: Signer, { pack, signed }: StoredVersion): void {
+/** The keys come from the data folder, since whoever can write to the database could add one there. */
+export function requireSignature(keys: KeyObject[], { pack, signed }: StoredVersion): void {
   const bytes = signedBytes(statementAbout(signed.content));
-  if (verify(null, bytes, signer.publicPem, Buffer.from(signed.signature, 'base64'))) return;
+  const signature = Buffer.from(signed.signature, 'base64');
+  if (keys.some((key) => verify(null, bytes, key, signature))) return;
   throw new CountersignError(
     'refused',
     `The pack "${pack.name}" does not bear this installation's signature, so it was not used. Ask an admin to apply it again, then submit the Goal again.`,

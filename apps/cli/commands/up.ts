@@ -1,5 +1,6 @@
 import { findHome } from '@countersign/activities/service/home';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
+import { portNumber } from '../arguments';
 import { print, printError, wantsJson } from '../output';
 import { defaultPort } from '../service/ports';
 
@@ -9,11 +10,6 @@ interface Options {
   link: boolean;
 }
 
-function parsePort(text: string): number {
-  if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw new InvalidArgumentError('A port is a whole number from 0 to 65535.');
-}
-
 export function register(program: Command): void {
   program
     .command('up')
@@ -21,7 +17,7 @@ export function register(program: Command): void {
     .option(
       '--port <number>',
       `the console's port; 0 picks a free one (default: the last one used, or ${defaultPort})`,
-      parsePort,
+      portNumber,
     )
     .option('--example', 'submit the example Goal and arena, if no Goal has been submitted yet')
     .option('--no-link', 'print no sign-in link, as when the output goes to a log')

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Home } from '@countersign/activities/service/home';
 import { execa } from 'execa';
 import type { ChildSpec } from './child';
-import { distFile } from './dist';
+import { consoleFile, distFile } from './dist';
 import { isHealthy } from './health';
 import { connectionProblem, loopback } from './ports';
 import { urlAt } from './state';
@@ -64,8 +64,8 @@ export function workerChild(home: Home, to: Connections, bubblewrap: string | nu
 }
 
 /**
- * It faces browsers, so it gets none of the caller's secrets but the database's and single
- * sign-on's. Variables with OIDC in their name go along, for settings that are applied later.
+ * It faces browsers, so it gets none of the caller's secrets but the database's, the trace
+ * collector's and single sign-on's. Variables with OIDC in their name go along, for settings that are applied later.
  */
 export function consoleChild(
   home: Home,
@@ -76,17 +76,15 @@ export function consoleChild(
   return {
     name: 'console',
     program: process.execPath,
-    arguments: [...process.execArgv, distFile('console/apps/console/server.js')],
+    arguments: [...process.execArgv, consoleFile()],
     env: {
-      ...envWhere((name) => /^(PG[A-Z]+|NODE_EXTRA_CA_CERTS|TZ)$/.test(name)),
+      ...envWhere((name) => /^(PG[A-Z]+|NODE_EXTRA_CA_CERTS|TZ|OTEL_\w+)$/.test(name)),
       ...envWhere((name) => name === oidcVariable || name.includes('OIDC')),
       DATABASE_URL: to.databaseUrl,
       PORT: String(port),
       HOSTNAME: loopback,
       COUNTERSIGN_PUBLIC_URL: to.publicUrl,
       NEXT_TELEMETRY_DISABLED: '1',
-      // Next's own handler would wait for every live page's stream to close.
-      NEXT_MANUAL_SIG_HANDLE: 'true',
     },
     cwd: home.root,
     port,

@@ -13,8 +13,7 @@ interface Prepared {
   oidcVariable: string | null;
 }
 
-/** Brings a database up to date for this program. */
-export async function prepareDatabase(home: Home, url: string): Promise<Prepared> {
+export async function migrateDatabase(url: string): Promise<void> {
   const migrator = createMigrator({
     folder: distFile('prisma'),
     engineArguments: [distFile('prisma/engine.js')],
@@ -22,6 +21,11 @@ export async function prepareDatabase(home: Home, url: string): Promise<Prepared
   await migrator.migrate(url).catch((error: unknown) => {
     throw new CountersignError('refused', `Cannot migrate the database. ${messageOf(error)}`);
   });
+}
+
+/** Brings a database and a data folder up to date for this program. */
+export async function prepareDatabase(home: Home, url: string): Promise<Prepared> {
+  await migrateDatabase(url);
   const db = openDatabase(url);
   try {
     const { fresh } = await prepareInstallation(db, home);

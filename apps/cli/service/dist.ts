@@ -4,3 +4,7 @@ import { fileURLToPath } from 'node:url';
 export function distFile(path: string): string {
   return fileURLToPath(new URL(path, import.meta.url));
 }
+
+export function consoleFile(): string {
+  return distFile('console/apps/console/server.js');
+}

@@ -13,7 +13,7 @@ export async function checkOutsideDatabase(url: string): Promise<void> {
     throw new CountersignError(
       'invalid',
       'DATABASE_URL is not a PostgreSQL address. Write it as ' +
-        'postgresql://USER:PASSWORD@HOST:PORT/DATABASE, or unset it to use the built-in server.',
+        'postgresql://USER:PASSWORD@HOST:PORT/DATABASE, or unset it and let `up` start a server.',
     );
   }
   await runSql(url, 'SELECT 1').catch((error: unknown) => {
@@ -22,7 +22,7 @@ export async function checkOutsideDatabase(url: string): Promise<void> {
     throw new CountersignError(
       'unavailable',
       `Cannot use the database at ${databasePlace(url)} (${why}). Correct DATABASE_URL, or ` +
-        'unset it to use the built-in server.',
+        'unset it and let `up` start a server.',
     );
   });
 }
@@ -34,6 +34,6 @@ export async function checkOutsideTemporal(address: string): Promise<void> {
   throw new CountersignError(
     'unavailable',
     `Cannot reach Temporal at ${address} (${problem}). Correct TEMPORAL_ADDRESS (HOST:PORT), or ` +
-      'unset it to use the built-in server.',
+      'unset it and let `up` start a server.',
   );
 }

@@ -41,7 +41,11 @@ export async function startService(start: Start): Promise<{ fresh: boolean }> {
   return { fresh };
 }
 
-async function startDatabase({ home, supervisor, progress }: Start): Promise<string> {
+export async function startDatabase({
+  home,
+  supervisor,
+  progress,
+}: Omit<Start, 'port'>): Promise<string> {
   const outside = process.env.DATABASE_URL;
   if (outside) {
     await checkOutsideDatabase(outside);

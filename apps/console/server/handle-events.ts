@@ -3,6 +3,7 @@ import { projectsWith } from '@countersign/workflows/rules/rights';
 import { EVERYTHING } from './changes';
 import { identify } from './identify';
 import { service } from './service';
+import { stopping } from './stopping';
 
 const keepAliveMs = 15_000;
 // A reader this far behind has gone. Its browser connects again if it has not.
@@ -43,8 +44,11 @@ export async function handleEvents(request: Request): Promise<Response> {
         send(':\n\n');
         void recheck();
       }, keepAliveMs);
+      // The browser connects again, to this console or another.
+      stopping.signal.addEventListener('abort', close);
       stop = () => {
         isOpen = false;
+        stopping.signal.removeEventListener('abort', close);
         unsubscribe();
         clearInterval(keepAlive);
       };
@@ -58,6 +62,8 @@ export async function handleEvents(request: Request): Promise<Response> {
       'content-type': 'text/event-stream',
       'cache-control': 'no-store, no-transform',
       'x-accel-buffering': 'no',
+      // A connection that is kept for reuse would hold up a shutdown.
+      connection: 'close',
     },
   });
 }

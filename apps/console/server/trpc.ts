@@ -1,3 +1,4 @@
+import { observe } from '@countersign/activities/monitoring/observe';
 import type { Caller } from '@countersign/activities/people/actor';
 import { CountersignError, type ErrorCode } from '@countersign/workflows/protocol/errors';
 import type { Actor } from '@countersign/workflows/rules/rights';
@@ -55,11 +56,13 @@ export function withStatus(cause: unknown): unknown {
 export const { router } = trpc;
 
 /** For signing in. Every other route is `signedIn`. */
-export const anyone = trpc.procedure.use(async ({ next }) => {
-  const result = await next();
-  const cause = result.ok ? null : result.error.cause;
-  if (cause instanceof CountersignError) throw withStatus(cause);
-  return result;
+export const anyone = trpc.procedure.use(({ ctx, path, next }) => {
+  const parent = ctx.requestHeaders.get('traceparent');
+  return observe({ kind: 'request', name: path, parent }, async () => {
+    const result = await next();
+    if (result.ok) return result;
+    throw result.error.cause instanceof CountersignError ? result.error.cause : result.error;
+  }).catch((error: unknown) => Promise.reject(withStatus(error)));
 });
 
 export const signedIn = anyone.use(({ ctx: { actor }, next }) => {

@@ -51,7 +51,7 @@ function versionedFolders(): string[] {
   );
 }
 
-function candidateFolders(major: number): string[] {
+function candidateFolders(major: number, programs: string[]): string[] {
   const conda = cached(fromConda(major));
   const npm = cached(fromNpm);
   return [
@@ -59,13 +59,13 @@ function candidateFolders(major: number): string[] {
     ...versionedFolders(),
     ...(conda ? [join(conda, 'bin')] : []),
     ...(npm ? [join(npm, 'node_modules', npmPackage, 'native', 'bin')] : []),
-  ].filter((folder) => ['postgres', 'initdb'].every((name) => isExecutable(join(folder, name))));
+  ].filter((folder) => programs.every((name) => isExecutable(join(folder, name))));
 }
 
 /** Asked as the user who will run it, which rules out a folder that this user cannot enter. */
-async function majorOf(folder: string): Promise<number> {
-  const { stdout } = await execa(join(folder, 'postgres'), ['--version'], {
-    ...postgresUser,
+async function majorOf(program: string, user?: typeof postgresUser): Promise<number> {
+  const { stdout } = await execa(program, ['--version'], {
+    ...user,
     cwd: '/',
     timeout: 20_000,
     reject: false,
@@ -75,11 +75,22 @@ async function majorOf(folder: string): Promise<number> {
 
 /** The programs, if this machine has them. Existing data needs the major version that wrote it. */
 export async function findPostgres(neededMajor?: number): Promise<PostgresPrograms | null> {
-  for (const folder of candidateFolders(neededMajor ?? fetchedMajor)) {
-    const major = await majorOf(folder);
+  for (const folder of candidateFolders(neededMajor ?? fetchedMajor, ['postgres', 'initdb'])) {
+    const major = await majorOf(join(folder, 'postgres'), postgresUser);
     if (neededMajor ? major === neededMajor : major >= oldestMajor) return { folder, major };
   }
   return null;
+}
+
+/** A client program of that major version, or else of a later one. */
+export async function findClient(name: string, major: number): Promise<string | null> {
+  let later: string | null = null;
+  for (const folder of candidateFolders(major, [name])) {
+    const found = await majorOf(join(folder, name));
+    if (found === major) return join(folder, name);
+    if (found > major) later ??= join(folder, name);
+  }
+  return later;
 }
 
 export async function providePostgres(

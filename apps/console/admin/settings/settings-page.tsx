@@ -64,6 +64,7 @@ function InForce({ settings }: { settings: SettingsView }): ReactNode {
       "Whose agents' records count in every project",
       settings.shareFit.join('\n') || 'None',
     ],
+    ['retention', "How long a closed Goal's files are kept", settings.retention ?? 'For ever'],
     ['oidc', 'Single sign-on', oidc === null ? 'Off' : oidc?.issuer],
   ];
   return (
