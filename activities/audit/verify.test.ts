@@ -1,3 +1,4 @@
+import { exportedLines, problemsIn } from '@countersign/test/harness/audit';
 import { generateKeyPairSync } from 'node:crypto';
 import { freshDatabase, type TestDatabase } from '@countersign/test/harness/database';
 import { callerWith, goalAtGate, signer } from '@countersign/test/harness/goal-at-gate';
@@ -9,7 +10,6 @@ import { digestOf } from '../ledger/digest';
 import { signerOf } from '../ledger/signing-key';
 import type { Caller } from '../people/actor';
 import { signCheckpoint } from './checkpoint';
-import { exportTrail } from './export-trail';
 import { verifyExport } from './verify-export';
 import { verifyLive } from './verify-live';
 
@@ -19,17 +19,8 @@ let database: TestDatabase;
 let owner: Caller;
 let records: Record<string, unknown>[];
 
-async function exported(filter = {}) {
-  let [text, cursor] = ['', undefined];
-  do {
-    const piece = await exportTrail(owner, { format: 'jsonl', ...filter, cursor });
-    [text, cursor] = [text + piece.text, piece.next];
-  } while (cursor);
-  return text
-    .trimEnd()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-}
+const exported = async (filter = {}) =>
+  (await exportedLines(owner, filter)).map((line) => JSON.parse(line));
 
 beforeAll(async () => {
   database = await freshDatabase();
@@ -51,7 +42,6 @@ beforeAll(async () => {
 });
 afterAll(() => database.drop());
 
-const problemsIn = (report) => report.checks.flatMap(({ problems }) => problems).join('\n');
 const named = (text) => text.replace(/\$(\w+)/g, (_, name) => goals[name]);
 
 /** Tampers as a superuser with the triggers off, verifies what that leaves, and takes it back. */

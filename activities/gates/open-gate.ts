@@ -25,7 +25,7 @@ import { judge } from '../policy/judge';
 import { assembleRound } from '../selection/assemble-round';
 import { readSettings } from '../settings/read-settings';
 import { refreshStatus } from './close-gate';
-import { withGate } from './find-gate';
+import { findGate, withGate } from './find-gate';
 import { settleGate } from './settle-gate';
 import { storeGate } from './store-gate';
 
@@ -41,7 +41,10 @@ export function openGate(db: Database, input: { goalId: string; matter: Matter }
 }
 
 /** The gate's status, after reminding, escalating or expiring as is due, and when more is due. */
-export function readGate(db: Database, gateId: string): ReturnType<typeof settleAndTime> {
+export async function readGate(db: Database, gateId: string): ReturnType<typeof settleAndTime> {
+  // A closed gate never changes, so the look that follows a vote needs no lock.
+  const { status } = await findGate(db, gateId);
+  if (status !== 'open') return { status: GateStatus.parse(status), expiresInMs: 0 };
   return withGate(db, gateId, (tx, row) => settleAndTime(tx, row));
 }
 

@@ -15,20 +15,26 @@ export async function withGoal<T>(
 }
 
 export async function lockGoal(tx: Transaction, goalId: string): Promise<GoalRow> {
-  await tx.$executeRaw`SELECT 1 FROM "Goal" WHERE id = ${goalId} FOR NO KEY UPDATE`;
-  return findGoal(tx, goalId);
+  const [goal] = await tx.$queryRaw<GoalRow[]>`
+    SELECT * FROM "Goal" WHERE id = ${goalId} FOR NO KEY UPDATE`;
+  if (goal) return goal;
+  throw noSuchGoal(goalId);
 }
 
 export async function findGoal(db: Transaction, goalId: string): Promise<GoalRow> {
   const goal = await db.goal.findUnique({ where: { id: goalId } });
   if (goal) return goal;
+  throw noSuchGoal(goalId);
+}
+
+function noSuchGoal(goalId: string): CountersignError {
   if (goalId.startsWith('gate_')) {
-    throw new CountersignError(
+    return new CountersignError(
       'not_found',
       `${goalId} is a gate, not a Goal. See it with: countersign gate show ${goalId}`,
     );
   }
-  throw new CountersignError(
+  return new CountersignError(
     'not_found',
     `There is no Goal ${goalId}. See the ids with: countersign goal list`,
   );

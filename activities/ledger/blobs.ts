@@ -61,6 +61,10 @@ async function fetchBlobs(db: Transaction, digests: Digest[]): Promise<(digest: 
   return (digest) => {
     const bytes = stored.get(digest);
     if (bytes) return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-    throw new CountersignError('not_found', `The content ${digest} is missing or was altered.`);
+    throw missing(digest);
   };
+}
+
+export function missing(digest: Digest): CountersignError {
+  return new CountersignError('not_found', `The content ${digest} is missing or was altered.`);
 }

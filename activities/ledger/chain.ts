@@ -2,9 +2,8 @@ import type { LedgerRow, Transaction } from '@countersign/prisma/client';
 import { GoalEvent, Link, PURGEABLE_EVENT } from '@countersign/workflows/protocol/ledger';
 import type { Digest } from '@countersign/workflows/protocol/primitives';
 import type { Story } from '@countersign/workflows/rules/story';
-import { z } from 'zod';
-import { getObjects, putObject } from './blobs';
-import { digestOf } from './digest';
+import { missing } from './blobs';
+import { canonicalJson, digestOf, digestOfBytes } from './digest';
 
 export const ADMIN_CHAIN = 'admin';
 
@@ -47,9 +46,13 @@ export async function append(
   tx: Transaction,
   { chain, key, type, actor, content }: Entry,
 ): Promise<Digest> {
-  const earlier = await tx.ledgerEntry.findUnique({ where: { chain_key: { chain, key } } });
-  if (earlier) return earlier.content;
-  const last = await tx.ledgerEntry.findFirst({ where: { chain }, orderBy: { sequence: 'desc' } });
+  // Two statements, since a Goal records some twenty events.
+  const [last] = await tx.$queryRaw<{ sequence: number; digest: Digest; earlier: Digest | null }[]>`
+    SELECT sequence, digest,
+      (SELECT content FROM "LedgerEntry" WHERE chain = ${chain} AND key = ${key}) AS earlier
+    FROM "LedgerEntry" WHERE chain = ${chain} ORDER BY sequence DESC LIMIT 1`;
+  if (last?.earlier) return last.earlier;
+  const bytes = Buffer.from(canonicalJson(content));
   const link: Link = {
     version: 1,
     chain,
@@ -57,15 +60,20 @@ export async function append(
     at: new Date().toISOString(),
     type,
     actor,
-    content: await putObject(tx, content),
+    content: digestOfBytes(bytes),
     previous: last?.digest ?? null,
   };
   const digest = digestOf(link);
-  await tx.ledgerEntry.create({ data: { ...link, key, digest } });
-  await tx.unsignedLink.createMany({
-    data: { chain, sequence: link.sequence, digest },
-    skipDuplicates: true,
-  });
+  await tx.$executeRaw`
+    WITH stored AS (
+      INSERT INTO "Blob" (digest, bytes) VALUES (${link.content}, ${bytes}) ON CONFLICT DO NOTHING
+    ), unsigned AS (
+      INSERT INTO "UnsignedLink" (chain, sequence, digest)
+      VALUES (${chain}, ${link.sequence}, ${digest}) ON CONFLICT DO NOTHING
+    )
+    INSERT INTO "LedgerEntry" (version, chain, sequence, key, at, type, actor, content, previous, digest)
+    VALUES (${link.version}, ${chain}, ${link.sequence}, ${key}, ${link.at}::timestamptz, ${type},
+      ${actor}, ${link.content}, ${link.previous}, ${digest})`;
   return link.content;
 }
 
@@ -75,17 +83,20 @@ export async function readStory(
   goalId: string,
   types?: GoalEvent['type'][],
 ): Promise<Story> {
-  const rows = await db.ledgerEntry.findMany({
-    where: { chain: goalId, type: types && { in: types } },
-    orderBy: { sequence: 'asc' },
-  });
+  const rows = await db.$queryRaw<(LedgerRow & { text: string | null })[]>`
+    SELECT version, chain, sequence, at, type, actor, content, previous,
+      (SELECT convert_from(bytes, 'UTF8') FROM "Blob" WHERE "Blob".digest = content) AS text
+    FROM "LedgerEntry"
+    WHERE chain = ${goalId} AND (${types === undefined} OR type = ANY(${types ?? []}::text[]))
+    ORDER BY sequence`;
   const isPurged = rows.at(-1)?.type === 'content.purged';
-  const kept = isPurged ? rows.filter(({ type }) => type !== PURGEABLE_EVENT) : rows;
-  const entries = await getObjects(db, kept, (row) => row.content, z.unknown());
-  return entries.map(([row, content]) => ({
-    ...GoalEvent.parse({ type: row.type, content }),
-    link: linkOf(row),
-  }));
+  return rows
+    .filter(({ type }) => !isPurged || type !== PURGEABLE_EVENT)
+    .map((row) => {
+      if (row.text === null || digestOfBytes(row.text) !== row.content) throw missing(row.content);
+      const event = GoalEvent.parse({ type: row.type, content: JSON.parse(row.text) });
+      return { ...event, link: linkOf(row) };
+    });
 }
 
 function linkOf(row: LedgerRow): Link {

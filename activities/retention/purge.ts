@@ -23,7 +23,6 @@ export async function purgeExpired(
   const { retention } = await readSettings(db);
   if (!retention) return;
   const rule = { retention, before: new Date(nowMs - durationMs(retention)) };
-  await db.delivery.deleteMany({ where: { endedAt: { lt: rule.before } } });
   for (let after = ''; ; ) {
     const due = await db.goal.findMany({
       where: { purgedAt: null, closedAt: { lt: rule.before }, id: { gt: after } },

@@ -1,3 +1,4 @@
+import { median } from './timing';
 import { availableParallelism } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
@@ -42,8 +43,6 @@ async function timeBarrier(goals: Goals, agents: string[]): Promise<number> {
   const at = (type: string) => Date.parse(timeline.find((entry) => entry.type === type).at);
   return at('barrier.closed') - at('barrier.opened');
 }
-
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 async function measure(goals: Goals) {
   const agents = await defineAgents(goals);

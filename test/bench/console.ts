@@ -1,3 +1,4 @@
+import { median } from './timing';
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
 import { table } from '@countersign/cli/render/layout';
@@ -14,7 +15,6 @@ const GATES = { few: 100, many: 10_000 };
 const LINES = { short: 50, long: 5000 };
 const TARGETS = { inbox: 2, diff: 3, bytes: 1_000_000 };
 
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const figure = (value: number) => value.toLocaleString('en-US');
 
 /** Takes the two in turn, so that whatever else the machine does weighs on both. */

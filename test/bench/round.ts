@@ -1,3 +1,4 @@
+import { median } from './timing';
 import { mkdtemp, rm, truncate, writeFile } from 'node:fs/promises';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -74,8 +75,6 @@ async function timeRound(file: string) {
   const activities = events.filter((event) => event.activityTaskScheduledEventAttributes).length;
   return { ms: Date.parse(closedAt) - Date.parse(at), events: events.length, activities, findings };
 }
-
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 async function measure() {
   const provider = {

@@ -45,7 +45,7 @@ async function decisionOn({ id, kind, options }, job: Job, far: FarSides) {
   }
   if (kind === 'unknown') {
     const happened = (await far.effects()).some((effect) => effect.job === job.name);
-    return { verb: 'approve', choice: happened ? 'happened' : 'not-happened' };
+    return { verb: 'approve', choice: happened ? 'landed' : 'retry' };
   }
   if (kind === 'adopt') job.firstAdoptGate ??= id;
   return { verb: (id === job.firstAdoptGate && job.shape.atAdopt) || 'approve' };

@@ -135,7 +135,7 @@ export function shapesFor({ gitUrl, bankUrl }: FarSides): Shape[] {
     return plain(job, { workspace: undefined, connections: ['mail'], adopt: [mail] });
   };
   const merging = (job: string) =>
-    plain(job, { domain: 'chore', adopt: [{ capability: 'git.merge', with: { into: 'main' } }] });
+    plain(job, { domain: 'chore', adopt: [{ capability: 'git.merge', with: { branch: 'main' } }] });
   const arena = { agent: undefined, arena: { agents: ['first', 'second'] }, reviewer: 'critic' };
   const outcomes = ['adopted'];
   return [
@@ -144,7 +144,7 @@ export function shapesFor({ gitUrl, bankUrl }: FarSides): Shape[] {
     {
       name: 'overspend',
       goal: (job) => paying(job, { agent: 'spender', budget: { usd: 0.2 } }),
-      outcomes: ['exhausted'],
+      outcomes: ['failed', 'rejected', 'expired'],
     },
     { name: 'rejected', goal: paying, atAdopt: 'reject', outcomes: ['rejected'] },
     { name: 'mail', goal: mailing, outcomes },

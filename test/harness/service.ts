@@ -33,6 +33,10 @@ export interface ServiceOptions {
   args?: string[];
   /** `up` starts PostgreSQL and Temporal itself, and does not use the run's. That takes twice as long. */
   ownServers?: boolean;
+  /** The data folder, in place of a temporary one. */
+  home?: string;
+  /** Another build's `cli.js`. */
+  cli?: string;
 }
 
 export type TestService = Awaited<ReturnType<typeof prepareService>>;
@@ -60,7 +64,7 @@ async function onSharedServers(options: ServiceOptions): Promise<TestService> {
 
 /** The same with its own servers, not yet started. `stop` also ends a service that one of its commands started. */
 export async function prepareService(options: ServiceOptions = {}) {
-  const home = homeAt(await mkdtemp(join(tmpdir(), 'countersign-home-')));
+  const home = homeAt(options.home ?? await mkdtemp(join(tmpdir(), 'countersign-home-')));
   const env: Environment = {
     ...process.env,
     FORCE_COLOR: undefined,
@@ -78,7 +82,7 @@ export async function prepareService(options: ServiceOptions = {}) {
 
   function spawn(args: string[], { cwd = tmpdir(), input = '', env: more }: CliOptions = {}) {
     const settings = { cwd, input, env: { ...env, ...more }, extendEnv: false };
-    return execa(process.execPath, [...nodeFlags, cliPath, ...args], {
+    return execa(process.execPath, [...nodeFlags, options.cli ?? cliPath, ...args], {
       ...settings,
       reject: false,
     });

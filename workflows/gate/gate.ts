@@ -1,11 +1,10 @@
-import { proxyActivities } from '@temporalio/workflow';
 import type { GateStatus } from '../protocol/gate';
-import { bookkeeping } from '../run/activity-options';
+import { quickBookkeeping } from '../run/quick-bookkeeping';
 import type { Run } from '../run/to-receipt';
 import type { Wake } from '../run/wake';
 import type { GateActivities, Matter } from './activities';
 
-const { openGate, readGate } = proxyActivities<GateActivities>(bookkeeping);
+const { openGate, readGate } = quickBookkeeping<GateActivities>();
 
 /** Opens a gate and waits, holding nothing, until the database says that it is closed. */
 export async function gate(run: Run, matter: Matter): Promise<{ id: string; status: GateStatus }> {

@@ -2,12 +2,13 @@ import { proxyActivities, workflowInfo } from '@temporalio/workflow';
 import { takeSteps } from '../effect/effect';
 import type { Digest } from '../protocol/primitives';
 import type { Exhausted, Held, TurnReport, VerifyReport } from '../rules/delivery';
-import { bookkeeping, sandboxed } from '../run/activity-options';
+import { sandboxed } from '../run/activity-options';
+import { quickBookkeeping } from '../run/quick-bookkeeping';
 import { LOOK_AGAIN_MS } from '../run/hold';
 import type { Run } from '../run/to-receipt';
 import type { TurnActivities, TurnInput } from './activities';
 
-const { queueTurn } = proxyActivities<TurnActivities>(bookkeeping);
+const { queueTurn } = quickBookkeeping<TurnActivities>();
 
 /** Waits in line, then takes the turn. Several may run at once. After `held`, ask again. */
 export async function takeTurn(
