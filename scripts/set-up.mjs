@@ -7,7 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { updateDist } from './update-dist.mjs';
 
 export const root = fileURLToPath(new URL('..', import.meta.url));
-export const allParts = ['programs', 'workflows', 'console'];
+export const allParts = ['programs', 'workflows', 'console', 'notices'];
 
 const quietTools = {
   NEXT_TELEMETRY_DISABLED: '1',
@@ -62,11 +62,12 @@ export async function install() {
   }
   if (isInstalled()) return;
   console.error('Installing packages…');
-  await step('npm', ['ci', '--include=dev']);
+  // Under `npm pack --dry-run` or `npm install --global`, npm hands those settings down.
+  await step('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-dry-run', '--no-global']);
 }
 
 /** Turbo builds each part into .build/, or restores it from its cache. Then dist/ follows. */
-export async function build(parts = allParts) {
+export async function build(parts = allParts, { keepsOldFiles = true } = {}) {
   console.error(`Building ${parts.join(', ')}…`);
   const folders = parts.map((part) => join(root, '.build', part));
   for (const folder of folders) rmSync(folder, { recursive: true, force: true });
@@ -75,6 +76,7 @@ export async function build(parts = allParts) {
   const exitCode = await run('turbo', ['run', ...tasks, ...options], { stdout: process.stderr });
   updateDist(folders.filter(existsSync), join(root, 'dist'), {
     isComplete: exitCode === 0 && parts.length === allParts.length,
+    keepsOldFiles,
   });
   if (exitCode !== 0) process.exit(exitCode);
 }

@@ -28,7 +28,7 @@ function replace(source, target) {
 }
 
 /** Merges `folders` into `dist` under running services, none of which sees half a file. */
-export function updateDist(folders, dist, { isComplete }) {
+export function updateDist(folders, dist, { isComplete, keepsOldFiles }) {
   const sources = new Map(
     folders.flatMap((folder) => filesIn(folder).map((path) => [path, join(folder, path)])),
   );
@@ -44,7 +44,7 @@ export function updateDist(folders, dist, { isComplete }) {
     // A migration from another branch must not linger, or it would be applied.
     if (path.startsWith('prisma/migrations/')) {
       rmSync(dirname(target), { recursive: true, force: true });
-    } else if (Date.now() - statSync(target).mtimeMs > keepOldFilesMs) {
+    } else if (!keepsOldFiles || Date.now() - statSync(target).mtimeMs > keepOldFilesMs) {
       rmSync(target);
     }
   }

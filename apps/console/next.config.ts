@@ -6,6 +6,8 @@ const repositoryRoot = join(process.cwd(), '..', '..');
 const config: NextConfig = {
   output: 'standalone',
   outputFileTracingRoot: repositoryRoot,
+  // Read to learn whose code is bundled, and not shipped.
+  productionBrowserSourceMaps: true,
   // No image is ever resized, so the package needs no native image library.
   images: { unoptimized: true },
   outputFileTracingExcludes: {

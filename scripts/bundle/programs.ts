@@ -3,6 +3,7 @@ import { cp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
 import rootPackage from '../../package.json';
+import { recordBundled } from './bundled';
 
 const outdir = '.build/programs';
 
@@ -16,6 +17,7 @@ const shared: BuildOptions = {
   format: 'esm',
   target: 'node20.19',
   logLevel: 'warning',
+  metafile: true,
   // Its default entry is UMD, whose requires a bundler cannot see.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   // Bundled CommonJS packages still call `require` for Node's own modules.
@@ -52,3 +54,10 @@ for (const path of ['prisma/schema', 'prisma/migrations']) {
 // esbuild prints its own errors.
 const results = await Promise.allSettled(bundles.map((bundle) => build({ ...shared, ...bundle })));
 if (results.some(({ status }) => status === 'rejected')) process.exitCode = 1;
+const outputs = results.flatMap((result) =>
+  result.status === 'fulfilled' ? Object.values(result.value.metafile?.outputs ?? {}) : [],
+);
+await recordBundled(
+  'programs',
+  outputs.flatMap(({ inputs }) => Object.keys(inputs)),
+);

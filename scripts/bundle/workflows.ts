@@ -2,10 +2,22 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
+import { recordBundled, sourcesOf } from './bundled';
 
 const { code } = await bundleWorkflowCode({
   workflowsPath: resolve('workflows/workflows.ts'),
   logger: new DefaultLogger('WARN'),
 });
+
+// The source map, which Temporal reads for stack traces, is last and names this checkout's folder.
+const mapStart = code.lastIndexOf('base64,') + 'base64,'.length;
+const map = Buffer.from(code.slice(mapStart), 'base64')
+  .toString()
+  .replaceAll(`${process.cwd()}/`, './');
+
 await mkdir('.build/workflows', { recursive: true });
-await writeFile('.build/workflows/workflows.js', code);
+await writeFile(
+  '.build/workflows/workflows.js',
+  code.slice(0, mapStart) + Buffer.from(map).toString('base64'),
+);
+await recordBundled('workflows', sourcesOf(JSON.parse(map)));
