@@ -15,6 +15,8 @@ const unneeded = [
   /^node_modules\/(sharp|@img)$/,
   // The server loads it through a link in .next/node_modules, which becomes a copy.
   /^node_modules\/@prisma\/client$/,
+  // Next takes all of pino's packages, their tests too.
+  /^node_modules\/[^/]+\/(test|types|docs|fixtures|examples)$/,
   /\.(map|nft\.json)$/,
 ];
 
