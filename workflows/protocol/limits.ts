@@ -8,6 +8,8 @@ export const limits = {
   artifactBytes: 50 * MB,
   answerBytes: MB,
   webhookBytes: MB,
+  /** The values in the JSON of one request to the API. */
+  requestValues: 2_000_000,
   /** All that one source gives in one Round. */
   sourceBytes: 100 * MB,
   /** Output of one turn or check that is kept: its start and its end. */

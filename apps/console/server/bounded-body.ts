@@ -1,5 +1,6 @@
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { limits } from '@countersign/workflows/protocol/limits';
+import { createShapeCheck } from './json-shape';
 
 // An upload travels as base64. Someone who is not signed in has only a code to send.
 const signedInBodyBytes = Math.ceil(limits.artifactBytes * 1.4);
@@ -9,9 +10,11 @@ const anonymousBodyBytes = 2 * limits.definitionFileBytes;
 export function bounded(request: Request, isSignedIn: boolean): Request {
   if (!request.body) return request;
   const mostBytes = isSignedIn ? signedInBodyBytes : anonymousBodyBytes;
+  const checkShape = createShapeCheck();
   let bytes = 0;
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller) {
+      checkShape(chunk);
       bytes += chunk.length;
       if (bytes <= mostBytes) return controller.enqueue(chunk);
       const message = `The request is over the limit of ${Math.round(mostBytes / 2 ** 20)} MB.`;
