@@ -1,3 +1,4 @@
+import { limits } from '@countersign/workflows/protocol/limits';
 import { type ParseError, parse, visit } from 'jsonc-parser';
 
 export interface Found {
@@ -8,6 +9,8 @@ export interface Found {
 }
 
 const mostCandidates = 1000;
+const mostKeys = 1000;
+const stretchCharacters = 256;
 const mostDepth = 64;
 /** What comes just before an object that is part of a larger one. */
 const insideAnother = /(":\s*\[?|\}\s*,)\s*$/;
@@ -18,9 +21,9 @@ export function* jsonObjects(text: string): Generator<Found> {
   let stepsLeft = 2 * text.length + 1_000_000;
   let close = text.lastIndexOf('}');
   for (let tries = 0; tries < mostCandidates && close > 0 && stepsLeft > 0; tries++) {
-    const { at: start, found } = openingBrace(text, close);
+    const { at: start, keys } = openingBrace(text, close);
     stepsLeft -= close - start;
-    const value = found ? parsed(text.slice(start, close + 1)) : null;
+    const value = keys && objectIn(text.slice(start, close + 1), keys);
     if (value && !insideAnother.test(text.slice(Math.max(0, start - 100), start))) {
       yield { value, start, end: close + 1 };
     }
@@ -48,22 +51,41 @@ export function plainKey(key: string): string {
   return key.toLowerCase().replace(/[\s_-]/g, '');
 }
 
-/** Reads backwards, since what comes before the object may be anything. */
-function openingBrace(text: string, close: number): { at: number; found: boolean } {
+/**
+ * Reads backwards, since what comes before the object may be anything. `keys` are the object's own,
+ * or `null` if the brace closes none.
+ */
+function openingBrace(text: string, close: number): { at: number; keys: string[] | null } {
+  const keys: string[] = [];
   let depth = 0;
-  let inString = false;
   for (let at = close; at >= 0; at--) {
     const character = text[at];
-    if (character === '"' && !isEscaped(text, at)) inString = !inString;
-    else if (inString) {
-      if (character === '\n') return { at, found: false };
+    if (character === '"' && !isEscaped(text, at)) {
+      const end = at;
+      at = stringStart(text, end);
+      if (text[at] !== '"') return { at, keys: null };
+      const isKey = depth === 1 && /^\s*:/.test(text.slice(end + 1, end + 100));
+      if (isKey && keys.length < mostKeys) keys.push(text.slice(at + 1, end));
     } else if (character === '}' || character === ']') {
-      if (++depth > mostDepth) return { at, found: false };
+      if (++depth > mostDepth) return { at, keys: null };
     } else if ((character === '{' || character === '[') && --depth === 0) {
-      return { at, found: character === '{' };
+      return { at, keys: character === '{' ? keys : null };
     }
   }
-  return { at: 0, found: false };
+  return { at: 0, keys: null };
+}
+
+/** The quote that opens a string or, if none does, the line break before it or -1. */
+function stringStart(text: string, end: number): number {
+  // In stretches, so that a long string is searched natively and a short one costs little.
+  for (let to = end; to > 0; ) {
+    const from = Math.max(0, to - stretchCharacters);
+    const stretch = text.slice(from, to);
+    const found = Math.max(stretch.lastIndexOf('"'), stretch.lastIndexOf('\n'));
+    to = from + Math.max(0, found);
+    if (found >= 0 && (text[to] === '\n' || !isEscaped(text, to))) return to;
+  }
+  return -1;
 }
 
 function isEscaped(text: string, at: number): boolean {
@@ -72,7 +94,10 @@ function isEscaped(text: string, at: number): boolean {
   return backslashes % 2 === 1;
 }
 
-function parsed(json: string): Found['value'] | null {
+/** Of one that is too large for an answer, the keys alone, which tell if it was meant as one. */
+function objectIn(json: string, keys: string[]): Found['value'] | null {
+  // Its values could fill the memory.
+  if (json.length > limits.answerBytes) return Object.fromEntries(keys.map((key) => [key, null]));
   const errors: ParseError[] = [];
   const value: Found['value'] = parse(json, errors, { allowTrailingComma: true });
   return errors.length === 0 ? value : null;
