@@ -31,6 +31,8 @@ export interface ServiceOptions {
   env?: Environment;
   /** More arguments for `up`, such as `--example`. */
   args?: string[];
+  /** For Node, in the service's processes and in every command. */
+  nodeFlags?: string[];
   /** `up` starts PostgreSQL and Temporal itself, and does not use the run's. That takes twice as long. */
   ownServers?: boolean;
   /** The data folder, in place of a temporary one. */
@@ -82,7 +84,8 @@ export async function prepareService(options: ServiceOptions = {}) {
 
   function spawn(args: string[], { cwd = tmpdir(), input = '', env: more }: CliOptions = {}) {
     const settings = { cwd, input, env: { ...env, ...more }, extendEnv: false };
-    return execa(process.execPath, [...nodeFlags, options.cli ?? cliPath, ...args], {
+    const flags = [...nodeFlags, ...(options.nodeFlags ?? [])];
+    return execa(process.execPath, [...flags, options.cli ?? cliPath, ...args], {
       ...settings,
       reject: false,
     });
