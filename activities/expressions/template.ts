@@ -1,10 +1,9 @@
 import type { JsonObject } from '@countersign/workflows/protocol/capability';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { createCompiler, summaryOf } from './expression';
+import { replacePlaceholders } from './placeholders';
 
 type Json = JsonObject[string];
-
-const placeholder = /\$\{\{(.*?)\}\}/gs;
 
 /** Fills each `${{ CEL }}` in the strings of `input`. What is filled in is never read again. */
 export function fillTemplates(input: JsonObject, variables: Record<string, object>): JsonObject {
@@ -28,7 +27,7 @@ export function fillTemplates(input: JsonObject, variables: Record<string, objec
   }
 
   function fill(value: Json): Json {
-    if (typeof value === 'string') return value.replace(placeholder, (_, code) => evaluate(code));
+    if (typeof value === 'string') return replacePlaceholders(value, evaluate);
     if (Array.isArray(value)) return value.map(fill);
     return value !== null && typeof value === 'object' ? fillObject(value) : value;
   }

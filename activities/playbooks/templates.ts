@@ -1,11 +1,10 @@
 import type { JsonObject } from '@countersign/workflows/protocol/capability';
 import type { FieldPath } from '../documents/problem';
 import { createCompiler, type Expression } from '../expressions/expression';
+import { placeholdersIn, replacePlaceholders } from '../expressions/placeholders';
 
 export type Json = JsonObject[string];
 export type Compile = (source: string) => Expression;
-
-const placeholder = /\$\{\{(.*?)\}\}/gs;
 
 export function compilerOver(variables: readonly string[]): Compile {
   const types = Object.fromEntries(variables.map((name) => [name, 'map']));
@@ -14,22 +13,22 @@ export function compilerOver(variables: readonly string[]): Compile {
 
 /** The CEL of each placeholder in a text. */
 export function expressionsIn(text: string): string[] {
-  return [...text.matchAll(placeholder)].map(([, source = '']) => source);
+  return placeholdersIn(text).map(({ source }) => source);
 }
 
 /** The CEL of a text that is one placeholder and nothing else. Its value keeps its type. */
 export function soleExpressionIn(text: string): string | null {
-  const [first] = text.matchAll(placeholder);
-  return first?.[0] === text.trim() ? (first[1] ?? null) : null;
+  const [first] = placeholdersIn(text);
+  return first?.written === text.trim() ? first.source : null;
 }
 
 export function isUnclosed(text: string): boolean {
-  return text.replace(placeholder, '').includes('${{');
+  return replacePlaceholders(text, () => '').includes('${{');
 }
 
 /** One pass: what is filled in is never read again. */
 export function fillText(text: string, evaluate: (source: string) => unknown): string {
-  return text.replace(placeholder, (_, source: string) => {
+  return replacePlaceholders(text, (source) => {
     const value = evaluate(source) ?? '';
     if (typeof value === 'object') throw new Error('it is not text, a number or a boolean');
     return String(value);

@@ -1,4 +1,5 @@
 import type { Window } from '@countersign/workflows/protocol/record';
+import { replacePlaceholders } from '../expressions/placeholders';
 import { fillTemplates } from '../expressions/template';
 
 /** Before a source's first whole answer, its window has no start. */
@@ -14,7 +15,8 @@ export function fillWindow(
   window: Window,
   encode: (value: string) => string = String,
 ): string {
-  return text.replace(/\$\{\{.*?\}\}/gs, (placeholder) =>
-    encode(String(fillTemplates({ placeholder }, { window: boundsOf(window) }).placeholder)),
-  );
+  return replacePlaceholders(text, (source) => {
+    const { value } = fillTemplates({ value: `\${{${source}}}` }, { window: boundsOf(window) });
+    return encode(String(value));
+  });
 }

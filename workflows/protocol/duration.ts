@@ -8,7 +8,8 @@ const unitMs: Record<string, number> = {
   d: 86_400_000,
   w: 604_800_000,
 };
-const part = /(\d+(?:\.\d+)?) ?(ms|s|m|h|d|w) ?/g;
+// Sticky, or a long number with no unit would be read again from each of its digits.
+const part = /(\d+(?:\.\d+)?) ?(ms|s|m|h|d|w) ?/gy;
 const longestMs = 3650 * 86_400_000;
 const advice = 'Give a duration with a unit, such as 90s, 30m, 1h30m or 3d';
 

@@ -25,7 +25,8 @@ export function judgeCitation<Read extends CitableRead>(
   reads: Read[],
 ): CitationVerdict<Read> {
   const whole = citation.trim();
-  const [, source = whole, quote] = /^(.*?\S) +"(.+)"$/s.exec(whole) ?? [];
+  const quoting = whole.endsWith('"') ? /^(.*?\S) +"(.+)"$/s.exec(whole) : null;
+  const [, source = whole, quote] = quoting ?? [];
   const named = reads.filter(
     ({ cite, input }) => cite === source || sourceFields.some((field) => input[field] === source),
   );

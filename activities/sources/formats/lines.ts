@@ -42,7 +42,14 @@ export function splitFirstLines(text: string, delimiter: string, most: number): 
 /** `from` is the number of the text's first line. */
 export async function splitAllLines(text: string, delimiter: string, from: number): Promise<Lines> {
   const { lines, add, next } = createCounter(from);
-  const parser = parse({ ...dialect, delimiter, skip_records_with_error: true }).on('data', add);
+  const parser = parse({
+    ...dialect,
+    delimiter,
+    skip_records_with_error: true,
+    // As a row of another width, each would cost the library an Error, which takes fifty times as long.
+    skip_empty_lines: true,
+    on_record: (cells, { empty_lines }) => void add(cells, empty_lines),
+  }).resume();
   let isBroken = false;
   parser.on('skip', () => {
     isBroken = true;
@@ -54,19 +61,20 @@ export async function splitAllLines(text: string, delimiter: string, from: numbe
     if (lines.length > MOST_ROWS + 1) throw tooManyRows();
   }
   await finished(parser.end());
-  return { lines, brokenAt: isBroken ? next() : null };
+  return { lines, brokenAt: isBroken ? next() + parser.info.empty_lines : null };
 }
 
 function createCounter(from: number): {
   lines: Line[];
-  add(cells: string[]): void;
+  /** `skipped` counts all the lines above it that were not added. */
+  add(cells: string[], skipped?: number): void;
   next(): number;
 } {
   const lines: Line[] = [];
   let line = from;
-  const add = (cells: string[]): void => {
+  const add = (cells: string[], skipped = 0): void => {
     const tidied = cells.map(tidy);
-    if (tidied.some(Boolean)) lines.push({ line, cells: tidied });
+    if (tidied.some(Boolean)) lines.push({ line: line + skipped, cells: tidied });
     for (const cell of cells) if (cell.includes('\n')) line += cell.split('\n').length - 1;
     line += 1;
   };

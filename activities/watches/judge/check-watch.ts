@@ -4,6 +4,7 @@ import { spanOf } from '@countersign/workflows/rules/watch/calendar';
 import { didYouMean } from '../../documents/did-you-mean';
 import { type Complaint, complain } from '../../documents/problem';
 import { createCompiler } from '../../expressions/expression';
+import { placeholdersIn } from '../../expressions/placeholders';
 import { checkSource } from '../../sources/check-source';
 import { checkRule, explainMistake, strayField } from './check-rule';
 import { withDecimals } from './decimals';
@@ -115,8 +116,8 @@ function checkActs({ act }: Watch): Complaint[] {
         'These are inputs of a Playbook. Add `playbook`, or remove `with`',
     ),
     ...Object.entries(inputs).flatMap(([name, value]) =>
-      [...String(value).matchAll(/\$\{\{(.*?)\}\}/gs)].flatMap(([, code = '']) =>
-        complain(['act', level, 'with', name], checkInput(code)),
+      placeholdersIn(String(value)).flatMap(({ source }) =>
+        complain(['act', level, 'with', name], checkInput(source)),
       ),
     ),
   ]);

@@ -5,7 +5,9 @@ export type Decoded = { text: string } | { line: number; problem: string };
 /** UTF-8, or the UTF-16 that Windows tools write, with no byte order mark and plain line ends. */
 export function decodeText(bytes: Buffer): Decoded {
   const encoding = encodingOf(bytes);
-  const text = new TextDecoder(encoding).decode(bytes).replace(/\r+\n|\r/g, '\n');
+  const text = new TextDecoder(encoding)
+    .decode(bytes)
+    .replace(/\r+\n?/g, (ends) => (ends.endsWith('\n') ? '\n' : '\n'.repeat(ends.length)));
   const lineOf = (character: string): number =>
     text.slice(0, text.indexOf(character)).split('\n').length;
   if (text.includes('\0')) {

@@ -65,7 +65,8 @@ function modeOf({ oldMode, newMode }: parseDiff.File): string | null {
 }
 
 export function parseSection(section: string): FileDiff {
-  const parts = parseDiff(section.replace(/\n$/, ''));
+  // The library throws at a note that follows no line, which git never writes.
+  const parts = parseDiff(section.replace(/(\n@@[^\n]*)(?:\n\\[^\n]*)+/g, '$1').replace(/\n$/, ''));
   const rows = parts
     .flatMap((part) => part.chunks)
     .flatMap((chunk): Row[] => [
