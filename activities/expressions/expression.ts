@@ -53,8 +53,17 @@ export function createCompiler(
     }
   }
 
+  function parse(source: string): ReturnType<typeof cel.parse> {
+    try {
+      return cel.parse(source);
+    } catch (error) {
+      // The library bounds the depth of brackets, but a long run of signs overflows its stack.
+      throw error instanceof RangeError ? new Error('It is nested too deeply. Simplify it') : error;
+    }
+  }
+
   return (source) => {
-    const run = cel.parse(withRe2(source, cel.parse(source).ast));
+    const run = parse(withRe2(source, parse(source).ast));
     if (callsOf(run.ast, 'matches').length > 0) throw new Error('Write it as text.matches("…")');
     refuseUnbounded(run.ast, loopDepth);
     const { error, type = 'dyn' } = run.check();

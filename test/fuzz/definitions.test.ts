@@ -122,7 +122,7 @@ fuzz('expressions', {
     'goal.title.matches("^(a+)+$") && goal.usd * 2 > 1',
     'goal.paths.all(p, p.startsWith("d")) ? [1][0] : -size({"a": 1})',
   ],
-  regressions: [`"".matches("${'😀'.repeat(50_000)}")`],
+  regressions: [`${'-'.repeat(100_000)}1`, `"".matches("${'😀'.repeat(50_000)}")`],
   read(text) {
     try {
       compile(text).evaluate({ goal: { title: `${'a'.repeat(50)}b`, usd: 0.5, paths } });

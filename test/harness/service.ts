@@ -66,7 +66,7 @@ async function onSharedServers(options: ServiceOptions): Promise<TestService> {
 
 /** The same with its own servers, not yet started. `stop` also ends a service that one of its commands started. */
 export async function prepareService(options: ServiceOptions = {}) {
-  const home = homeAt(options.home ?? await mkdtemp(join(tmpdir(), 'countersign-home-')));
+  const home = homeAt(options.home ?? (await mkdtemp(join(tmpdir(), 'countersign-home-'))));
   const env: Environment = {
     ...process.env,
     FORCE_COLOR: undefined,
