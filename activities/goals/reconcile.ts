@@ -14,6 +14,7 @@ import { withGoal } from './lock-goal';
 export type WhyGone = (goal: Pick<GoalRow, 'id' | 'run'>) => Promise<string | null>;
 
 const pageSize = 200;
+const mostRunning = 2000;
 // Temporal retries a silent attempt long before this, unless no worker can take it.
 const deadAfterMs = 3 * LEASE_MS;
 
@@ -26,22 +27,24 @@ export async function reconcile(dependencies: Dependencies, whyGone: WhyGone): P
   await sweepQueue(dependencies.db).catch(warn);
   await sweepAlerts(dependencies.db).catch(warn);
   await settleOverdueChanges(dependencies).catch(warn);
-  for (let after = ''; ; ) {
-    const open = await dependencies.db.goal.findMany({
-      where: { status: { in: ['running', 'waiting'] }, id: { gt: after } },
-      select: { id: true, run: true },
-      orderBy: { id: 'asc' },
-      take: pageSize,
-    });
-    // Read after the Goals and before asking Temporal, so that a start is seen in one or the other.
-    const starting = await goalsAboutToStart(dependencies);
-    for (const goal of open) {
-      const why = starting.has(goal.id) ? null : await whyGone(goal);
-      if (why) await closeOrphan(dependencies, goal, why).catch(warn);
-      after = goal.id;
-    }
-    if (open.length < pageSize) return;
+  const goals = await goalsToLookAt(dependencies);
+  // Read after the Goals and before asking Temporal, so that a start is seen in one or the other.
+  const starting = await goalsAboutToStart(dependencies);
+  for (const goal of goals.filter(({ id }) => !starting.has(id))) {
+    const why = await whyGone(goal);
+    if (why) await closeOrphan(dependencies, goal, why).catch(warn);
   }
+}
+
+/**
+ * Each costs a call to Temporal, and thousands may wait for weeks. So it takes a sample of either
+ * status: a waiting Goal needs its workflow only once it is voted on, and is then running.
+ */
+function goalsToLookAt({ db }: Dependencies): Promise<Pick<GoalRow, 'id' | 'run'>[]> {
+  return db.$queryRaw`
+    (SELECT id, run FROM "Goal" WHERE status = 'running' ORDER BY random() LIMIT ${mostRunning})
+    UNION ALL
+    (SELECT id, run FROM "Goal" WHERE status = 'waiting' ORDER BY random() LIMIT ${pageSize})`;
 }
 
 /** A `change` gate has no Goal to close, so one whose workflow is lost is expired here. */
