@@ -51,7 +51,7 @@ function* repeating(chunk: Buffer, totalBytes = hugeBytes) {
   for (let bytes = 0; bytes < totalBytes; bytes += chunk.length) yield chunk;
 }
 
-/** Goes on sending whatever the answer is, as no HTTP client would, until the console hangs up. */
+/** Goes on sending whatever the answer is, as no HTTP client would, until the console stops reading. */
 async function postHuge(path: string, headers: Record<string, string>, isChunked: boolean) {
   const { host, hostname, port } = new URL(service.url);
   const framing = isChunked ? { 'transfer-encoding': 'chunked' } : { 'content-length': hugeBytes };
@@ -69,6 +69,7 @@ async function postHuge(path: string, headers: Record<string, string>, isChunked
   let answer = '';
   socket.on('data', (chunk) => {
     answer += chunk;
+    socket.setTimeout(1000, () => socket.destroy());
   });
   const spaces = ' '.repeat(MB);
   const body = repeating(Buffer.from(isChunked ? `${MB.toString(16)}\r\n${spaces}\r\n` : spaces));

@@ -12,13 +12,20 @@ export function bounded(request: Request, isSignedIn: boolean): Request {
   const mostBytes = isSignedIn ? signedInBodyBytes : anonymousBodyBytes;
   const checkShape = createShapeCheck();
   let bytes = 0;
+  // It waits for the body's end: one that is left half read blocks its connection's next request.
+  let misshapen: CountersignError | null = null;
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, controller) {
-      checkShape(chunk);
       bytes += chunk.length;
-      if (bytes <= mostBytes) return controller.enqueue(chunk);
-      const message = `The request is over the limit of ${Math.round(mostBytes / 2 ** 20)} MB.`;
-      controller.error(new CountersignError('too_large', message));
+      if (bytes > mostBytes) {
+        const message = `The request is over the limit of ${Math.round(mostBytes / 2 ** 20)} MB.`;
+        throw new CountersignError('too_large', message);
+      }
+      misshapen ??= checkShape(chunk);
+      if (!misshapen) controller.enqueue(chunk);
+    },
+    flush() {
+      if (misshapen) throw misshapen;
     },
   });
   const { method, headers, signal } = request;

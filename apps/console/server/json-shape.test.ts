@@ -4,7 +4,10 @@ import { createShapeCheck } from './json-shape';
 function check(json: string, chunkBytes: number) {
   const look = createShapeCheck();
   const bytes = Buffer.from(json);
-  for (let at = 0; at < bytes.length; at += chunkBytes) look(bytes.subarray(at, at + chunkBytes));
+  for (let at = 0; at < bytes.length; at += chunkBytes) {
+    const refusal = look(bytes.subarray(at, at + chunkBytes));
+    if (refusal) throw refusal;
+  }
 }
 
 const nested = (levels: number) => `${'['.repeat(levels)}${']'.repeat(levels)}`;

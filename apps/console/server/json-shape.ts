@@ -8,10 +8,10 @@ const [quote, backslash, comma, openList, closeList, openObject, closeObject] =
   Buffer.from('"\\,[]{}');
 
 /**
- * Looks at JSON as it arrives, and throws before it is parsed if it is too deep or holds too many
+ * Looks at JSON as it arrives, and answers a refusal once it is too deep or holds too many
  * values. Bytes alone do not bound that: parsed, `{},` takes twenty times its length.
  */
-export function createShapeCheck(): (chunk: Uint8Array) => void {
+export function createShapeCheck(): (chunk: Uint8Array) => CountersignError | null {
   let [depth, values] = [0, 0];
   let [isInText, isEscaped] = [false, false];
   return (chunk) => {
@@ -24,10 +24,10 @@ export function createShapeCheck(): (chunk: Uint8Array) => void {
       else if (byte === openList || byte === openObject) {
         values += 1;
         depth += 1;
-        if (depth > mostDepth) throw tooDeep();
+        if (depth > mostDepth) return tooDeep();
       }
     }
-    if (values > limits.requestValues) throw tooManyValues();
+    return values > limits.requestValues ? tooManyValues() : null;
   };
 }
 
