@@ -22,7 +22,12 @@ const mostPreparedArguments = 20;
 export function openDatabase(url: string): Database {
   return new PrismaClient({
     adapter: new PrismaPg(
-      { connectionString: url, max: 10, connectionTimeoutMillis: 10_000, idleTimeoutMillis: 60_000 },
+      {
+        connectionString: url,
+        max: 10,
+        connectionTimeoutMillis: 10_000,
+        idleTimeoutMillis: 60_000,
+      },
       { statementNameGenerator: preparedNames() },
     ),
     transactionOptions: { maxWait: 20_000, timeout: 60_000 },

@@ -1,5 +1,5 @@
-import { exportedLines, problemsIn } from '@countersign/test/harness/audit';
 import { generateKeyPairSync } from 'node:crypto';
+import { exportedLines, problemsIn } from '@countersign/test/harness/audit';
 import { freshDatabase, type TestDatabase } from '@countersign/test/harness/database';
 import { callerWith, goalAtGate, signer } from '@countersign/test/harness/goal-at-gate';
 import { Submission } from '@countersign/workflows/protocol/goal';

@@ -74,7 +74,12 @@ test('every refusal is found at once, at its field, in the words of the freeze',
   };
   await define(
     db,
-    { ...provider, name: 'unset', key: { env: 'UNSET_KEY' }, models: { m: { input: 0, output: 0 } } },
+    {
+      ...provider,
+      name: 'unset',
+      key: { env: 'UNSET_KEY' },
+      models: { m: { input: 0, output: 0 } },
+    },
     { ...provider, name: 'set', key: { env: 'SET_KEY' } },
     { ...model, name: 'keyless', provider: 'unset', example: true },
     { ...model, name: 'dear', provider: 'set', example: true },

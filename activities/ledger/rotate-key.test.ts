@@ -16,7 +16,7 @@ import { prepareInstallation } from '../service/installation';
 import { digestOfBytes } from './digest';
 import { rotateKey } from './rotate-key';
 import { readPublicKey } from './show-receipt';
-import { loadSigner, readKeyFile, signerOf } from './signing-key';
+import { loadSigner, readKeyFile, signerInForce, signerOf } from './signing-key';
 import { verifyReceipt } from './verify-receipt';
 
 async function installation() {
@@ -24,7 +24,7 @@ async function installation() {
   const home = homeAt(await mkdtemp(join(tmpdir(), 'countersign-keys-')));
   onTestFinished(() => rm(home.root, { recursive: true }).then(drop));
   await prepareInstallation(db, home);
-  const signer = await loadSigner(db, home.signingKey);
+  const signer = await loadSigner(home.signingKey);
   async function closeGoal(by = signer) {
     const { goalId, dependencies } = await goalAtGate(db);
     const ending = { outcome: 'cancelled', reason: 'Enough.' };
@@ -84,7 +84,7 @@ it('fails a key that was added with no handover', async () => {
 it('has a worker with the old file wait, and go on once the new one is copied', async () => {
   const { db, path, closeGoal } = await installation();
   await copyFile(path, `${path}.other`);
-  const other = await loadSigner(db, `${path}.other`);
+  const other = await loadSigner(`${path}.other`);
   const { to } = await rotateKey(db, path);
 
   await expect(closeGoal(other)).rejects.toMatchObject({ code: 'unavailable' });
@@ -100,5 +100,5 @@ it('leaves the old key in force if the database does not take the handover', asy
   await expect(rotateKey(db, path)).rejects.toThrow('no_more');
   expect(await readFile(path, 'utf8')).toContain(before);
   await prepareInstallation(db, home);
-  expect((await loadSigner(db, path)).keyId).toBe(signer.keyId);
+  expect((await signerInForce(db, path)).keyId).toBe(signer.keyId);
 });

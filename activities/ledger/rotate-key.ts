@@ -14,10 +14,10 @@ import { canonicalJson } from './digest';
 import { lockReceipts } from './issue-receipt';
 import {
   keyIdOf,
-  loadSigner,
   publicPemOf,
   readKeyFile,
   type Signer,
+  signerInForce,
   signerOf,
 } from './signing-key';
 
@@ -32,7 +32,7 @@ export async function rotateKey(db: Database, path: string): Promise<Handover> {
     await lockAdminChain(tx);
     await lockReceipts(tx);
     await lockCheckpoints(tx);
-    const last = await loadSigner(tx, path);
+    const last = await signerInForce(tx, path);
     const { privateKeys, publicKeys } = await readKeyFile(path);
     await writeKeyFile(path, [privateKey, ...privateKeys], publicKeys);
     return recordHandover(tx, last, next);
@@ -40,7 +40,7 @@ export async function rotateKey(db: Database, path: string): Promise<Handover> {
   await db.$transaction(async (tx) => {
     await lockAdminChain(tx);
     // A rotation that came between will drop the old keys itself.
-    if ((await loadSigner(tx, path)).keyId !== next.keyId) return;
+    if ((await signerInForce(tx, path)).keyId !== next.keyId) return;
     await writeKeyFile(path, [privateKey], (await readKeyFile(path)).publicKeys);
   });
   return handover;

@@ -79,22 +79,26 @@ export async function keyIdInForce(db: Transaction): Promise<string | undefined>
   return (await db.signingKey.findFirst({ orderBy: { createdAt: 'desc' } }))?.id;
 }
 
-/** The file's key that the database names, or its first if the database names none yet. */
-export async function loadSigner(db: Transaction, path: string): Promise<Signer> {
-  const wanted = await keyIdInForce(db);
-  const { privateKeys } = await readKeyFile(path);
-  const signer = privateKeys.map(signerOf).find(({ keyId }) => keyId === (wanted ?? keyId));
-  if (!signer) throw keyIsElsewhere(path);
-  let latest: Signer = {
-    ...signer,
-    async inForce(tx) {
-      if (((await keyIdInForce(tx)) ?? latest.keyId) !== latest.keyId) {
-        latest = await loadSigner(tx, path);
-      }
-      return latest;
+/** The file's first key. Its `inForce` reads the file again when the database names another. */
+export async function loadSigner(path: string): Promise<Signer> {
+  const read = async (): Promise<Signer[]> => (await readKeyFile(path)).privateKeys.map(signerOf);
+  let held = await read();
+  const [first] = held;
+  if (!first) throw keyIsElsewhere(path);
+  return {
+    ...first,
+    async inForce(db) {
+      const wanted = (await keyIdInForce(db)) ?? first.keyId;
+      if (!held.some(({ keyId }) => keyId === wanted)) held = await read();
+      const signer = held.find(({ keyId }) => keyId === wanted);
+      if (signer) return signer;
+      throw keyIsElsewhere(path);
     },
   };
-  return latest;
+}
+
+export async function signerInForce(db: Transaction, path: string): Promise<Signer> {
+  return (await loadSigner(path)).inForce(db);
 }
 
 /** `unavailable`, so that a Goal waits for the file and does not fail. */

@@ -21,13 +21,24 @@ const key = signer.publicPem;
 
 const capsuleWith = (text: string) => ({
   version: 1,
-  goal: { id: 'g', title: 't', brief: '', constraints: [], domain: 'd', risk: 'low', checks: [], prefer: [] },
+  goal: {
+    id: 'g',
+    title: 't',
+    brief: '',
+    constraints: [],
+    domain: 'd',
+    risk: 'low',
+    checks: [],
+    prefer: [],
+  },
   turn: 1,
   role: 'writer',
   grant: { write: [], hosts: [], capabilities: [] },
   budgetLeft: { usd: 1, timeMs: 1 },
   attachments: [{ name: 'a', path: 'a', text }],
-  ...Object.fromEntries(['changedPaths', 'progress', 'failures', 'comments', 'cut'].map((name) => [name, []])),
+  ...Object.fromEntries(
+    ['changedPaths', 'progress', 'failures', 'comments', 'cut'].map((name) => [name, []]),
+  ),
 });
 
 async function installation(retention: string | null = '30d') {
@@ -86,7 +97,10 @@ it('keeps a file for as long as another Goal names it', async () => {
   await closed.close();
 
   await purgeIn(31);
-  expect([await holds('a shared diff'), await holds(`given to ${open.goalId}`)]).toEqual([true, true]);
+  expect([await holds('a shared diff'), await holds(`given to ${open.goalId}`)]).toEqual([
+    true,
+    true,
+  ]);
   await open.close();
   await purgeIn(31);
   expect(await holds('a shared diff')).toBe(false);

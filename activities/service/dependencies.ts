@@ -40,7 +40,7 @@ export async function createDependencies(foundations: Foundations): Promise<Depe
   const workspaces = createWorkspaces(foundations);
   const dependencies: Dependencies = {
     ...foundations,
-    signer: await loadSigner(foundations.db, foundations.home.signingKey),
+    signer: await loadSigner(foundations.home.signingKey),
     sandboxes,
     gateway: createGateway(foundations),
     agents: createAgents({ ...foundations, sandboxes }),

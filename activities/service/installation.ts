@@ -7,7 +7,7 @@ import { OWNER_EMAIL } from '@countersign/workflows/protocol/people';
 import { Settings } from '@countersign/workflows/protocol/settings';
 import { EVERY_PROJECT } from '@countersign/workflows/rules/rights';
 import { lockAdminChain, recordAdminAct } from '../ledger/chain';
-import { keyIdInForce, keyIsElsewhere, loadSigner } from '../ledger/signing-key';
+import { keyIdInForce, keyIsElsewhere, signerInForce } from '../ledger/signing-key';
 import { personOf } from '../people/actor';
 import { authenticate, issueCredential } from '../people/credentials';
 import type { Home } from './home';
@@ -36,7 +36,7 @@ async function prepareSigningKey(tx: Transaction, home: Home): Promise<void> {
     await writePrivately(home.signingKey, pem);
   }
   if (!existsSync(home.signingKey)) throw keyIsElsewhere(home.signingKey);
-  const signer = await loadSigner(tx, home.signingKey);
+  const signer = await signerInForce(tx, home.signingKey);
   if (known) return;
   const key = { id: signer.keyId, publicPem: signer.publicPem };
   await tx.signingKey.create({ data: key });

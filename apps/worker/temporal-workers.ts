@@ -6,13 +6,14 @@ import { DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/wo
 import type { Queues } from './queues';
 import type { Settings } from './settings';
 
+// Our own adapter has logged a failure already, and most queues are meant to have no workflows.
+const noNews = /^(Activity failed$|No workflows registered)/;
+
 /** Sends Temporal's own log through ours, and so through the scrubber. Call it before connecting. */
 export function installRuntime(log: Log): void {
   Runtime.install({
     logger: new DefaultLogger('WARN', ({ message, meta, level }) => {
-      // Our own adapter has logged that already, with its stack.
-      if (message !== 'Activity failed')
-        log[level === 'ERROR' ? 'error' : 'warn'](meta ?? {}, message);
+      if (!noNews.test(message)) log[level === 'ERROR' ? 'error' : 'warn'](meta ?? {}, message);
     }),
     telemetryOptions: { logging: { filter: { core: 'ERROR', other: 'ERROR' }, forward: {} } },
     shutdownSignals: [],

@@ -1,4 +1,3 @@
-import { median } from './timing';
 import { availableParallelism } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
@@ -6,6 +5,7 @@ import { table } from '@countersign/cli/render/layout';
 import { arenaScript } from '../harness/arena-agents';
 import { type Goals, goalsOn } from '../harness/goals';
 import { startService } from '../harness/service';
+import { median } from './timing';
 
 const TARGET = 1.5;
 const RUNS = 5;

@@ -1,4 +1,3 @@
-import { median } from './timing';
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
 import { table } from '@countersign/cli/render/layout';
@@ -9,6 +8,7 @@ import { startService, type TestService } from '../harness/service';
 import { openGates } from './console/gates';
 import { DECIDABLE, fillInbox } from './console/inbox';
 import { type Sign, signIn, timeLoad, weigh } from './console/measure';
+import { median } from './timing';
 
 const RUNS = 9;
 const GATES = { few: 100, many: 10_000 };

@@ -8,8 +8,8 @@ import { measureGoal, measureVotes } from './service/flow';
 import { measureStart } from './service/footprint';
 import { measureLargeRepository } from './service/large-repository';
 import { type Scene, setScene } from './service/scene';
-import type { Row } from './timing';
 import { measureWaiting } from './service/waiting';
+import type { Row } from './timing';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -1,4 +1,3 @@
-import { median } from './timing';
 import { mkdtemp, rm, truncate, writeFile } from 'node:fs/promises';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -10,6 +9,7 @@ import { goalsOn } from '../harness/goals';
 import { startScriptedModel } from '../harness/scripted-model';
 import { startService } from '../harness/service';
 import { until } from '../harness/until';
+import { median } from './timing';
 
 const TARGET = 12;
 const RUNS = 3;

@@ -247,13 +247,15 @@ describe.skipIf(!browserPath)('reviewing a change', () => {
 
   test('planted text stays text in a Watch’s rows', async () => {
     const rows = [{ id: '订单\u202E<b>1</b>', title: planted }];
+    const { path, remove } = await makeRepository({ 'rows.json': JSON.stringify(rows) });
+    onTestFinished(remove);
     await send(['apply'], {
       kind: 'watch',
       name: 'orders',
       sources: [
         {
           name: 'shop',
-          file: await file('rows.json', JSON.stringify(rows)),
+          file: `${path}/rows.json`,
           record: { object: 'row.id' },
         },
       ],

@@ -20,7 +20,16 @@ try {
   // A backup applies no migration, so today's command can take it.
   await (await prepareService({ home: STORED_HOME })).json(['backup', backup]);
   const path = fileURLToPath(new URL(`stored/${version}.tar.gz`, import.meta.url));
-  await execa('tar', ['-czf', path, '--owner=0', '--group=0', '--numeric-owner', '-C', backup, '.']);
+  await execa('tar', [
+    '-czf',
+    path,
+    '--owner=0',
+    '--group=0',
+    '--numeric-owner',
+    '-C',
+    backup,
+    '.',
+  ]);
   process.stdout.write(`Wrote ${path}\n`);
 } finally {
   await service.stop();

@@ -15,23 +15,29 @@ export async function leaveGoalsWaiting(goals: Goals): Promise<void> {
   const mail = await startMailServer();
   mail.faults.hangUpAfterData = true;
   const writer = await goals.agent(write);
-  const asker = await goals.agent(`if grep -q Blue; then ${write}; else ${say({ question: 'Which?' })}; fi`);
+  const asker = await goals.agent(
+    `if grep -q Blue; then ${write}; else ${say({ question: 'Which?' })}; fi`,
+  );
   const slow = await goals.agent(`if [ -e first ]; then ${write}; else touch first; fi`);
   const rivals = [];
-  for (const _ of [1, 2]) rivals.push(await goals.agent(arenaScript({ execute: write }), everyPhase));
+  for (const _ of [1, 2])
+    rivals.push(await goals.agent(arenaScript({ execute: write }), everyPhase));
   const gates = ['select', 'adopt', 'question', 'budget', 'action', 'unknown', 'change'];
   const rules = [
     { name: 'patience', gates, ...longWait },
-    { name: 'risky', gates: ['submit'], when: 'goal.risk == "high"', ...longWait },
+    { name: 'guarded', gates: ['submit'], when: 'goal.domain == "guarded"', ...longWait },
   ];
-  await apply({ kind: 'connection', name: 'mail', smtp: mail.smtp }, { kind: 'policy', name: 'house', rules });
+  await apply(
+    { kind: 'connection', name: 'mail', smtp: mail.smtp },
+    { kind: 'policy', name: 'house', rules },
+  );
 
   const leave = async (title: string, more = {}) => {
     const id = await goals.submit({ title, agent: writer, done, ...more });
     await goals.gate(id);
     return id;
   };
-  await leave('submit', { risk: 'high' });
+  await leave('submit', { domain: 'guarded' });
   await leave('select', { agent: undefined, arena: { agents: rivals } });
   await leave('adopt');
   await leave('question', { agent: asker });
@@ -49,5 +55,11 @@ export async function leaveGoalsWaiting(goals: Goals): Promise<void> {
   await goals.api().goal.revert.mutate({ id: reverted });
   await goals.gate(reverted);
 
-  await apply({ kind: 'budget', name: 'monthly', scope: 'organization', period: 'month', usd: 500 });
+  await apply({
+    kind: 'budget',
+    name: 'monthly',
+    scope: 'organization',
+    period: 'month',
+    usd: 500,
+  });
 }

@@ -23,10 +23,13 @@ export function insist<T>(what: string, act: () => Promise<T>): Promise<T> {
   let last: unknown;
   const attempt = () =>
     act().catch((error) => {
+      if (error.data?.httpStatus < 500) throw error;
       last = error;
       return null;
     });
-  return until(what, attempt, STALLED_MS, 400).catch(() => Promise.reject(last));
+  return until(what, attempt, STALLED_MS, 400).catch((error) =>
+    Promise.reject(error.data ? error : (last ?? error)),
+  );
 }
 
 /** Runs every job to its end. Jobs and kills keep pace, so that no kill falls on an idle service. */

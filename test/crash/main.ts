@@ -15,6 +15,8 @@ if (![seed, goals, kills].every(Number.isInteger) || goals < 1) {
   throw new Error('--seed, --goals and --kills take whole numbers.');
 }
 
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
+
 const say = (line: string) => process.stderr.write(`${process.uptime().toFixed(0)} s  ${line}\n`);
 const result = await runCrashes({
   seed,

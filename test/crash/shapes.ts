@@ -38,7 +38,7 @@ export function definitionsFor(far: FarSides, straggler: string): object[] {
   const claims = ['A', 'B'].map((proposal) => ({ role: 'researcher', proposal }));
   const asks = `case $input in *Blue*) ${write} ;; *) ${say({ question: 'Which colour?' })} ;; esac`;
   const rule = { name: 'chores', gates: ['adopt'], when: 'goal.domain == "chore"' };
-  const risky = { name: 'risky', gates: ['submit'], when: 'goal.risk == "high"' };
+  const guarded = { name: 'guarded', gates: ['submit'], when: 'goal.domain == "guarded"' };
   return [
     {
       kind: 'provider',
@@ -69,7 +69,7 @@ export function definitionsFor(far: FarSides, straggler: string): object[] {
       name: 'house',
       rules: [
         { ...rule, effect: 'allow' },
-        { ...risky, effect: 'ask', selfApproval: true },
+        { ...guarded, effect: 'ask', selfApproval: true },
       ],
     },
     {
@@ -140,7 +140,7 @@ export function shapesFor({ gitUrl, bankUrl }: FarSides): Shape[] {
   const outcomes = ['adopted'];
   return [
     { name: 'call', goal: paying, outcomes },
-    { name: 'branch', goal: (job) => plain(job, { risk: 'high' }), outcomes },
+    { name: 'branch', goal: (job) => plain(job, { domain: 'guarded' }), outcomes },
     {
       name: 'overspend',
       goal: (job) => paying(job, { agent: 'spender', budget: { usd: 0.2 } }),

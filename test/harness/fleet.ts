@@ -72,6 +72,11 @@ export function createFleet(folder: string) {
       for (const label of [...members.keys()].reverse()) await retire(label);
     },
   };
+  // They are in groups of their own, which Ctrl-C does not reach.
+  process.once('exit', () => {
+    for (const label of members.keys())
+      fleet.signal(label, label === 'postgres' ? 'SIGQUIT' : 'SIGKILL');
+  });
   return fleet;
 }
 

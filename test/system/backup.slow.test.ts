@@ -46,7 +46,10 @@ it('restores waiting Goals into a new home, where they finish and repeat nothing
   await fresh.json(['restore', folder]);
   await fresh.start();
   const after = goalsOn(fresh);
-  expect(await after.vote(waiting.id, 'approve')).toMatchObject({ id: gate.id, digest: gate.digest });
+  expect(await after.vote(waiting.id, 'approve')).toMatchObject({
+    id: gate.id,
+    digest: gate.digest,
+  });
   await after.vote(pushed.id, 'approve');
   for (const { id, repository } of [waiting, pushed]) {
     expect((await after.receipt(id)).effects).toMatchObject([{ status: 'confirmed' }]);

@@ -72,7 +72,10 @@ it('runs a Goal across two consoles, and traces it from the request to the model
   const definitions = [{ ...provider, models: { small: scriptedPrice } }];
   await goals[0].api().definition.apply.mutate({ definitions });
   const agent = { provider: 'local', model: 'small' };
-  const { id } = await goals[0].mend(`${callModel()} && ${fix}`, { agent, title: 'A private title' });
+  const { id } = await goals[0].mend(`${callModel()} && ${fix}`, {
+    agent,
+    title: 'A private title',
+  });
   await goals[1].gate(id);
   expect(await textAt(`${worker.monitorUrl}/metrics`)).toContain('open_gates{kind="adopt"} 1\n');
   await goals[1].vote(id, 'approve');
@@ -97,7 +100,11 @@ it.each([
   ['an unknown authority', { TEMPORAL_TLS_SERVER_CA_CERT_PATH: '' }, 'TEMPORAL_TLS'],
   ['an unknown namespace', { TEMPORAL_NAMESPACE: 'nowhere' }, 'nowhere'],
   ['no database', { DATABASE_URL: '' }, 'Set DATABASE_URL'],
-  ['a data folder without the key', () => ({ COUNTERSIGN_HOME: `${folder.path}/new` }), 'Copy signing-key.pem'],
+  [
+    'a data folder without the key',
+    () => ({ COUNTERSIGN_HOME: `${folder.path}/new` }),
+    'Copy signing-key.pem',
+  ],
 ])('refuses to start a worker with %s', async (_, wrong, message) => {
   const given = { ...env, ...(typeof wrong === 'function' ? wrong() : wrong) };
   const options = { env: given, reject: false, all: true };

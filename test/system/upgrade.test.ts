@@ -1,4 +1,3 @@
-import { STORED_HOME } from '../compatibility/waiting-goals';
 import { readdirSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -7,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { GateKind } from '@countersign/workflows/protocol/gate';
 import { execa } from 'execa';
 import { expect, it, onTestFinished } from 'vitest';
+import { STORED_HOME } from '../compatibility/waiting-goals';
 import { goalsOn } from '../harness/goals';
 import { prepareService } from '../harness/service';
 import { slow } from '../harness/slow';

@@ -3,8 +3,8 @@ import { takeSteps } from '../effect/effect';
 import type { Digest } from '../protocol/primitives';
 import type { Exhausted, Held, TurnReport, VerifyReport } from '../rules/delivery';
 import { sandboxed } from '../run/activity-options';
-import { quickBookkeeping } from '../run/quick-bookkeeping';
 import { LOOK_AGAIN_MS } from '../run/hold';
+import { quickBookkeeping } from '../run/quick-bookkeeping';
 import type { Run } from '../run/to-receipt';
 import type { TurnActivities, TurnInput } from './activities';
 

@@ -4,7 +4,7 @@ import type { Pack, PackVersion, Pinned } from '@countersign/workflows/protocol/
 import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { putObject } from '../../ledger/blobs';
 import { digestOf } from '../../ledger/digest';
-import { loadSigner } from '../../ledger/signing-key';
+import { signerInForce } from '../../ledger/signing-key';
 import { connect, type ServerDependencies } from './connect';
 import { descriptorsOf } from './descriptors';
 import type { Inspection } from './inspections';
@@ -44,7 +44,7 @@ export async function inspectPack(
   const version: PackVersion = { version: 1, pack, tools, descriptors };
   const store = async (value: object): Promise<string> =>
     dryRun ? digestOf(value) : putObject(db, value);
-  const signed = signPack(await loadSigner(db, home.signingKey), await store(version));
+  const signed = signPack(await signerInForce(db, home.signingKey), await store(version));
   return {
     digest: await store(signed),
     capabilities: descriptors.length,

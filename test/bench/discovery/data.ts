@@ -22,7 +22,9 @@ export function readSets(folder: string): DataSet[] {
   const inner = existsSync(folder) ? readdirSync(folder).sort() : [];
   const sets = inner.map((name) => join(folder, name)).filter(isSet);
   if (sets.length > 0) return sets.map(readSet);
-  throw new Error(`${folder} has no catalog.json, nor a folder that has. See docs/capabilities/search.md.`);
+  throw new Error(
+    `${folder} has no catalog.json, nor a folder that has. See docs/capabilities/search.md.`,
+  );
 }
 
 function readSet(folder: string): DataSet {

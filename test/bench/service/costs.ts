@@ -1,6 +1,6 @@
+import { nowMs, type Row } from '../timing';
 import { processorMsOf } from './footprint';
 import type { Scene } from './scene';
-import { nowMs, type Row } from '../timing';
 
 const [GOALS, AT_ONCE] = [60, 4];
 
@@ -25,13 +25,21 @@ export async function measureCosts({ service, db, bare, timeGoal }: Scene): Prom
   const last = await db.goal.findFirst({ orderBy: { submittedAt: 'desc' } });
   const { historyLength, historySize } = await bare.client.workflow.getHandle(last.id).describe();
   return [
-    { what: 'Goals a minute, four at once', unit: '', ours: (GOALS * 60_000) / (after.atMs - before.atMs) },
+    {
+      what: 'Goals a minute, four at once',
+      unit: '',
+      ours: (GOALS * 60_000) / (after.atMs - before.atMs),
+    },
     ...Object.keys(children).map((name, index) => ({
       what: `Processor time a Goal: ${name}`,
       unit: 'ms',
       ours: (after.processorMs[index] - before.processorMs[index]) / GOALS,
     })),
-    { what: 'Database growth a Goal', unit: 'kB', ours: (after.bytes - before.bytes) / GOALS / 1000 },
+    {
+      what: 'Database growth a Goal',
+      unit: 'kB',
+      ours: (after.bytes - before.bytes) / GOALS / 1000,
+    },
     { what: "A Goal's history in Temporal", unit: 'kB', ours: historySize / 1000 },
     { what: '  its events', unit: '', ours: historyLength },
   ];

@@ -1,8 +1,8 @@
 import { execa } from 'execa';
 import { scriptedPrice, startScriptedModel } from '../../harness/scripted-model';
 import { until } from '../../harness/until';
-import type { Scene } from './scene';
 import { median, type Row } from '../timing';
+import type { Scene } from './scene';
 
 const [RUNS, WARM_UPS] = [40, 40];
 

@@ -1,12 +1,14 @@
 import { until } from '../../harness/until';
-import type { Scene } from './scene';
 import { compare, median, type Row } from '../timing';
+import type { Scene } from './scene';
 
 const TURN_SLOTS = 4;
 
 export async function measureGoal({ timeGoal, bare }: Scene): Promise<Row[]> {
   const [ours, theirs] = await compare({ runs: 15, warmUps: 15 }, timeGoal, bare.timeFlow);
-  return [{ what: 'A one-agent Goal', unit: 'ms', ours, against: 'the bare flow', theirs, target: 5 }];
+  return [
+    { what: 'A one-agent Goal', unit: 'ms', ours, against: 'the bare flow', theirs, target: 5 },
+  ];
 }
 
 export async function measureVotes(scene: Scene): Promise<Row[]> {

@@ -16,12 +16,18 @@ function readProc(path: string): string {
 }
 
 /** The fields after the program's name: the state first, and then the parent. */
-const statOf = (pid: number) => readProc(`${pid}/stat`).replace(/^.*\) /s, '').split(' ');
+const statOf = (pid: number) =>
+  readProc(`${pid}/stat`)
+    .replace(/^.*\) /s, '')
+    .split(' ');
 
 function withDescendants(root: number): number[] {
   const all = readdirSync('/proc').map(Number).filter(Boolean);
   const parents = all.map((pid) => [pid, Number(statOf(pid)[1])]);
-  const below = (pid) => [pid, ...parents.filter(([, up]) => up === pid).flatMap(([p]) => below(p))];
+  const below = (pid) => [
+    pid,
+    ...parents.filter(([, up]) => up === pid).flatMap(([p]) => below(p)),
+  ];
   return below(root);
 }
 
@@ -30,11 +36,16 @@ const sumOver = (root: number, read: (pid: number) => number) =>
 
 /** The proportional set size of a process and all below it. */
 export const megabytesOf = (root: number) =>
-  sumOver(root, (pid) => Number(/^Pss:\s+(\d+)/m.exec(readProc(`${pid}/smaps_rollup`))?.[1] ?? 0)) / 1024;
+  sumOver(root, (pid) => Number(/^Pss:\s+(\d+)/m.exec(readProc(`${pid}/smaps_rollup`))?.[1] ?? 0)) /
+  1024;
 
 /** The processor time of a process and all below it, with those that have ended. */
 export const processorMsOf = (root: number) =>
-  sumOver(root, (pid) => statOf(pid).slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0)) *
+  sumOver(root, (pid) =>
+    statOf(pid)
+      .slice(11, 15)
+      .reduce((sum, ticks) => sum + Number(ticks), 0),
+  ) *
   (1000 / TICKS_A_SECOND);
 
 export async function measureStart(service: TestService): Promise<Row[]> {

@@ -1,7 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { makeRepository } from '../../harness/repository';
-import { ANSWER_FILES, type Scene } from './scene';
 import { compare, nowMs, type Row } from '../timing';
+import { ANSWER_FILES, type Scene } from './scene';
 
 const FILES = 50_000;
 /** The agent's, and the check's. */

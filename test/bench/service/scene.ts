@@ -1,21 +1,24 @@
 import { EventEmitter, once } from 'node:events';
-import { listen } from '@countersign/prisma/listen';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openDatabase } from '@countersign/prisma/client';
+import { listen } from '@countersign/prisma/listen';
 import { check, fix, goalsOn } from '../../harness/goals';
 import { makeRepository } from '../../harness/repository';
 import type { TestService } from '../../harness/service';
 import { until } from '../../harness/until';
-import { startBare } from './bare';
 import { firstStartAfter, nowMs, QUIET_MS } from '../timing';
+import { startBare } from './bare';
 
 export type Scene = Awaited<ReturnType<typeof setScene>>;
 
-export const ANSWER_FILES = { 'src/answer.txt': '41\n', 'check.sh': 'grep -qx 42 src/answer.txt\n' };
+export const ANSWER_FILES = {
+  'src/answer.txt': '41\n',
+  'check.sh': 'grep -qx 42 src/answer.txt\n',
+};
 
 const rules = [
   { name: 'chores', gates: ['adopt'], when: 'goal.domain == "chore"', effect: 'allow' },
-  { name: 'risky', gates: ['submit'], when: 'goal.risk == "high"', effect: 'ask' },
+  { name: 'guarded', gates: ['submit'], when: 'goal.domain == "guarded"', effect: 'ask' },
 ];
 
 /** The service with an instant agent and a small repository, and a bare worker beside it. */
@@ -28,10 +31,17 @@ export async function setScene(service: TestService) {
   void listen(service.databaseUrl, 'goal', listener, over.signal);
   const bare = await startBare(service.temporalAddress);
   const repository = await makeRepository(ANSWER_FILES);
-  await goals.api().definition.apply.mutate({ definitions: [{ kind: 'policy', name: 'house', rules }] });
+  await goals
+    .api()
+    .definition.apply.mutate({ definitions: [{ kind: 'policy', name: 'house', rules }] });
   const agent = await goals.agent(fix);
   const mend = (more = {}) =>
-    goals.submit({ agent, workspace: { git: repository.path }, done: { checks: [check] }, ...more });
+    goals.submit({
+      agent,
+      workspace: { git: repository.path },
+      done: { checks: [check] },
+      ...more,
+    });
 
   /** The workflow ends once the Receipt is signed. Waiting for that costs the service nothing. */
   async function untilAdopted(id: string) {

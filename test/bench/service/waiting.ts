@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { until } from '../../harness/until';
+import { median, type Row } from '../timing';
 import { megabytesOf } from './footprint';
 import type { Scene } from './scene';
-import { median, type Row } from '../timing';
 
 const VOTES = 9;
 const AT_ONCE = 40;
@@ -25,7 +25,9 @@ export async function measureWaiting(scene: Scene, most: number): Promise<Row[]>
     while (submitted < count) {
       await until('room', async () => submitted - (await waiting()) < AT_ONCE, 600_000, 200);
       const batch = Math.min(AT_ONCE, count - submitted);
-      await Promise.all(Array.from({ length: batch }, () => goals.submit({ agent, risk: 'high' })));
+      await Promise.all(
+        Array.from({ length: batch }, () => goals.submit({ agent, domain: 'guarded' })),
+      );
       submitted += batch;
       if (submitted % 1000 === 0) process.stderr.write(`${submitted} Goals are submitted\n`);
     }
