@@ -22,7 +22,7 @@ const collector = createServer(async (request, response) => {
   spans.push(...resourceSpans.flatMap(({ scopeSpans }) => scopeSpans[0].spans));
   response.end('{}');
 });
-let folder, fleet, front, env, worker, consoles, goals;
+let [folder, fleet, front, env, worker, consoles, goals] = [];
 
 beforeAll(async () => {
   folder = await fleetFolder();
