@@ -4,6 +4,9 @@ import pg from 'pg';
 /** Triggers notify on these. `goal` carries the id of the Goal that changed. */
 export const channels = { goal: 'countersign_goal', outbox: 'countersign_outbox' } as const;
 
+/** On `outbox`, the payload of a call for what is not an outbox row: a notice, a webhook or an errand. */
+export const CHORES = 'chores';
+
 export interface Listener {
   onNotice(payload: string): void;
   /** Also after each reconnection, when notices may have been missed. */

@@ -7,16 +7,15 @@ import { type Spender, totalsOfMember } from './spending';
 
 /** The Goal's own budget. Hold its lock. */
 export async function capOfGoal(tx: Transaction, goal: GoalRow): Promise<Cap> {
-  const { _sum: open } = await tx.reservation.aggregate({
-    where: { goalId: goal.id, status: 'open' },
-    _sum: { reservedMicroUsd: true, reservedTokens: true },
-  });
+  const [open] = await tx.$queryRaw<{ microUsd: bigint | null; tokens: bigint | null }[]>`
+    SELECT sum("reservedMicroUsd")::bigint AS "microUsd", sum("reservedTokens")::bigint AS tokens
+    FROM "Reservation" WHERE "goalId" = ${goal.id} AND status = 'open'`;
   return {
     limit: budgetOf(goal),
     spent: await readSpend(tx, goal),
     reserved: {
-      microUsd: Number(open.reservedMicroUsd ?? 0),
-      tokens: Number(open.reservedTokens ?? 0),
+      microUsd: Number(open?.microUsd ?? 0),
+      tokens: Number(open?.tokens ?? 0),
     },
   };
 }

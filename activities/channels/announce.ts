@@ -1,8 +1,8 @@
 import type { Transaction } from '@countersign/prisma/client';
-import { channels } from '@countersign/prisma/listen';
 import type { Notice, StoredNotice } from '@countersign/workflows/protocol/notice';
 import { DEFAULT_PROJECT } from '@countersign/workflows/protocol/primitives';
 import { EVERY_PROJECT } from '@countersign/workflows/rules/rights';
+import { wakeWorkers } from '../outbox/wake-workers';
 import { newId } from '../service/ids';
 
 /** Call it once, in the transaction that makes it true, so that it is stored before it is told. */
@@ -18,9 +18,4 @@ export async function announce(tx: Transaction, notice: Notice): Promise<void> {
 /** What concerns the whole organization goes to the default project's channels. */
 export function projectThatHears(project: string): string {
   return project === EVERY_PROJECT ? DEFAULT_PROJECT : project;
-}
-
-/** PostgreSQL holds the call back until the transaction commits. */
-export async function wakeWorkers(tx: Transaction): Promise<void> {
-  await tx.$executeRaw`SELECT pg_notify(${channels.outbox}, '')`;
 }

@@ -1,9 +1,9 @@
 import type { DeliveryView } from '@countersign/workflows/protocol/delivery';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { lockAdminChain, recordAdminAct } from '../ledger/chain';
+import { wakeWorkers } from '../outbox/wake-workers';
 import { type Caller, requireRight } from '../people/actor';
 import { newId } from '../service/ids';
-import { wakeWorkers } from './announce';
 import { administeredBy, failing, findDeliveries, showDelivery } from './list-deliveries';
 import { addressesOf, queueDeliveries } from './queue';
 import { readChannels } from './read-channels';

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '@countersign/prisma/client';
-import { channels } from '@countersign/prisma/listen';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { limits } from '@countersign/workflows/protocol/limits';
+import { wakeWorkers } from '../outbox/wake-workers';
 import { addressAt, findEntrances } from './find-hook';
 import { HookAnswer, type HookEnvelope, KEEP_UNSEEN_MS, type Taken } from './hook-request';
 import { hookPath } from './links';
@@ -72,7 +72,7 @@ function leave(db: Database, envelope: HookEnvelope, body: Buffer<ArrayBuffer>):
     }
     const data = { hook, envelope, body };
     const { id } = await tx.hookRequest.create({ data, select: { id: true } });
-    await tx.$executeRaw`SELECT pg_notify(${channels.outbox}, '')`;
+    await wakeWorkers(tx);
     return id;
   });
 }

@@ -33,9 +33,11 @@ export async function drainOutbox(
   onFailure: (error: unknown) => void,
 ): Promise<void> {
   for (;;) {
+    // A claim that a crash loses only has its message delivered again, so it waits for no disk.
     const rows = await db.$queryRaw<{ id: bigint; message: unknown; attempts: number }[]>`
+      WITH unflushed AS (SELECT set_config('synchronous_commit', 'off', true))
       UPDATE "Outbox" SET attempts = attempts + 1, "availableAt" = ${new Date(Date.now() + leaseMs)}
-      WHERE id IN (
+      FROM unflushed WHERE id IN (
         SELECT id FROM "Outbox" WHERE attempts = 0 OR "availableAt" <= ${new Date()}
         ORDER BY id LIMIT ${batchSize} FOR UPDATE SKIP LOCKED)
       RETURNING id, message, attempts`;

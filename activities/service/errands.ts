@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from '@countersign/prisma/client';
-import { channels } from '@countersign/prisma/listen';
+import { wakeWorkers } from '../outbox/wake-workers';
 import type { Log } from './log';
 
 // The console has no secrets, reads no repository and starts no program. What needs those while a
@@ -34,7 +34,7 @@ export async function sendErrand(
   let claimed = false;
   await db.packInspection.create({ data: { ...where, request: JSON.stringify(request) } });
   try {
-    await db.$executeRaw`SELECT pg_notify(${channels.outbox}, '')`;
+    await wakeWorkers(db);
     do {
       await sleep(pollMs);
       const row = await db.packInspection.findUnique({ where, select });

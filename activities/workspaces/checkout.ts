@@ -13,9 +13,13 @@ export async function createCheckout(
   folder: string,
 ): Promise<Checkout> {
   const opened = await dependencies.open(revision);
-  await layOut(opened, revision, folder, dependencies.env);
-  const start = await readTree(opened.mirror.git, (revision.artifact ?? revision.base).tree);
-  const base = revision.artifact ? await readTree(opened.mirror.git, revision.base.tree) : start;
+  const { git } = opened.mirror;
+  const [base, work] = await together([
+    readTree(git, revision.base.tree),
+    revision.artifact && readTree(git, revision.artifact.tree),
+    layOut(opened, revision, folder, dependencies.env),
+  ]);
+  const start = work ?? base;
   const tracked = new Set([...base.keys(), ...start.keys()]);
   const site = { folder, start, tracked, format: formatOf(revision.base.tree) };
   let setup = noSetup;
@@ -25,7 +29,7 @@ export async function createCheckout(
     },
     setupPaths: () => [...setup.created, ...setup.changed.keys()],
     rewritten: async () => [...(await readSetupMark(site)).changed.keys()].map(textOf).sort(),
-    snapshot: () => takeSnapshot(dependencies, revision, site, setup),
+    snapshot: () => takeSnapshot(dependencies, revision, { site, setup, baseEntries: base }),
   };
 }
 
@@ -41,17 +45,26 @@ async function layOut(
   const own = await initGitDirectory(isolatedGit(env), directory, formatOf(base.tree));
   await appendFile(
     join(directory, 'config'),
-    `[user]\n\tname = ${author.name}\n\temail = ${author.email}\n`,
+    `[core]\n\tbare = false\n[user]\n\tname = ${author.name}\n\temail = ${author.email}\n`,
   );
-  await own.bytes(['config', 'core.bare', 'false']);
   if (base.commit) await writeFile(join(directory, 'shallow'), `${base.commit}\n`);
   const git = own.in(folder).with(borrowing(join(mirror.folder, 'objects')));
   const pack = join(directory, 'objects', 'pack', 'pack');
-  await git.bytes(['pack-objects', '--quiet', '--revs', '--window=0', pack], {
-    input: `${baseCommit}\n`,
-  });
+  await together([
+    git.bytes(['pack-objects', '--quiet', '--revs', '--window=0', pack], {
+      input: `${baseCommit}\n`,
+    }),
+    git.bytes(['read-tree', '--reset', '-u', (artifact ?? base).tree]),
+  ]);
   await writeFile(join(directory, 'refs', 'heads', 'main'), `${baseCommit}\n`);
-  await git.bytes(['read-tree', '--reset', '-u', (artifact ?? base).tree]);
   // Earlier work then shows as uncommitted changes, which the agent may keep or discard.
   if (artifact) await git.bytes(['read-tree', '--reset', base.tree]);
+}
+
+/** As `Promise.all`, but a failure waits for the rest, so that nothing writes to a removed folder. */
+async function together<const All extends unknown[]>(
+  all: All,
+): Promise<{ [Index in keyof All]: Awaited<All[Index]> }> {
+  await Promise.allSettled(all);
+  return Promise.all(all);
 }

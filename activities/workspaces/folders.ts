@@ -2,6 +2,7 @@ import type { Stats } from 'node:fs';
 import { lstat, mkdir, mkdtemp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { runProgram } from './runner';
 
 export function codeOf(error: unknown): unknown {
   return error instanceof Error && 'code' in error ? error.code : undefined;
@@ -20,7 +21,9 @@ export async function statOrNull(path: string | Buffer): Promise<Stats | null> {
 /** Also removes read-only folders, such as Go's module cache, and ones nested past PATH_MAX. */
 export async function removeFolder(folder: string): Promise<void> {
   const remove = ['-rf', '--', folder];
-  if (!(await execa('rm', remove, { reject: false })).failed) return;
+  const limits = { input: '', timeoutMs: 3_600_000, maxOutputBytes: 1_000_000 };
+  const env = { PATH: process.env.PATH };
+  if ((await runProgram({ program: 'rm', args: remove, env, ...limits })).exitCode === 0) return;
   // chmod -R follows no symlink that it meets on the way.
   await execa('chmod', ['-R', 'u+rwX', folder], { reject: false });
   await execa('rm', remove);

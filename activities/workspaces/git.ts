@@ -1,5 +1,5 @@
 import { CountersignError } from '@countersign/workflows/protocol/errors';
-import { runGit } from './git-runner';
+import { runProgram } from './runner';
 
 type Variables = Record<string, string | undefined>;
 
@@ -91,7 +91,8 @@ function bind(cwd: string, settings: string[], env: Variables): Git {
 }
 
 async function run(args: string[], options: GitOptions): Promise<GitResult> {
-  const { errorCode, exitCode, stdout, stderr, timedOut, cut } = await runGit({
+  const { errorCode, exitCode, stdout, stderr, timedOut, cut } = await runProgram({
+    program: 'git',
     args,
     env: {
       ...options.env,

@@ -34,11 +34,10 @@ export interface SnapshotDependencies extends Pick<Workspaces, 'open'> {
 export async function takeSnapshot(
   { db, secrets, env, open }: SnapshotDependencies,
   revision: Revision,
-  site: Site,
-  setup: SetupMark,
+  { site, setup, baseEntries }: { site: Site; setup: SetupMark; baseEntries: Tree },
 ): Promise<Snapshot> {
   const { mirror } = await open(revision);
-  const base = { id: revision.base.tree, entries: await readTree(mirror.git, revision.base.tree) };
+  const base = { id: revision.base.tree, entries: baseEntries };
   return withTemporaryFolder<Snapshot>(dirname(site.folder), async (temporary) => {
     const own = await initGitDirectory(isolatedGit(env), join(temporary, 'git'), site.format);
     const git = own.with(borrowing(join(mirror.folder, 'objects')));

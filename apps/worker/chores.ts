@@ -9,7 +9,7 @@ import { tendPlaybooks } from '@countersign/activities/playbooks/tend-playbooks'
 import { purgeExpired } from '@countersign/activities/retention/purge';
 import type { Dependencies } from '@countersign/activities/service/dependencies';
 import { TEND_EVERY_MS, tendRounds } from '@countersign/activities/watches/rounds/tend-rounds';
-import { listen } from '@countersign/prisma/listen';
+import { CHORES, listen } from '@countersign/prisma/listen';
 import type { Client } from '@temporalio/client';
 import { type Chore, startChore } from './chore';
 import { startNotifier } from './notifier';
@@ -35,10 +35,11 @@ export async function runChores(
   const chore = (name: string, everyMs: number, work: () => Promise<void>): Chore =>
     startChore({ name, everyMs, log, signal }, work);
 
+  const outbox = chore('the outbox', oftenMs, () =>
+    drainOutbox(db, runs.deliver, (err) => log.warn({ err }, 'could not reach Temporal')),
+  );
   const awaited = [
-    chore('the outbox', oftenMs, () =>
-      drainOutbox(db, runs.deliver, (err) => log.warn({ err }, 'could not reach Temporal')),
-    ),
+    outbox,
     startNotifier({ db, env, secrets, log, ownUrl, timings }, signal),
     chore('listing packs', oftenMs, createInspector(dependencies)),
     chore('preflights', oftenMs, createForecaster(dependencies)),
@@ -56,8 +57,9 @@ export async function runChores(
     ),
   ];
 
-  const nudge = (): void => {
-    for (const each of awaited) each.nudge();
+  // A vote wakes the outbox alone, so that nothing competes with it.
+  const nudge = (payload = CHORES): void => {
+    for (const each of payload === CHORES ? awaited : [outbox]) each.nudge();
   };
   await Promise.all([
     listen(settings.databaseUrl, 'outbox', { onNotice: nudge, onConnect: nudge }, signal),

@@ -3,10 +3,10 @@ import type { RoundNotice } from '@countersign/workflows/protocol/notice';
 import type { Act, Execution } from '@countersign/workflows/protocol/round';
 import { ObjectState } from '@countersign/workflows/protocol/watch-state';
 import { captionOf } from '@countersign/workflows/rules/watch/caption';
-import { wakeWorkers } from '../../channels/announce';
 import { audienceOf } from '../../channels/audience';
 import { addressesOf, fixedRecipientsOf, queueDeliveries } from '../../channels/queue';
 import { readChannels } from '../../channels/read-channels';
+import { wakeWorkers } from '../../outbox/wake-workers';
 import type { Round } from './round-state';
 
 export type Message = Exclude<Act, { kind: 'advise' }>;

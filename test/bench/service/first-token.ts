@@ -4,7 +4,7 @@ import { until } from '../../harness/until';
 import { median, type Row } from '../timing';
 import type { Scene } from './scene';
 
-const [RUNS, WARM_UPS] = [40, 40];
+const [RUNS, WARM_UPS] = [40, 400];
 
 /** Streams replies one after another, and prints how long each one's first bytes took. */
 const caller = `(async () => {
@@ -19,16 +19,19 @@ const caller = `(async () => {
     if (!reply.ok) throw new Error(await reply.text());
     let first;
     for await (const chunk of reply.body) first ??= performance.now() - from;
-    times.push(first.toFixed(1));
+    if (call >= ${WARM_UPS}) times.push(first.toFixed(1));
   }
   console.log(JSON.stringify({ summary: times.join(' ') }));
 })()`;
 
-const medianIn = (summary: string) => median(summary.split(' ').slice(WARM_UPS).map(Number));
+const medianIn = (summary: string) => median(summary.split(' ').map(Number));
 
 /** The same program calls the same model: as an agent in the sandbox, and then directly. */
 export async function measureFirstToken({ goals }: Scene): Promise<Row[]> {
-  const model = await startScriptedModel(() => ({ delayMs: 200 }));
+  const model = await startScriptedModel(() => {
+    const isWarmUp = (model.calls.length - 1) % (WARM_UPS + RUNS) < WARM_UPS;
+    return { delayMs: isWarmUp ? 0 : 200 };
+  });
   try {
     const url = model.urlFor('openai');
     const provider = { kind: 'provider', name: 'local', api: 'openai', url };

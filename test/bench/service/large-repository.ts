@@ -4,8 +4,8 @@ import { compare, nowMs, type Row } from '../timing';
 import { ANSWER_FILES, type Scene } from './scene';
 
 const FILES = 50_000;
-/** The agent's, and the check's. */
-const CHECKOUTS = 2;
+/** The check's on the base, the agent's, and the check's on its work. */
+const CHECKOUTS = 3;
 
 export async function measureLargeRepository({ timeGoal }: Scene): Promise<Row[]> {
   const files = Array.from({ length: FILES }, (_, number) => [

@@ -1,7 +1,8 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { z } from 'zod';
 
-export interface GitJob {
+export interface Job {
+  program: 'git' | 'rm';
   args: string[];
   env: Record<string, string | undefined>;
   input: Uint8Array | string;
@@ -22,7 +23,7 @@ const Reply = z.object({
 type Reply = z.infer<typeof Reply>;
 
 /**
- * A small process that starts git for us. A fork blocks for longer the larger its parent is, and a
+ * A small process that starts git, and rm, for us. A fork blocks for longer the larger its parent is, and a
  * Goal runs git some forty times. It also ends git when we die, even by SIGKILL.
  */
 const source = `
@@ -30,10 +31,10 @@ const { spawn } = require('node:child_process');
 const running = new Set();
 const end = (git, signal) => { try { process.kill(-git.pid, signal); } catch {} };
 
-process.on('message', ({ id, args, env, input, timeoutMs, maxOutputBytes }) => {
+process.on('message', ({ id, program, args, env, input, timeoutMs, maxOutputBytes }) => {
   const reply = { id, timedOut: false, cut: false };
   // With a session of its own, ssh has no terminal to ask at, and one signal ends all helpers.
-  const git = spawn('git', args, { env, detached: true });
+  const git = spawn(program, args, { env, detached: true });
   running.add(git);
   const timer = setTimeout(() => { reply.timedOut = true; end(git, 'SIGKILL'); }, timeoutMs);
   const keep = (stream) => {
@@ -64,11 +65,11 @@ process.on('disconnect', () => {
 });
 `;
 
-type Runner = (job: GitJob) => Promise<Reply>;
+type Runner = (job: Job) => Promise<Reply>;
 
 let current: Runner | null = null;
 
-export function runGit(job: GitJob): Promise<Reply> {
+export function runProgram(job: Job): Promise<Reply> {
   current ??= startRunner();
   return current(job);
 }
