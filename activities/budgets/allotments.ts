@@ -1,7 +1,8 @@
 import type { GoalRow, Transaction } from '@countersign/prisma/client';
 import { Amounts, Limits } from '@countersign/workflows/protocol/budget';
 import type { Contract } from '@countersign/workflows/protocol/contract';
-import { type Member, WRITER } from '@countersign/workflows/rules/contract';
+import { WRITER } from '@countersign/workflows/protocol/member-names';
+import type { Member } from '@countersign/workflows/rules/contract';
 import { type Spender, totalsOfMember } from './spending';
 
 // An agent has one role at a time, and never returns to one that it has worked in. So what it has

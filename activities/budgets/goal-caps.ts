@@ -1,5 +1,6 @@
 import type { GoalRow, Transaction } from '@countersign/prisma/client';
-import { type Amounts, Limits, MEMBER_SCOPE } from '@countersign/workflows/protocol/budget';
+import { type Amounts, Limits } from '@countersign/workflows/protocol/budget';
+import { MEMBER_SCOPE } from '@countersign/workflows/protocol/member-names';
 import { type Cap, fieldOf, formatAmount } from '@countersign/workflows/rules/budget-caps';
 import { allotmentOf } from './allotments';
 import { budgetOf, readSpend } from './spend';

@@ -56,7 +56,7 @@ export function reserve(db: Database, request: ReservationRequest): Promise<Rese
     if (allowance.kind === 'refuse') await alertOnRefusal(tx, wider, allowance.shortfall);
     if (allowance.kind !== 'grant') return allowance;
     const id = newId('call');
-    await tx.reservation.create({
+    await tx.reservation.createMany({
       data: {
         id,
         goalId: goal.id,
@@ -120,9 +120,10 @@ export async function settleAbandoned(
 
 export async function holdsLease(db: Transaction, lease: Lease): Promise<boolean> {
   const { goalId, turn, attempt } = lease;
-  const held = await db.turn.count({
-    where: { goalId, number: turn, attempt, status: 'running', goal: { stop: null } },
-  });
+  const held = await db.$executeRaw`
+    SELECT FROM "Turn" JOIN "Goal" ON id = "goalId"
+    WHERE "goalId" = ${goalId} AND number = ${turn} AND attempt = ${attempt}
+      AND "Turn".status = 'running' AND stop IS NULL`;
   return held > 0;
 }
 

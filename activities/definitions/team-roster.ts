@@ -1,6 +1,6 @@
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import type { Submission } from '@countersign/workflows/protocol/goal';
-import { WRITER } from '@countersign/workflows/rules/contract';
+import { WRITER } from '@countersign/workflows/protocol/member-names';
 import { type Complaint, fieldName } from '../documents/problem';
 
 /** What is wrong with a `team` that was written out, and not assembled from bids. */

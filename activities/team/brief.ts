@@ -1,7 +1,8 @@
 import type { Transaction } from '@countersign/prisma/client';
 import type { Capsule } from '@countersign/workflows/protocol/capsule';
 import type { Duty } from '@countersign/workflows/protocol/duty';
-import { memberIn, WRITER } from '@countersign/workflows/rules/contract';
+import { WRITER } from '@countersign/workflows/protocol/member-names';
+import { memberIn } from '@countersign/workflows/rules/contract';
 import { contractedIn } from '@countersign/workflows/rules/dissent';
 import {
   artifactIn,

@@ -1,7 +1,7 @@
 import { settleCommits, withCommits } from '../effect/commits';
 import { gate } from '../gate/gate';
 import type { Shortfall } from '../protocol/budget';
-import { WRITER } from '../rules/contract';
+import { WRITER } from '../protocol/member-names';
 import type { Delivery, Next, Report } from '../rules/delivery';
 import { writerOf } from '../rules/delivery-rounds';
 import { askForBudget } from '../run/ask-for-budget';

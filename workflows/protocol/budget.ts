@@ -48,9 +48,6 @@ export const Spend = z.object({
 });
 export type Spend = z.infer<typeof Spend>;
 
-/** The name of a Shortfall's scope when it is one agent's share of the Goal's budget. */
-export const MEMBER_SCOPE = 'member';
-
 /** Which limit stopped the work, and how much the step that was refused needed of it. */
 export const Shortfall = z.object({
   dimension: Dimension,

@@ -1,6 +1,7 @@
 import type { Barrier } from '../protocol/arena';
-import { MEMBER_SCOPE, type Shortfall } from '../protocol/budget';
+import type { Shortfall } from '../protocol/budget';
 import type { Duty } from '../protocol/duty';
+import { MEMBER_SCOPE } from '../protocol/member-names';
 import type { Digest } from '../protocol/primitives';
 import type { Turn } from '../protocol/turn';
 import { type BarrierName, barrierOf, isBarrier, openingOf } from './barrier';

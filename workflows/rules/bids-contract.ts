@@ -3,11 +3,12 @@ import type { BidView } from '../protocol/arena-views';
 import type { Budget } from '../protocol/budget';
 import type { Contract } from '../protocol/contract';
 import type { Goal } from '../protocol/goal';
+import { WRITER } from '../protocol/member-names';
 import type { Digest } from '../protocol/primitives';
 import { capped } from './bids-budget';
 import type { Candidate } from './bids-team';
 import { limitsOf } from './budget-caps';
-import { contractFor, WRITER } from './contract';
+import { contractFor } from './contract';
 
 /** Who would carry out one Proposal. */
 export interface Lineup {

@@ -1,7 +1,7 @@
 import type { RoleClaim } from '../protocol/arena';
 import type { Budget } from '../protocol/budget';
+import { WRITER } from '../protocol/member-names';
 import { leavesWriterEnough } from './bids-budget';
-import { WRITER } from './contract';
 import { listed } from './wording';
 
 const TOO_DEAR = 'Its budget would leave the writer less than half of what is left.';

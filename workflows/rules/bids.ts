@@ -1,11 +1,11 @@
 import type { RoleClaim } from '../protocol/arena';
 import type { ArenaView } from '../protocol/arena-views';
 import type { Goal } from '../protocol/goal';
+import { WRITER } from '../protocol/member-names';
 import { budgetOfClaim } from './bids-budget';
 import { draftBid, type Frame, type Lineup } from './bids-contract';
 import { type Candidate, teamOf, whyNotInTeam } from './bids-team';
 import { limitsOf } from './budget-caps';
-import { WRITER } from './contract';
 import { takesPart } from './duty';
 
 const MOST_CLAIMS_OF_ONE_AGENT = 12;

@@ -2,12 +2,11 @@ import type { Budget } from '../protocol/budget';
 import type { Contract, Grant } from '../protocol/contract';
 import type { Duty } from '../protocol/duty';
 import type { Goal } from '../protocol/goal';
+import { WRITER } from '../protocol/member-names';
 import type { Digest } from '../protocol/primitives';
 import { limitsOf } from './budget-caps';
 import { checkName } from './checks';
 import { eventsOf, type Story } from './story';
-
-export const WRITER = 'writer';
 
 export type Member = Contract['members'][number];
 

@@ -1,4 +1,5 @@
-import { MEMBER_SCOPE, type Shortfall } from '../protocol/budget';
+import type { Shortfall } from '../protocol/budget';
+import { MEMBER_SCOPE } from '../protocol/member-names';
 import type { Delivery, Report, TurnReport, Working } from './delivery';
 import {
   afterReview,

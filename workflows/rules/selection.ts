@@ -2,9 +2,9 @@ import type { Selection } from '../arena/selection';
 import type { Proposal, TeamBid } from '../protocol/arena';
 import type { Contract } from '../protocol/contract';
 import type { SelectRequest } from '../protocol/gate';
+import { WRITER } from '../protocol/member-names';
 import type { Digest } from '../protocol/primitives';
 import { failureOf } from './checks';
-import { WRITER } from './contract';
 import { artifactIn, eventsOf, gatesIn, type Story, verificationOf } from './story';
 
 export function bidsIn(story: Story, round: number): TeamBid[] {

@@ -1,9 +1,10 @@
 import type { Capsule } from '../protocol/capsule';
 import type { Handoff } from '../protocol/contract';
 import type { Duty } from '../protocol/duty';
+import { WRITER } from '../protocol/member-names';
 import type { Turn } from '../protocol/turn';
 import { excerpt } from './checks';
-import { contractIn, memberIn, WRITER } from './contract';
+import { contractIn, memberIn } from './contract';
 import { contractedIn, dissentIn } from './dissent';
 import { sameDuty } from './duty';
 import { artifactIn, eventsOf, gatesIn, type Story } from './story';

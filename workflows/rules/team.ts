@@ -1,5 +1,6 @@
 import type { Selection } from '../arena/selection';
-import { MEMBER_SCOPE, type Shortfall } from '../protocol/budget';
+import type { Shortfall } from '../protocol/budget';
+import { MEMBER_SCOPE } from '../protocol/member-names';
 import type { Exhausted, Held, Next, TurnReport } from './delivery';
 
 // Which members work when, and who takes over. The writer follows them, and is not among them.

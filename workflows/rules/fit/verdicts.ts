@@ -1,5 +1,5 @@
-import { MEMBER_SCOPE } from '../../protocol/budget';
 import type { Decision } from '../../protocol/gate';
+import { MEMBER_SCOPE } from '../../protocol/member-names';
 import type { Receipt } from '../../protocol/receipt';
 import type { Cause, ReputationEvent } from '../../protocol/reputation';
 
