@@ -1,6 +1,7 @@
 import { arenaScript, everyPhase, say } from '../harness/arena-agents';
 import type { Goals } from '../harness/goals';
 import { startMailServer } from '../harness/mail-server';
+import { until } from '../harness/until';
 
 /** Plans name folders in it, so it is the same wherever a stored data folder is made or opened. */
 export const STORED_HOME = '/tmp/countersign-stored';
@@ -62,4 +63,21 @@ export async function leaveGoalsWaiting(goals: Goals): Promise<void> {
     period: 'month',
     usd: 500,
   });
+}
+
+/** Approves or answers every gate, until no Goal is open. */
+export async function finishGoals(goals: Goals): Promise<void> {
+  await until(
+    'every Goal to close',
+    async () => {
+      for (const { id, digest, kind, options } of await goals.api().gate.list.query({})) {
+        const verb = kind === 'question' ? 'answer' : 'approve';
+        const choice = kind === 'unknown' ? 'landed' : options[0]?.id;
+        await goals.api().gate.vote.mutate({ id, digest, verb, choice, comment: 'Blue' });
+      }
+      return (await goals.api().goal.list.query({})).every(({ status }) => status === 'closed');
+    },
+    200_000,
+    1000,
+  );
 }

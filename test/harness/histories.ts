@@ -5,8 +5,11 @@ import { historyToJSON } from '@temporalio/common/lib/proto-utils';
 export const historiesFolder = new URL('../system/histories/', import.meta.url);
 
 /** With COUNTERSIGN_RECORD_HISTORIES=NAME, keeps every workflow's history for the replay test. */
-export async function recordHistories(client, suffix = '') {
-  const name = process.env.COUNTERSIGN_RECORD_HISTORIES;
+export async function recordHistories(
+  client,
+  suffix = '',
+  name = process.env.COUNTERSIGN_RECORD_HISTORIES,
+) {
   if (!name) return;
   const runs = [];
   for await (const run of client.workflow.list().intoHistories()) runs.push(run);
@@ -22,7 +25,7 @@ function recordOf(runs) {
   return JSON.stringify(plain, (key, value) => {
     if (key === 'identity' || key === 'stackTrace') return undefined;
     if (key === 'name' && /^\d+@/.test(value)) return 'sticky';
-    if (key !== 'data') return value;
+    if (key !== 'data' || typeof value !== 'string') return value;
     const payload = Buffer.from(value, 'base64').toString();
     return Buffer.from(payload.replace(/\/\S*countersign-repository-\w+/g, '/repository')).toString(
       'base64',

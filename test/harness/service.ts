@@ -37,8 +37,6 @@ export interface ServiceOptions {
   ownServers?: boolean;
   /** The data folder, in place of a temporary one. */
   home?: string;
-  /** Another build's `cli.js`. */
-  cli?: string;
 }
 
 export type TestService = Awaited<ReturnType<typeof prepareService>>;
@@ -85,7 +83,7 @@ export async function prepareService(options: ServiceOptions = {}) {
   function spawn(args: string[], { cwd = tmpdir(), input = '', env: more }: CliOptions = {}) {
     const settings = { cwd, input, env: { ...env, ...more }, extendEnv: false };
     const flags = [...nodeFlags, ...(options.nodeFlags ?? [])];
-    return execa(process.execPath, [...flags, options.cli ?? cliPath, ...args], {
+    return execa(process.execPath, [...flags, cliPath, ...args], {
       ...settings,
       reject: false,
     });

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
 import { startScratchTemporal } from '@countersign/test/harness/scratch-temporal';
+import * as workflows from '@countersign/workflows/workflows';
 import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
 import { expect, it, onTestFinished } from 'vitest';
 import { fix, goalsOn } from '../harness/goals';
@@ -18,7 +19,10 @@ it('replays every recorded history, so that Goals in flight survive an upgrade',
   const read = async (name) =>
     JSON.parse(gunzipSync(await readFile(new URL(name, historiesFolder))).toString());
   const histories = (await Promise.all(names.map(read))).flat();
-  expect(histories.length).toBeGreaterThan(0);
+  const types = histories.map(
+    ({ history }) => history.events[0].workflowExecutionStartedEventAttributes.workflowType.name,
+  );
+  expect(new Set(types)).toEqual(new Set(Object.keys(workflows)));
 
   for await (const { error } of Worker.runReplayHistories(
     { workflowBundle: { codePath } },

@@ -6,11 +6,10 @@ import { fileURLToPath } from 'node:url';
 import { GateKind } from '@countersign/workflows/protocol/gate';
 import { execa } from 'execa';
 import { expect, it, onTestFinished } from 'vitest';
-import { STORED_HOME } from '../compatibility/waiting-goals';
+import { finishGoals, STORED_HOME } from '../compatibility/waiting-goals';
 import { goalsOn } from '../harness/goals';
 import { prepareService } from '../harness/service';
 import { slow } from '../harness/slow';
-import { until } from '../harness/until';
 
 const stored = fileURLToPath(new URL('../compatibility/stored', import.meta.url));
 const releases = readdirSync(stored).sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
@@ -28,23 +27,10 @@ it.each(slow ? releases : releases.slice(0, 1))(
     await service.json(['restore', folder]);
     await service.start();
     const goals = goalsOn(service);
-    const openGates = () => goals.api().gate.list.query({});
-    const waiting = await openGates();
+    const waiting = await goals.api().gate.list.query({});
     expect(waiting.map(({ kind }) => kind).sort()).toEqual(GateKind.options.toSorted());
 
-    await until(
-      'every Goal to close',
-      async () => {
-        for (const { id, digest, kind, options } of await openGates()) {
-          const verb = kind === 'question' ? 'answer' : 'approve';
-          const choice = kind === 'unknown' ? 'landed' : options[0]?.id;
-          await goals.api().gate.vote.mutate({ id, digest, verb, choice, comment: 'Blue' });
-        }
-        return (await goals.api().goal.list.query({})).every(({ status }) => status === 'closed');
-      },
-      200_000,
-      1000,
-    );
+    await finishGoals(goals);
 
     for (const { goal, kind } of waiting.filter((gate) => gate.goal)) {
       const { outcome, reason } = await goals.receipt(goal);

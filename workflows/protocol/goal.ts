@@ -15,12 +15,6 @@ export const Check = z.strictObject({
 });
 export type Check = z.infer<typeof Check>;
 
-/** Each further star in one name multiplies the time that a path takes not to match. */
-export const Glob = Text.min(1).refine(
-  (glob) => glob.split(/[/,|]/).every((name) => name.split(/\*+/).length <= 5),
-  'Give at most four stars in one name',
-);
-
 export const Workspace = z.strictObject({
   git: Text.min(1)
     .refine(
@@ -32,7 +26,7 @@ export const Workspace = z.strictObject({
   ref: Text.min(1).optional().describe('Left out: HEAD'),
   setup: Text.min(1).optional(),
   network: z.array(Host).default([]),
-  write: z.array(Glob).min(1).optional().describe('Left out: every path'),
+  write: z.array(Text.min(1)).min(1).optional().describe('Left out: every path'),
 });
 export type Workspace = z.infer<typeof Workspace>;
 
