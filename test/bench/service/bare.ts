@@ -7,8 +7,6 @@ import { Client } from '@temporalio/client';
 import { DefaultLogger, NativeConnection, Runtime, Worker } from '@temporalio/worker';
 import { firstStartAfter, nowMs, QUIET_MS } from '../timing';
 
-export type Bare = Awaited<ReturnType<typeof startBare>>;
-
 /** A plain Temporal worker, on the service's own Temporal server. */
 export async function startBare(address: string) {
   Runtime.install({ logger: new DefaultLogger('ERROR'), shutdownSignals: [] });
