@@ -81,7 +81,7 @@ async function measure() {
     kind: 'provider',
     name: 'local',
     api: 'openai',
-    url: `${model.url}/v1`,
+    url: model.urlFor('openai'),
     key: { env: 'MODEL_KEY' },
     models: { small: { input: 1, output: 1 } },
   };

@@ -104,7 +104,7 @@ describe.skipIf(!browserPath)('pipelines', () => {
     await audit(page);
     await link(page, 'Watches').click();
     await see(page, 'No Watches yet');
-    expect(await isInPlainSight(button(page, 'More pages'))).toBe(true);
+    expect(await isInPlainSight(button(page, 'Menu'))).toBe(true);
 
     const webhook = { url: receiver.url, secret: { env: 'OPS_SECRET' } };
     const channel = JSON.stringify({ kind: 'channel', name: 'ops', webhook });
@@ -115,8 +115,8 @@ describe.skipIf(!browserPath)('pipelines', () => {
 
     await page.goto('/watches/flows');
     await see(page, 'Could not find the Watch');
-    await button(page, 'More pages').click();
-    await page.getByRole('menuitem', { name: 'Catalog' }).click();
+    await button(page, 'Menu').click();
+    await page.getByRole('dialog').getByRole('link', { name: 'Catalog' }).click();
     await page.waitForURL('/catalog');
   });
 

@@ -3,7 +3,7 @@ import { visibleLine } from '@countersign/workflows/rules/visible-text';
 import { AlarmClock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '../ui/button';
-import { Menu, MenuItem, MenuLabel } from '../ui/menu';
+import { Menu } from '../ui/menu';
 import { formatTime } from '../ui/time';
 import { snoozeTimes } from './snooze-times';
 
@@ -18,6 +18,16 @@ interface Props {
 
 export function SnoozeMenu({ gate, onSnooze, onClosed, ...state }: Props): ReactNode {
   const times = snoozeTimes(new Date(), gate.expiresAt);
+  const back = { id: 'back', label: 'Bring it back now', onSelect: () => onSnooze(null) };
+  const later = times.map(({ label, until }) => ({
+    id: label,
+    label: (
+      <>
+        {label} <span className="text-muted">{formatTime(until, 'short')}</span>
+      </>
+    ),
+    onSelect: () => onSnooze(until),
+  }));
   return (
     <Menu
       {...state}
@@ -35,16 +45,8 @@ export function SnoozeMenu({ gate, onSnooze, onClosed, ...state }: Props): React
           <AlarmClock />
         </Button>
       }
-    >
-      <MenuLabel>
-        {times.length > 0 ? 'Snooze, for you alone' : 'Too close to its deadline to snooze'}
-      </MenuLabel>
-      {gate.snoozedUntil && <MenuItem onSelect={() => onSnooze(null)}>Bring it back now</MenuItem>}
-      {times.map(({ label, until }) => (
-        <MenuItem key={label} onSelect={() => onSnooze(until)}>
-          {label} <span className="text-muted">{formatTime(until, 'short')}</span>
-        </MenuItem>
-      ))}
-    </Menu>
+      heading={times.length > 0 ? 'Snooze, for you alone' : 'Too close to its deadline to snooze'}
+      items={gate.snoozedUntil ? [back, ...later] : later}
+    />
   );
 }

@@ -4,7 +4,7 @@ import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { explain, useApi } from '../client/api';
 import { forgetAll } from '../client/storage';
-import { Menu, MenuItem, MenuLabel } from '../ui/menu';
+import { Menu } from '../ui/menu';
 
 export function AccountMenu({
   person,
@@ -34,18 +34,19 @@ export function AccountMenu({
           <span className="truncate max-desk:hidden">{person.name}</span>
         </button>
       }
-    >
-      <MenuLabel>{signOut.error ? explain(signOut.error) : person.email}</MenuLabel>
-      <MenuItem onSelect={() => router.push('/account')}>Your account</MenuItem>
-      <MenuItem
-        onSelect={(event) => {
-          // The menu stays open, to show a failure.
-          event.preventDefault();
-          signOut.mutate();
-        }}
-      >
-        Sign out
-      </MenuItem>
-    </Menu>
+      heading={signOut.error ? explain(signOut.error) : person.email}
+      items={[
+        { id: 'account', label: 'Your account', onSelect: () => router.push('/account') },
+        {
+          id: 'out',
+          label: 'Sign out',
+          onSelect(event) {
+            // The menu stays open, to show a failure.
+            event.preventDefault();
+            signOut.mutate();
+          },
+        },
+      ]}
+    />
   );
 }

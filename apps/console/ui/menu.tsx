@@ -1,45 +1,47 @@
-import { DropdownMenu } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { useQuery } from '@tanstack/react-query';
+import {
+  cloneElement,
+  type HTMLAttributes,
+  type ReactElement,
+  type ReactNode,
+  useState,
+} from 'react';
 
-interface Props extends Pick<DropdownMenu.DropdownMenuProps, 'open' | 'onOpenChange'> {
-  trigger: ReactNode;
-  onCloseAutoFocus?: (event: Event) => void;
-  children: ReactNode;
+export interface MenuItem {
+  id: string;
+  label: ReactNode;
+  /** `preventDefault` keeps the menu open. */
+  onSelect(event: Event): void;
 }
 
-export function Menu({ trigger, onCloseAutoFocus, children, ...state }: Props): ReactNode {
-  // A modal menu locks scrolling with an inline stylesheet, which the page's policy forbids.
-  return (
-    <DropdownMenu.Root modal={false} {...state}>
-      <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
-        <DropdownMenu.Content
-          align="end"
-          sideOffset={4}
-          collisionPadding={8}
-          onCloseAutoFocus={onCloseAutoFocus}
-          className="z-40 rounded-lg border border-line-strong bg-panel min-w-48 max-w-80 p-1 text-sm shadow-lg outline-none"
-        >
-          {children}
-        </DropdownMenu.Content>
-      </DropdownMenu.Portal>
-    </DropdownMenu.Root>
-  );
+export interface MenuProps {
+  trigger: ReactElement<HTMLAttributes<HTMLElement>>;
+  heading: ReactNode;
+  items: MenuItem[];
+  open?: boolean;
+  onOpenChange?(open: boolean): void;
+  onCloseAutoFocus?(event: Event): void;
 }
 
-export function MenuLabel({ children }: { children: ReactNode }): ReactNode {
-  return (
-    <DropdownMenu.Label className="px-2 py-1.5 text-muted text-xs">{children}</DropdownMenu.Label>
-  );
-}
-
-export function MenuItem(
-  props: Pick<DropdownMenu.DropdownMenuItemProps, 'onSelect' | 'children' | 'asChild'>,
-): ReactNode {
-  return (
-    <DropdownMenu.Item
-      className="flex cursor-pointer justify-between gap-6 rounded-md px-2 py-1.5 outline-none data-highlighted:bg-accent-wash data-highlighted:text-accent"
-      {...props}
-    />
-  );
+/** Fetches its code when it is first opened, since that is a twelfth of a gate page's JavaScript. */
+export function Menu(props: MenuProps): ReactNode {
+  const [ownOpen, setOwnOpen] = useState(false);
+  const { trigger, open = ownOpen, onOpenChange = setOwnOpen } = props;
+  const [wasOpened, setWasOpened] = useState(false);
+  if (open && !wasOpened) setWasOpened(true);
+  // With `lazy`, a failure to load would take the whole page away.
+  const { data: loaded } = useQuery({
+    queryKey: ['menu'],
+    queryFn: async () => ({ Menu: (await import('./loaded-menu')).LoadedMenu }),
+    enabled: wasOpened,
+    staleTime: 'static',
+    meta: { immutable: true },
+  });
+  if (loaded && wasOpened)
+    return <loaded.Menu {...props} open={open} onOpenChange={onOpenChange} />;
+  return cloneElement(trigger, {
+    'aria-haspopup': 'menu',
+    'aria-expanded': false,
+    onClick: () => onOpenChange(true),
+  });
 }
