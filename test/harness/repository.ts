@@ -17,10 +17,10 @@ export interface Repository {
 export async function makeRepository(files: Record<string, string>): Promise<Repository> {
   const path = await realpath(await mkdtemp(join(tmpdir(), 'countersign-repository-')));
   const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
-  const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
+  const settings = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'gc.auto=0'];
 
   async function git(...args: string[]): Promise<string> {
-    return (await execa('git', [...identity, ...args], { cwd: path, env, extendEnv: false }))
+    return (await execa('git', [...settings, ...args], { cwd: path, env, extendEnv: false }))
       .stdout;
   }
 

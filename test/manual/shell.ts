@@ -22,7 +22,11 @@ export function checkWords(words: string[], { isWhole = true } = {}): void {
 export function commandsIn(script: string): string[][] {
   const variables = new Map<string, string>();
   const commands: string[][] = [];
-  const fill = ({ value }) => value.replace(/\$(\w+)/g, (all, name) => variables.get(name) ?? all);
+  // What `export` is given is an assignment, whose value is a word.
+  const fill = ({ value }) =>
+    typeof value === 'string'
+      ? value.replace(/\$(\w+)/g, (all, name) => variables.get(name) ?? all)
+      : fill(value);
 
   function visit(node): void {
     if (node.errors?.length) throw new Error(`This is not shell: ${node.errors[0].message}`);
