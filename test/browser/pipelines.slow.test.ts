@@ -102,7 +102,8 @@ describe.skipIf(!browserPath)('pipelines', () => {
     const page = await visit('/playbooks', { viewport: phone, expectedErrors: /404/ });
     await see(page, 'No Playbooks yet');
     await audit(page);
-    await link(page, 'Watches').click();
+    await button(page, 'Menu').click();
+    await link(page.getByRole('dialog'), 'Watches').click();
     await see(page, 'No Watches yet');
     expect(await isInPlainSight(button(page, 'Menu'))).toBe(true);
 
