@@ -3,22 +3,12 @@ import { type Amounts, Limits } from '@countersign/workflows/protocol/budget';
 import { MEMBER_SCOPE } from '@countersign/workflows/protocol/member-names';
 import { type Cap, fieldOf, formatAmount } from '@countersign/workflows/rules/budget-caps';
 import { allotmentOf } from './allotments';
-import { budgetOf, readSpend } from './spend';
+import { budgetOf, totalsOfGoal } from './spend';
 import { type Spender, totalsOfMember } from './spending';
 
 /** The Goal's own budget. Hold its lock. */
 export async function capOfGoal(tx: Transaction, goal: GoalRow): Promise<Cap> {
-  const [open] = await tx.$queryRaw<{ microUsd: bigint | null; tokens: bigint | null }[]>`
-    SELECT sum("reservedMicroUsd")::bigint AS "microUsd", sum("reservedTokens")::bigint AS tokens
-    FROM "Reservation" WHERE "goalId" = ${goal.id} AND status = 'open'`;
-  return {
-    limit: budgetOf(goal),
-    spent: await readSpend(tx, goal),
-    reserved: {
-      microUsd: Number(open?.microUsd ?? 0),
-      tokens: Number(open?.tokens ?? 0),
-    },
-  };
+  return { limit: budgetOf(goal), ...(await totalsOfGoal(tx, goal)) };
 }
 
 /** The agent's shares of it: the one that the Goal sets, and that of its role in the Contract. */

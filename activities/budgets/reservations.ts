@@ -33,6 +33,8 @@ export type Settlement =
   /** The provider clearly did not bill it. */
   | { status: 'void' };
 
+type Survey = Record<'hasPauses' | 'hasBudgets' | 'hasShares', boolean>;
+
 interface Abandoned {
   agent: string;
   createdAt: Date;
@@ -44,11 +46,14 @@ interface Abandoned {
 export function reserve(db: Database, request: ReservationRequest): Promise<ReserveResult> {
   const { lease, agent, model, ask } = request;
   return withGoal(db, lease.goalId, async (tx, goal): Promise<ReserveResult> => {
-    if (!(await holdsLease(tx, lease))) return { kind: 'fenced' };
+    const spender = { goal, agent };
+    const seen = await survey(tx, lease);
+    if (!seen) return { kind: 'fenced' };
     // Held, and not refused: an agent that is refused may give up before its turn is stopped.
-    if (await pauseOn(tx, workOf(goal, agent))) return { kind: 'wait' };
-    const own = [await capOfGoal(tx, goal), ...(await capsOfMember(tx, { goal, agent }))];
-    const budgets = await budgetsOver(tx, { goal, agent }, ['usd', 'tokens']);
+    if (seen.hasPauses && (await pauseOn(tx, workOf(goal, agent)))) return { kind: 'wait' };
+    const own = [await capOfGoal(tx, goal)];
+    if (seen.hasShares) own.push(...(await capsOfMember(tx, spender)));
+    const budgets = seen.hasBudgets ? await budgetsOver(tx, spender, ['usd', 'tokens']) : [];
     await lockScopes(tx, budgets);
     const createdAt = new Date();
     const wider = await standingsOf(tx, budgets, createdAt);
@@ -119,12 +124,19 @@ export async function settleAbandoned(
 }
 
 export async function holdsLease(db: Transaction, lease: Lease): Promise<boolean> {
-  const { goalId, turn, attempt } = lease;
-  const held = await db.$executeRaw`
-    SELECT FROM "Turn" JOIN "Goal" ON id = "goalId"
-    WHERE "goalId" = ${goalId} AND number = ${turn} AND attempt = ${attempt}
-      AND "Turn".status = 'running' AND stop IS NULL`;
-  return held > 0;
+  return (await survey(db, lease)) !== undefined;
+}
+
+/** Which limits are worth a query, since each delays the first token. Nothing, if the lease is lost. */
+async function survey(db: Transaction, lease: Lease): Promise<Survey | undefined> {
+  const [seen] = await db.$queryRaw<Survey[]>`
+    SELECT EXISTS (SELECT FROM "Pause") AS "hasPauses",
+      EXISTS (SELECT FROM "Definition" WHERE kind = 'budget') AS "hasBudgets",
+      g."limitPerAgent" IS NOT NULL OR EXISTS (SELECT FROM "Allotment" WHERE "goalId" = g.id) AS "hasShares"
+    FROM "Turn" t JOIN "Goal" g ON g.id = t."goalId"
+    WHERE g.id = ${lease.goalId} AND t.number = ${lease.turn} AND t.attempt = ${lease.attempt}
+      AND t.status = 'running' AND g.stop IS NULL`;
+  return seen;
 }
 
 function costOf(reservation: Reservation, settlement: Settlement): Amount {

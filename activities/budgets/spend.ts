@@ -1,5 +1,6 @@
 import type { GoalRow, Transaction } from '@countersign/prisma/client';
 import type { Budget, Spend } from '@countersign/workflows/protocol/budget';
+import type { Amount } from '@countersign/workflows/rules/budget';
 
 export function budgetOf(goal: GoalRow): Budget {
   return {
@@ -13,8 +14,19 @@ export function budgetOf(goal: GoalRow): Budget {
 
 /** What has been settled. A call under way counts once it ends, and a void one never. */
 export async function readSpend(db: Transaction, goal: GoalRow): Promise<Spend> {
+  return (await totalsOfGoal(db, goal)).spent;
+}
+
+export async function totalsOfGoal(
+  db: Transaction,
+  goal: GoalRow,
+): Promise<{ spent: Spend; reserved: Amount }> {
   const [totals] = await readTotals(db, [goal.id]);
-  return spendOf(goal, totals);
+  const reserved = {
+    microUsd: Number(totals?.reservedCost ?? 0),
+    tokens: Number(totals?.reservedTokens ?? 0),
+  };
+  return { spent: spendOf(goal, totals), reserved };
 }
 
 /** By Goal id, in one query. */
@@ -50,20 +62,25 @@ interface Totals {
   tokens: bigint | null;
   estimated: bigint | null;
   overrun: bigint | null;
+  reservedCost: bigint | null;
+  reservedTokens: bigint | null;
 }
 
+/** An open reservation has no cost and no tokens yet. */
 function readTotals(db: Transaction, goalIds: string[]): Promise<Totals[]> {
   return db.$queryRaw<Totals[]>`
     SELECT g.id,
       (SELECT count(*) FROM "Turn" t WHERE t."goalId" = g.id AND t.attempt > 0 AND NOT t.continues) AS turns,
       (SELECT sum(calls) FROM "Spending" s WHERE s."goalId" = g.id)::bigint AS calls,
-      count(r.id) AS "modelCalls",
+      count(r.id) FILTER (WHERE r.status <> 'open') AS "modelCalls",
       sum(r."costMicroUsd")::bigint AS cost,
       sum(r.tokens)::bigint AS tokens,
       (sum(r."costMicroUsd") FILTER (WHERE r.status = 'estimated'))::bigint AS estimated,
-      sum(greatest(r."costMicroUsd" - r."reservedMicroUsd", 0))::bigint AS overrun
+      sum(greatest(r."costMicroUsd" - r."reservedMicroUsd", 0))::bigint AS overrun,
+      (sum(r."reservedMicroUsd") FILTER (WHERE r.status = 'open'))::bigint AS "reservedCost",
+      (sum(r."reservedTokens") FILTER (WHERE r.status = 'open'))::bigint AS "reservedTokens"
     FROM "Goal" g
-    LEFT JOIN "Reservation" r ON r."goalId" = g.id AND r.status IN ('settled', 'estimated')
+    LEFT JOIN "Reservation" r ON r."goalId" = g.id AND r.status <> 'void'
     WHERE g.id = ANY(${goalIds}::text[])
     GROUP BY g.id`;
 }

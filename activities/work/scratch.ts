@@ -16,8 +16,8 @@ export async function withScratch<T>(
   try {
     return await use(folder);
   } finally {
-    // What was made there is paid for, and must not be lost to a folder that will not go.
-    await removeFolder(folder).catch((err) =>
+    // The work goes on meanwhile: a large checkout takes seconds to remove, and one may not go at all.
+    void removeFolder(folder).catch((err) =>
       log.warn({ err, folder }, 'could not remove a checkout'),
     );
   }

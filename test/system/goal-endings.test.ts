@@ -114,7 +114,8 @@ describe('an agent is not adopted when it', () => {
     expect(gate).toMatchObject({ kind: 'budget', request: { dimension: 'time' } });
     expect(gate.artifact.files).toHaveLength(1);
     expect(hang.count()).toBe(0);
-    expect(await readdir(join(service.home, 'scratch'))).toEqual([]);
+    const scratch = join(service.home, 'scratch');
+    await until('the checkout to go', async () => (await readdir(scratch)).length === 0);
     await goals.vote(goal.id, 'reject');
     expect(await notAdopted(goal)).toMatchObject({
       outcome: 'rejected',
