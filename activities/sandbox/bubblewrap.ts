@@ -121,6 +121,6 @@ async function endNamespace(report: string): Promise<void> {
     const stat = await readFile(`/proc/${pid}/stat`, 'utf8').catch(() => '');
     if (!/\) [^ZX] /.test(stat)) return;
     if (look === 0) killQuietly(pid);
-    await sleep(10);
+    await sleep(Math.min(look + 1, 10));
   }
 }

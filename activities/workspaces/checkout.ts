@@ -5,6 +5,7 @@ import { author, borrowing, formatOf, initGitDirectory, readTree } from './objec
 import { textOf } from './raw-path';
 import { noSetup, readSetupMark } from './setup-mark';
 import { type SnapshotDependencies, takeSnapshot } from './snapshot';
+import { together } from './together';
 import type { Checkout, Opened, Revision } from './workspaces';
 
 export async function createCheckout(
@@ -59,12 +60,4 @@ async function layOut(
   await writeFile(join(directory, 'refs', 'heads', 'main'), `${baseCommit}\n`);
   // Earlier work then shows as uncommitted changes, which the agent may keep or discard.
   if (artifact) await git.bytes(['read-tree', '--reset', base.tree]);
-}
-
-/** As `Promise.all`, but a failure waits for the rest, so that nothing writes to a removed folder. */
-async function together<const All extends unknown[]>(
-  all: All,
-): Promise<{ [Index in keyof All]: Awaited<All[Index]> }> {
-  await Promise.allSettled(all);
-  return Promise.all(all);
 }

@@ -10,10 +10,18 @@ import type { Secrets } from '../secrets/secrets';
 import type { Home } from '../service/home';
 import { writeDirtyCommit, writeEmptyCommit } from './base-commit';
 import { createCheckout } from './checkout';
-import { deleteRefs, exists, fetchCommit, type Mirror, mirrorFolder, openMirror } from './mirror';
+import {
+  deleteRefs,
+  exists,
+  fetchCommit,
+  type Mirror,
+  mirrorFolder,
+  openMirror,
+  readRef,
+} from './mirror';
 import { formatOf, readTree } from './objects';
 import { textOf } from './raw-path';
-import { findCommit, type Repository, repositoryAt } from './repository';
+import { type Repository, repositoryAt } from './repository';
 import { resolveRef } from './resolve-ref';
 import type { Opened, Revision, Workspaces } from './workspaces';
 
@@ -70,11 +78,10 @@ export function createWorkspaces(dependencies: WorkspacesDependencies): Workspac
   async function open({ goalId, base, artifact }: Revision): Promise<Opened> {
     const mirror = await mirrorOf(base);
     const baseCommit =
-      (await findCommit(mirror.git, baseRef(goalId, base))) ??
-      (await holdBase(mirror, goalId, base));
+      (await readRef(mirror, baseRef(goalId, base))) ?? (await holdBase(mirror, goalId, base));
     if (!artifact) return { mirror, baseCommit };
     const ref = treeRef(goalId, artifact.tree);
-    if (!(await mirror.git.attempt(['show-ref', '--quiet', '--verify', ref])).ok) {
+    if (!(await readRef(mirror, ref))) {
       const pack = await getBlob(db, artifact.pack);
       await mirror.locked(async () => {
         await mirror.git.bytes(['index-pack', '--stdin'], { input: pack });

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdir, readdir, rename, rm } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { lock } from 'proper-lockfile';
@@ -71,6 +71,17 @@ export async function openMirror(
 
 export async function exists(folder: string): Promise<boolean> {
   return (await statOrNull(join(folder, 'HEAD'))) !== null;
+}
+
+/** The id that a ref holds, if the mirror has that object too. */
+export async function readRef({ folder, git }: Mirror, ref: string): Promise<string | null> {
+  // Only a power cut parts a ref from its object, and none has come since this process started.
+  const file = join(folder, ref);
+  const isFresh = ((await statOrNull(file))?.mtimeMs ?? 0) > performance.timeOrigin;
+  const id = isFresh && (await readFile(file, 'utf8').catch(() => '')).trim();
+  if (id) return id;
+  const shown = await git.attempt(['show-ref', '--hash', '--verify', ref]);
+  return shown.ok ? shown.stdout.toString().trim() : null;
 }
 
 /** A git that was killed leaves lock files, which would fail every later change. */

@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { type GitLogin, loginVariables } from '../connections/git-login';
 import { complaintOf, type Git, type GitResult, isolatedGit, usersGit } from './git';
+import { together } from './together';
 
 /** The user's repository, at a path or a URL. */
 export interface Repository {
@@ -73,7 +74,7 @@ export async function enterRepository(
     );
   }
   const inside = git.in(path);
-  const found = await inside.attempt(['rev-parse', '--is-inside-work-tree']);
+  const found = await inside.attempt(['rev-parse', '--is-inside-work-tree', '--show-cdup']);
   if (!found.ok) {
     throw new CountersignError(
       'refused',
@@ -82,7 +83,9 @@ export async function enterRepository(
         : `git cannot read ${path}: ${complaintOf(found)}. Mend that and try again.`,
     );
   }
-  const hasWorkingTree = found.stdout.toString().trim() === 'true';
+  const [isInside, wayUp] = found.stdout.toString().split('\n');
+  const hasWorkingTree = isInside === 'true';
+  if (hasWorkingTree && wayUp === '') return { git: inside, hasWorkingTree };
   const top = await inside.text([
     'rev-parse',
     hasWorkingTree ? '--show-toplevel' : '--absolute-git-dir',
@@ -125,11 +128,11 @@ export async function listRemote(
   patterns: string[],
 ): Promise<string> {
   const { transport, fetchOptions, address, path } = repository;
-  if (path) await enterRepository(transport, path);
-  const result = await transport.attempt(
-    ['ls-remote', ...options, ...fetchOptions, '--', path ?? address, ...patterns],
-    { timeoutMs: listTimeoutMs },
-  );
+  const args = ['ls-remote', ...options, ...fetchOptions, '--', path ?? address, ...patterns];
+  const [result] = await together([
+    transport.attempt(args, { timeoutMs: listTimeoutMs }),
+    path && enterRepository(transport, path),
+  ]);
   if (!result.ok) throw transferError(repository, result);
   return result.stdout.toString();
 }

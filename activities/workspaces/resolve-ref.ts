@@ -1,6 +1,7 @@
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { GitId } from '@countersign/workflows/protocol/primitives';
 import { enterRepository, findCommit, listRefs, listRemote, type Repository } from './repository';
+import { together } from './together';
 
 export interface ResolvedRef {
   commit: string;
@@ -28,10 +29,12 @@ async function resolveLocal(
   ref: string,
 ): Promise<ResolvedRef | null> {
   const { git } = await enterRepository(repository.transport, path);
-  const commit = await findCommit(git, ref);
+  const [commit, branch] = await together([
+    findCommit(git, ref),
+    git.attempt(['symbolic-ref', '--quiet', '--short', 'HEAD']),
+  ]);
   if (!commit) return null;
   if (ref !== 'HEAD') return { commit, ref: ref === commit ? null : ref };
-  const branch = await git.attempt(['symbolic-ref', '--quiet', '--short', 'HEAD']);
   return { commit, ref: branch.ok ? branch.stdout.toString().trim() : null };
 }
 

@@ -22,6 +22,7 @@ import { quoted, Refusal } from './refusal';
 import type { Site } from './scan';
 import type { SetupMark } from './setup-mark';
 import { findNewEscape, type Links } from './symlinks';
+import { together } from './together';
 import type { Revision, Snapshot, Workspaces } from './workspaces';
 
 export interface SnapshotDependencies extends Pick<Workspaces, 'open'> {
@@ -45,11 +46,13 @@ export async function takeSnapshot(
     refuseUnfitFiles(base.entries, work, secrets);
     await refuseEscapes(git, base.entries, work);
     const tree = await writeTree(git, base, work);
-    const files = await listChanges(git, base, { id: tree, entries: work.tree });
-    const diff = await showDiff(git, [base.id, tree], secrets.scrub);
-    const pack = await git.bytes(['pack-objects', '--quiet', '--revs', '--window=0', '--stdout'], {
-      input: `${tree}\n^${base.id}\n`,
-    });
+    const [files, diff, pack] = await together([
+      listChanges(git, base, { id: tree, entries: work.tree }),
+      showDiff(git, [base.id, tree], secrets.scrub),
+      git.bytes(['pack-objects', '--quiet', '--revs', '--window=0', '--stdout'], {
+        input: `${tree}\n^${base.id}\n`,
+      }),
+    ]);
     const blobs = { pack: await putBlob(db, pack), diff: await putBlob(db, diff.text) };
     const isWhole = !diff.cut && files.every((file) => !file.binary);
     const patch = isWhole ? null : await wholePatch(git, [base.id, tree], secrets.scrub);
@@ -115,14 +118,16 @@ async function writeTree(
     Buffer.from(`blob\ndata ${content.length}\n`),
     content,
   ]);
-  await git.bytes(['fast-import', '--quiet', '--depth=0'], { input: Buffer.concat(blobs) });
   const changed = differingPaths(base.entries, work.tree);
   if (changed.length === 0) return base.id;
   const records = changed.map((path) => {
     const entry = work.tree.get(path) ?? { mode: '0', id: '0'.repeat(base.id.length) };
     return `${entry.mode} ${entry.id}\t${path}`;
   });
-  await git.bytes(['read-tree', base.id]);
+  await together([
+    git.bytes(['fast-import', '--quiet', '--depth=0'], { input: Buffer.concat(blobs) }),
+    git.bytes(['read-tree', base.id]),
+  ]);
   await git.bytes(['-c', 'core.protectHFS=true', 'update-index', '-z', '--index-info'], {
     input: joinRecords(records),
   });

@@ -16,8 +16,10 @@ export async function readBranch({ repository, name }: Branch): Promise<string |
 }
 
 export async function checkName({ repository, name }: Branch): Promise<void> {
-  const wellFormed = await repository.transport.attempt(['check-ref-format', `refs/heads/${name}`]);
-  if (wellFormed.ok && !/^(?:-|refs\/|HEAD$|@$)/.test(name)) return;
+  const isWellFormed =
+    /^[\w-]+(?:\/[\w-]+)*$/.test(name) ||
+    (await repository.transport.attempt(['check-ref-format', `refs/heads/${name}`])).ok;
+  if (isWellFormed && !/^(?:-|refs\/|HEAD$|@$)/.test(name)) return;
   throw new CountersignError(
     'invalid',
     `${JSON.stringify(name)} is not a name for a branch. Give one such as fix/empty-index.`,
