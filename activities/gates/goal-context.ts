@@ -88,10 +88,9 @@ export async function contextOf(
   const spent = await readSpend(db, goal);
   const newer = eventsOf(story, 'gate.opened').find(({ content }) => content.supersedes === row.id);
   const standIns = request.kind === 'select' ? await standInsFor(db, goal, story) : null;
-  const receipt = await db.receipt.findFirst({
-    where: { goalId: goal.id, run: row.run },
-    omit: { envelope: true },
-  });
+  const hasEnded = goal.status === 'closed' || goal.run > row.run;
+  const where = { goalId: goal.id, run: row.run };
+  const receipt = hasEnded ? await db.receipt.findFirst({ where, omit: { envelope: true } }) : null;
   return {
     brief: submission.brief,
     constraints: submission.constraints,

@@ -11,6 +11,7 @@ import { type Caller, personOf, type Reader } from '../people/actor';
 import { asShown } from '../selection/hidden-authors';
 import { gateUrl } from '../service/links';
 import { type InboxFilter, literally, readInbox } from './inbox';
+import type { Standing } from './standing';
 
 export interface GateFilter extends Paging, InboxFilter {
   /** Closed gates too. */
@@ -48,19 +49,33 @@ export async function listGates(caller: Caller, filter: GateFilter): Promise<Gat
 
 /** The caller has checked the right to read whatever `query` can find. */
 export async function findGateSummaries(
-  { db, actor, publicUrl }: Reader,
+  reader: Reader,
   query: Pick<Prisma.GateFindManyArgs, 'where' | 'orderBy' | 'skip' | 'take'>,
 ): Promise<GateSummary[]> {
+  const { db, actor } = reader;
   const rows = await db.gate.findMany({
     ...query,
-    include: {
-      ...withRequester,
-      snoozes: { where: { userId: actor.person.id, until: { gt: new Date() } } },
-    },
+    include: { ...withRequester, snoozes: { where: snoozesOf(actor) } },
   });
-  const gates = await getObjects(db, rows, (row) => row.content, Gate);
-  for (const pair of gates) pair[1] = await asShown(db, ...pair);
-  return gates.map(([row, gate]) => ({
+  const summaries: GateSummary[] = [];
+  for (const [row, gate] of await getObjects(db, rows, (row) => row.content, Gate)) {
+    const requester = gate.requester ?? requesterOfGoal(row);
+    summaries.push(await summaryOf(reader, { row, gate, requester }, row.snoozes[0]));
+  }
+  return summaries;
+}
+
+export function snoozesOf({ person }: Actor): Prisma.SnoozeWhereInput {
+  return { userId: person.id, until: { gt: new Date() } };
+}
+
+export async function summaryOf(
+  { db, actor, publicUrl }: Reader,
+  { row, gate: stored, requester }: Pick<Standing, 'row' | 'gate' | 'requester'>,
+  snooze?: { until: Date } | null,
+): Promise<GateSummary> {
+  const gate = await asShown(db, row, stored);
+  return {
     id: row.id,
     kind: gate.request.kind,
     goal: row.goalId,
@@ -72,12 +87,12 @@ export async function findGateSummaries(
     options: gate.options,
     headline: headlineOf(gate.request),
     request: visibleRequest(actor, row, gate),
-    requester: gate.requester ?? requesterOfGoal(row),
+    requester,
     openedAt: row.openedAt.toISOString(),
     expiresAt: row.expiresAt.toISOString(),
     closedAt: row.closedAt?.toISOString() ?? null,
-    snoozedUntil: row.snoozes[0]?.until.toISOString() ?? null,
-  }));
+    snoozedUntil: snooze?.until.toISOString() ?? null,
+  };
 }
 
 /** Whoever is asked to sign for a change sees all of it. Others see what `get` would show them. */

@@ -9,7 +9,7 @@ import { readDecision } from './close-gate';
 import { whoCanDecide } from './deciders';
 import { findGate } from './find-gate';
 import { contextOf } from './goal-context';
-import { findGateSummaries } from './list-gates';
+import { snoozesOf, summaryOf } from './list-gates';
 import { whyNoOverride } from './override-gate';
 import { readStanding, type Standing } from './standing';
 
@@ -18,15 +18,14 @@ export function showGate(caller: Caller, gateId: string): Promise<GateView> {
     const { db, actor } = reader;
     const row = await findGate(db, gateId);
     requireRight(actor, 'read', row.project);
-    const [summary] = await findGateSummaries(reader, { where: { id: gateId } });
-    if (!summary) throw new Error(`The gate ${gateId} has no summary`);
+    const snooze = await db.snooze.findFirst({ where: { gateId, ...snoozesOf(actor) } });
     const goal = row.goalId ? await findGoal(db, row.goalId) : null;
     const standing = await readStanding(db, row);
     const { gate, panel, votes, counted } = standing;
     const decision = await readDecision(db, row);
     const open = row.status === 'open';
     return {
-      ...summary,
+      ...(await summaryOf(reader, standing, snooze)),
       ...(await contextOf(db, standing, goal)),
       choices: choicesOf(gate.request),
       cannotVote: whyNoVote(actor, standing, goal),
@@ -34,7 +33,7 @@ export function showGate(caller: Caller, gateId: string): Promise<GateView> {
       asks: panel.asks,
       votes: open ? counted.filter(({ asks }) => asks.length > 0).map(({ vote }) => vote) : votes,
       needs: open ? needsOf(standing) : [],
-      waitingFor: await whoCanDecide(db, gateId),
+      waitingFor: open ? await whoCanDecide(db, gateId) : [],
       stranded: open && row.stranded,
       rules: decision?.rules ?? [],
       reason: decision?.reason ?? null,

@@ -15,7 +15,7 @@ export interface Standing {
   requester: Person;
   panel: Panel;
   votes: Vote[];
-  /** One for each vote. It counts for no ask if the vote is void. */
+  /** One for each vote, while the gate is open. It counts for no ask if the vote is void. */
   counted: (Counted & { vote: Vote })[];
 }
 
@@ -35,7 +35,8 @@ export async function readStanding(
     asks,
   };
   const votes = knownVotes ?? (await readVotes(db, row.id));
-  return { row, gate, requester, panel, votes, counted: await countVotes(db, panel, votes) };
+  const counted = row.status === 'open' ? await countVotes(db, panel, votes) : [];
+  return { row, gate, requester, panel, votes, counted };
 }
 
 /** A group counts only if the voter was in it when they voted, and still is. */

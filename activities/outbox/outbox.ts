@@ -33,7 +33,7 @@ export async function drainOutbox(
   onFailure: (error: unknown) => void,
 ): Promise<void> {
   for (;;) {
-    // A claim that a crash loses only has its message delivered again, so it waits for no disk.
+    // A claim or a removal that a crash loses only has its message delivered again, so neither waits for the disk.
     const rows = await db.$queryRaw<{ id: bigint; message: unknown; attempts: number }[]>`
       WITH unflushed AS (SELECT set_config('synchronous_commit', 'off', true))
       UPDATE "Outbox" SET attempts = attempts + 1, "availableAt" = ${new Date(Date.now() + leaseMs)}
@@ -45,7 +45,8 @@ export async function drainOutbox(
       rows.map(async ({ id, message, attempts }) => {
         try {
           await deliver(OutboxMessage.parse(message));
-          await db.outbox.deleteMany({ where: { id } });
+          await db.$executeRaw`
+            DELETE FROM "Outbox" USING set_config('synchronous_commit', 'off', true) WHERE id = ${id}`;
         } catch (error) {
           onFailure(error);
           const backoffMs = Math.min(250 * 2 ** attempts, longestBackoffMs);

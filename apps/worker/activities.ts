@@ -3,6 +3,7 @@ import { openBarrier } from '@countersign/activities/arena/open-barrier';
 import { nextCommit } from '@countersign/activities/effects/next-commit';
 import { planEffect } from '@countersign/activities/effects/plan-effect';
 import { takeStep } from '@countersign/activities/effects/take-step';
+import { findGate } from '@countersign/activities/gates/find-gate';
 import { openGate, readGate } from '@countersign/activities/gates/open-gate';
 import { closeRun } from '@countersign/activities/goals/close-run';
 import { freeze } from '@countersign/activities/goals/freeze';
@@ -63,6 +64,10 @@ export function createActivities(dependencies: Dependencies): Activities {
     takeStep: asActivity(dependencies, (input, signal) =>
       takeStep(dependencies, input, { signal, tries: Context.current().info.attempt }),
     ),
+    takeStepIfApproved: asActivity(dependencies, async (input, signal) => {
+      const { status } = await findGate(db, input.gateId);
+      return status === 'approved' ? takeStep(dependencies, input, { signal }) : null;
+    }),
     nextCommit: asActivity(dependencies, (goalId) => nextCommit(db, goalId)),
     freeze: asActivity(dependencies, (goalId) => freeze(dependencies, goalId), {
       attemptsWhenUnavailable: freezeAttemptsWhenUnavailable,

@@ -4,8 +4,11 @@ import { resolve } from 'node:path';
 import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
 import { recordBundled, sourcesOf } from './bundled';
 
+const workflowsPath = resolve('workflows/workflows.ts');
 const { code } = await bundleWorkflowCode({
-  workflowsPath: resolve('workflows/workflows.ts'),
+  workflowsPath,
+  // Evaluated once, and shared by all workflows, so no module there may keep state of its own.
+  preloadModules: [workflowsPath],
   logger: new DefaultLogger('WARN'),
 });
 

@@ -30,6 +30,8 @@ export interface EffectActivities {
   planEffect(input: { goalId: string; purpose: Purpose }): Promise<Digest>;
   /** Takes that step of the plan that the gate approved, if it is due, and says what follows. */
   takeStep(input: StepInput): Promise<AfterStep>;
+  /** The same, or `null` if the gate is open or was not approved. */
+  takeStepIfApproved(input: StepInput): Promise<AfterStep | null>;
   /** Does what is due at the gates of the Goal's commits, and looks at the oldest that is pending. */
   nextCommit(goalId: string): Promise<NextCommit>;
 }

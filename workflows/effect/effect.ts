@@ -17,13 +17,37 @@ export async function effect(run: Run, purpose: Purpose): Promise<GateStatus> {
   const kind = purpose.kind === 'adopt' ? 'adopt' : 'action';
   for (let replans = 0; ; replans += 1) {
     const plan = await planEffect({ goalId: run.goalId, purpose });
-    const { id, status } = await gate(run, { kind, plan });
+    let after: AfterStep | null = null;
+    const { id, status } = await gate(run, { kind, plan }, async (gateId) => {
+      after = await tryFirstStep(run, gateId);
+      return after !== null;
+    });
     if (status !== 'approved') return status;
-    if ((await carryOut(run, id)) === 'ended' || replans === MOST_REPLANS) return status;
+    if ((await carryOut(run, id, after)) === 'ended' || replans === MOST_REPLANS) return status;
   }
 }
 
-async function carryOut(run: Run, gateId: string): Promise<'ended' | 'moved'> {
+/**
+ * Most wakes are an approval, and a step reads its gate anyway. The try is short and single, so that
+ * a host that is down delays no rejection or expiry. Any failure is left to the ordinary path.
+ */
+function tryFirstStep({ goalId, queue }: Run, gateId: string): Promise<AfterStep | null> {
+  const { takeStepIfApproved } = proxyActivities<EffectActivities>({
+    ...outside(queue),
+    scheduleToStartTimeout: '1s',
+    retry: { maximumAttempts: 1 },
+  });
+  return CancellationScope.nonCancellable(() =>
+    takeStepIfApproved({ goalId, gateId, index: 0 }).catch(() => null),
+  );
+}
+
+async function carryOut(
+  run: Run,
+  gateId: string,
+  afterFirst: AfterStep | null,
+): Promise<'ended' | 'moved'> {
+  if (afterFirst?.state === 'ended' || afterFirst?.state === 'moved') return afterFirst.state;
   for (;;) {
     const halt = await takeSteps(run, gateId, 0);
     if (halt.state === 'paused') await untilClear(run);

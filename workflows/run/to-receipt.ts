@@ -9,15 +9,14 @@ import type { Ending } from '../protocol/goal';
 import type { RunActivities } from './activities';
 import { bookkeeping } from './activity-options';
 import type { RunInput } from './names';
-import { quickBookkeeping } from './quick-bookkeeping';
 import { listenForWake, type Wake } from './wake';
 
 export interface Run extends RunInput {
   wake: Wake;
 }
 
-const { checkStop } = quickBookkeeping<RunActivities>();
-const { closeRun } = proxyActivities<RunActivities>(bookkeeping);
+// As a local activity, `checkStop` would hold up whatever else a wake sets going.
+const { checkStop, closeRun } = proxyActivities<RunActivities>(bookkeeping);
 
 /**
  * Runs `work` until it ends, is cancelled or passes its deadline, and then writes the Receipt.

@@ -77,7 +77,8 @@ export async function setScene(service: TestService) {
       const storedAtMs = once(changes, goalId).then(nowMs);
       await goals.api().gate.vote.mutate({ id, digest, verb: 'approve' });
       await sleep(QUIET_MS);
-      const atMs = await firstStartAfter(await untilAdopted(goalId), 'takeStep', fromMs);
+      const handle = await untilAdopted(goalId);
+      const atMs = await firstStartAfter(handle, 'takeStepIfApproved', fromMs);
       return { sentMs: atMs - fromMs, storedMs: atMs - (await storedAtMs) };
     },
     async stop() {
