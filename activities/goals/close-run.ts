@@ -30,7 +30,8 @@ export async function closeRun(dependencies: Dependencies, closing: Closing): Pr
   const ending = await signOff(dependencies, closing);
   const [frozen] = eventsOf(await readStory(db, goalId, ['goal.frozen']), 'goal.frozen');
   if (frozen) {
-    await workspaces
+    // Not waited for: it may repack a large mirror, and a base that stays costs only its room.
+    void workspaces
       .release(goalId, frozen.content.base)
       .catch((err) => log.warn({ err, goalId }, 'could not release the base'));
   }

@@ -7,6 +7,8 @@ export interface Link {
 }
 
 const mostLinks = 40;
+// Most paths that are looked for are not there, and an error costs many times the look.
+const quietly = { throwIfNoEntry: false } as const;
 
 /** Whether `path` is `folder`, or lies under it. */
 export function isWithin(path: string, folder: string): boolean {
@@ -33,21 +35,24 @@ export function trace(path: string): { real: string; links: Link[] } {
 }
 
 function targetOf(path: string): string | null {
-  return orElse(null, () => (lstatSync(path).isSymbolicLink() ? readlinkSync(path) : null));
+  return orElse(null, () =>
+    lstatSync(path, quietly)?.isSymbolicLink() ? readlinkSync(path) : null,
+  );
 }
 
 export function isFile(path: string): boolean {
-  return orElse(false, () => statSync(path).isFile());
+  return orElse(false, () => statSync(path, quietly)?.isFile() === true);
 }
 
 export function isFolder(path: string): boolean {
-  return orElse(false, () => statSync(path).isDirectory());
+  return orElse(false, () => statSync(path, quietly)?.isDirectory() === true);
 }
 
 export function isProgram(path: string): boolean {
   return orElse(false, () => {
+    if (!isFile(path)) return false;
     accessSync(path, constants.X_OK);
-    return isFile(path);
+    return true;
   });
 }
 

@@ -111,7 +111,9 @@ describe('freeze', () => {
       commits.map((ref, n) => createWorkspaces(bench).freeze(`goal_${n}`, { git: repo.path, ref })),
     );
     const { mirror } = await bench.workspaces.open({ goalId: 'goal_0', base: bases[0] });
-    await writeFile(join(mirror.folder, 'packed-refs.lock'), 'left by a git that was killed');
+    for (const name of ['packed-refs', `refs/goals/goal_1/base-${commits[1]}`]) {
+      await writeFile(join(mirror.folder, `${name}.lock`), 'left by a git that was killed');
+    }
 
     await bench.workspaces.release('goal_1', bases[1]);
 

@@ -10,15 +10,8 @@ import type { Secrets } from '../secrets/secrets';
 import type { Home } from '../service/home';
 import { writeDirtyCommit, writeEmptyCommit } from './base-commit';
 import { createCheckout } from './checkout';
-import {
-  deleteRefs,
-  exists,
-  fetchCommit,
-  type Mirror,
-  mirrorFolder,
-  openMirror,
-  readRef,
-} from './mirror';
+import { exists, fetchCommit, type Mirror, mirrorFolder, openMirror } from './mirror';
+import { deleteRefs, readRef, writeRef } from './mirror-refs';
 import { formatOf, readTree } from './objects';
 import { textOf } from './raw-path';
 import { type Repository, repositoryAt } from './repository';
@@ -70,7 +63,7 @@ export function createWorkspaces(dependencies: WorkspacesDependencies): Workspac
   ): Promise<string> {
     return mirror.locked(async () => {
       const commit = await buildBase(mirror, goalId, origin, given);
-      await mirror.git.bytes(['update-ref', baseRef(goalId, origin), commit]);
+      await writeRef(mirror, baseRef(goalId, origin), commit);
       return commit;
     });
   }
@@ -85,7 +78,7 @@ export function createWorkspaces(dependencies: WorkspacesDependencies): Workspac
       const pack = await getBlob(db, artifact.pack);
       await mirror.locked(async () => {
         await mirror.git.bytes(['index-pack', '--stdin'], { input: pack });
-        await mirror.git.bytes(['update-ref', ref, artifact.tree]);
+        await writeRef(mirror, ref, artifact.tree);
       });
     }
     return { mirror, baseCommit };

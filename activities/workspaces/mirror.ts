@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
-import { mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { mkdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { lock } from 'proper-lockfile';
 import { statOrNull, withTemporaryFolder } from './folders';
 import { type Git, type GitResult, isolatedGit } from './git';
+import { deleteRefs } from './mirror-refs';
 import { initGitDirectory, type ObjectFormat } from './objects';
 import { findCommit, type Repository, transferError } from './repository';
 
@@ -16,6 +17,8 @@ export interface Mirror {
   locked<T>(change: () => Promise<T>): Promise<T>;
 }
 
+// A git that was killed leaves these, which would fail every later change.
+const deadLocks = ['shallow.lock', 'packed-refs.lock'];
 const staleLockMs = 15_000;
 const lockRetries = { retries: 4000, minTimeout: 20, maxTimeout: 250, factor: 1.5 };
 const recentHistory = 200;
@@ -48,7 +51,7 @@ export async function openMirror(
       onCompromised: () => undefined,
     });
     try {
-      await removeDeadLocks(folder);
+      for (const name of deadLocks) await rm(join(folder, name), { force: true });
       return await change();
     } finally {
       await unlock().catch(() => undefined);
@@ -73,26 +76,6 @@ export async function exists(folder: string): Promise<boolean> {
   return (await statOrNull(join(folder, 'HEAD'))) !== null;
 }
 
-/** The id that a ref holds, if the mirror has that object too. */
-export async function readRef({ folder, git }: Mirror, ref: string): Promise<string | null> {
-  // Only a power cut parts a ref from its object, and none has come since this process started.
-  const file = join(folder, ref);
-  const isFresh = ((await statOrNull(file))?.mtimeMs ?? 0) > performance.timeOrigin;
-  const id = isFresh && (await readFile(file, 'utf8').catch(() => '')).trim();
-  if (id) return id;
-  const shown = await git.attempt(['show-ref', '--hash', '--verify', ref]);
-  return shown.ok ? shown.stdout.toString().trim() : null;
-}
-
-/** A git that was killed leaves lock files, which would fail every later change. */
-async function removeDeadLocks(folder: string): Promise<void> {
-  const refs = await readdir(join(folder, 'refs'), { recursive: true }).catch(() => []);
-  const locks = refs.filter((name) => name.endsWith('.lock')).map((name) => join('refs', name));
-  for (const name of ['shallow.lock', 'packed-refs.lock', ...locks]) {
-    await rm(join(folder, name), { force: true });
-  }
-}
-
 /** Brings a commit and its tree into the mirror. Call it with the mirror locked. */
 export async function fetchCommit(
   mirror: Mirror,
@@ -105,6 +88,7 @@ export async function fetchCommit(
   if (!result.ok && /not our ref|unadvertised object/.test(result.stderr)) {
     // Some servers hand out only what a ref names, so look through the branches and tags.
     const refspecs = ['+refs/heads/*:refs/search/heads/*', '+refs/tags/*:refs/search/tags/*'];
+    await deleteRefs(mirror, 'refs/search/');
     result = await fetch(mirror, repository, wholeHistory, refspecs);
     await deleteRefs(mirror, 'refs/search/');
   }
@@ -148,9 +132,4 @@ function fetch(
     ['fetch', ...options, '--', repository.path ?? repository.address, ...refspecs],
     { env: { GIT_DIR: mirror.folder } },
   );
-}
-
-export async function deleteRefs(mirror: Mirror, prefix: string): Promise<void> {
-  const input = await mirror.git.bytes(['for-each-ref', '--format=delete %(refname)', prefix]);
-  await mirror.git.bytes(['update-ref', '--stdin'], { input });
 }

@@ -2,6 +2,7 @@ import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { complaintOf, type GitResult } from '../../workspaces/git';
 import { fetchHistory, fetchRecent, type Mirror } from '../../workspaces/mirror';
 import { listRefs, type Repository, transferError } from '../../workspaces/repository';
+import { together } from '../../workspaces/together';
 import { shortId } from './repository-of';
 
 /** A branch of the user's repository, whether or not it exists. */
@@ -31,7 +32,7 @@ export async function checkFree(branch: Branch, ours: string | null): Promise<vo
   const { repository, name } = branch;
   const ref = `refs/heads/${name}`;
   await checkName(branch);
-  const refs = await listRefs(repository, ['refs/heads/*']);
+  const [refs, inUse] = await together([listRefs(repository, ['refs/heads/*']), isInUse(branch)]);
   if (refs.get(ref) === ours) return;
   const taken = [...refs.keys()].find(
     (other) => other === ref || other.startsWith(`${ref}/`) || ref.startsWith(`${other}/`),
@@ -44,7 +45,7 @@ export async function checkFree(branch: Branch, ours: string | null): Promise<vo
         'Countersign never overwrites a branch: rename that one, or give another name in with.branch.',
     );
   }
-  await checkNotCheckedOut(branch);
+  if (inUse) throw checkedOut(branch);
 }
 
 /** Passes if the branch still points at `ours`, and nobody is working on it. */
@@ -62,14 +63,21 @@ export async function checkRemovable(branch: Branch, ours: string): Promise<void
   await checkNotCheckedOut(branch);
 }
 
+export async function checkNotCheckedOut(branch: Branch): Promise<void> {
+  if (await isInUse(branch)) throw checkedOut(branch);
+}
+
 /** At a URL this cannot be seen, and the server's own git refuses. */
-export async function checkNotCheckedOut({ repository, name }: Branch): Promise<void> {
-  if (!repository.path) return;
+async function isInUse({ repository, name }: Branch): Promise<boolean> {
+  if (!repository.path) return false;
   const list = await repository.transport
     .in(repository.path)
     .text(['worktree', 'list', '--porcelain']);
-  if (!list.split('\n').includes(`branch refs/heads/${name}`)) return;
-  throw new CountersignError(
+  return list.split('\n').includes(`branch refs/heads/${name}`);
+}
+
+function checkedOut({ repository, name }: Branch): CountersignError {
+  return new CountersignError(
     'conflict',
     `The branch ${name} is checked out in ${repository.address}. Countersign never moves a branch under its working tree: switch to another branch first.`,
   );

@@ -3,6 +3,7 @@ import { listed } from '@countersign/workflows/rules/wording';
 import { treeRef } from '../../workspaces/create-workspaces';
 import { showDiff } from '../../workspaces/diff';
 import { fetchCommit } from '../../workspaces/mirror';
+import { writeRef } from '../../workspaces/mirror-refs';
 import { fingerprintOf, rebaseTree } from '../../workspaces/rebase';
 import type { PackDependencies } from '../capability';
 import { type Branch, readBranch } from './branch-ref';
@@ -49,7 +50,7 @@ export async function requireVerified(
   { verifyRebased }: PackDependencies,
 ): Promise<void> {
   if (tree === artifact.tree) return;
-  await mirror.locked(() => mirror.git.bytes(['update-ref', treeRef(goal.id, tree), tree]));
+  await mirror.locked(() => writeRef(mirror, treeRef(goal.id, tree), tree));
   const onto = { ...goal.base, ref: branch.name, commit: tip, tree: tipTree };
   const failures = await verifyRebased({ goal, artifact, onto, tree });
   if (failures.length > 0)

@@ -3,6 +3,7 @@ import { compare, median, type Row } from '../timing';
 import type { Scene } from './scene';
 
 const TURN_SLOTS = 4;
+const [VOTES, WARM_UPS] = [25, 45];
 
 export async function measureGoal({ timeGoal, bare }: Scene): Promise<Row[]> {
   const [ours, theirs] = await compare({ runs: 15, warmUps: 15 }, timeGoal, bare.timeFlow);
@@ -14,9 +15,11 @@ export async function measureGoal({ timeGoal, bare }: Scene): Promise<Row[]> {
 export async function measureVotes(scene: Scene): Promise<Row[]> {
   const { goals, db } = scene;
   const gates = [];
-  for (let count = 0; count < 45; count += 1) gates.push(await scene.openGate());
-  await timeVotes(scene, gates.splice(0, 15), '');
-  const idle = await timeVotes(scene, gates.splice(0, 15), 'A stored vote, to the next step');
+  for (let count = 0; count < WARM_UPS + 2 * VOTES; count += 1) {
+    gates.push(await scene.openGate());
+  }
+  await timeVotes(scene, gates.splice(0, WARM_UPS), '');
+  const idle = await timeVotes(scene, gates.splice(0, VOTES), 'A stored vote, to the next step');
 
   const agent = await goals.agent('sleep 600');
   const busy = [];
