@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
+import { cp, readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
@@ -118,6 +118,20 @@ it('is alive but not ready while its database does not answer', async () => {
   await until('the worker to notice', async () => (await statusOf('/ready')) === 503);
   expect(await statusOf('/health')).toBe(200);
   await until('the worker to recover', async () => (await statusOf('/ready')) === 200);
+});
+
+it("ends a Goal that is rejected while its repository's machine has no worker", async () => {
+  const { id } = await goals[0].mend(fix);
+  await goals[0].gate(id);
+  const home = join(folder.path, 'elsewhere');
+  await cp(join(env.COUNTERSIGN_HOME, 'signing-key.pem'), join(home, 'signing-key.pem'));
+  await fleet.retire('worker');
+  await fleet.start('other', await commandSpec(['worker'], { ...env, COUNTERSIGN_HOME: home }));
+
+  await goals[0].vote(id, 'reject');
+  expect((await goals[0].receipt(id)).outcome).toBe('rejected');
+  await fleet.retire('other');
+  await fleet.start('worker', worker);
 });
 
 it('lets a turn finish and ends live pages when told to stop, and exits 0', async () => {

@@ -1,5 +1,5 @@
 import { CancellationScope, proxyActivities } from '@temporalio/workflow';
-import { gate, untilDecided } from '../gate/gate';
+import { gate, readGate, untilDecided } from '../gate/gate';
 import type { GateStatus } from '../protocol/gate';
 import { outside } from '../run/activity-options';
 import { untilClear } from '../run/hold';
@@ -28,17 +28,22 @@ export async function effect(run: Run, purpose: Purpose): Promise<GateStatus> {
 }
 
 /**
- * Most wakes are an approval, and a step reads its gate anyway. The try is short and single, so that
- * a host that is down delays no rejection or expiry. Any failure is left to the ordinary path.
+ * Most wakes are an approval, and a step reads its gate anyway. The first try is short, so that a
+ * host that is down delays no rejection or expiry. It may have acted before it failed, so no cancel
+ * comes between it and the ordinary step, which reads back.
  */
 function tryFirstStep({ goalId, queue }: Run, gateId: string): Promise<AfterStep | null> {
+  const { takeStep } = proxyActivities<EffectActivities>(outside(queue));
   const { takeStepIfApproved } = proxyActivities<EffectActivities>({
     ...outside(queue),
     scheduleToStartTimeout: '1s',
     retry: { maximumAttempts: 1 },
   });
+  const input = { goalId, gateId, index: 0 };
   return CancellationScope.nonCancellable(() =>
-    takeStepIfApproved({ goalId, gateId, index: 0 }).catch(() => null),
+    takeStepIfApproved(input).catch(async () =>
+      (await readGate(gateId)).status === 'approved' ? takeStep(input) : null,
+    ),
   );
 }
 

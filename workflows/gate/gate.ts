@@ -4,7 +4,8 @@ import type { Run } from '../run/to-receipt';
 import type { Wake } from '../run/wake';
 import type { GateActivities, Matter } from './activities';
 
-const { openGate, readGate } = quickBookkeeping<GateActivities>();
+const { openGate } = quickBookkeeping<GateActivities>();
+export const { readGate } = quickBookkeeping<GateActivities>();
 
 /** Called on a wake, before the gate is read. It answers `true` if it found the gate approved. */
 type Shortcut = (gateId: string) => Promise<boolean>;
