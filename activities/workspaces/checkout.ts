@@ -1,7 +1,8 @@
 import { appendFile, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isolatedGit } from './git';
-import { author, borrowing, formatOf, initGitDirectory, readTree } from './objects';
+import { initGitDirectory } from './git-directory';
+import { author, borrowing, formatOf, readTree } from './objects';
 import { textOf } from './raw-path';
 import { noSetup, readSetupMark } from './setup-mark';
 import { type SnapshotDependencies, takeSnapshot } from './snapshot';

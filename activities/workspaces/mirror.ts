@@ -5,8 +5,9 @@ import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { lock } from 'proper-lockfile';
 import { statOrNull, withTemporaryFolder } from './folders';
 import { type Git, type GitResult, isolatedGit } from './git';
+import { initGitDirectory } from './git-directory';
 import { deleteRefs } from './mirror-refs';
-import { initGitDirectory, type ObjectFormat } from './objects';
+import type { ObjectFormat } from './objects';
 import { findCommit, type Repository, transferError } from './repository';
 
 /** A bare repository of our own, which holds the bases of one repository's Goals, with no history. */

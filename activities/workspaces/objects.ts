@@ -1,5 +1,3 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { Git } from './git';
 import { type RawPath, splitRecords } from './raw-path';
 
@@ -24,22 +22,6 @@ export const author = { name: 'Countersign', email: 'countersign@localhost' };
 
 export function formatOf(id: string): ObjectFormat {
   return id.length === 64 ? 'sha256' : 'sha1';
-}
-
-/** Makes a git directory with no hooks, in which a tree's own attributes change no byte. */
-export async function initGitDirectory(
-  git: Git,
-  directory: string,
-  format: ObjectFormat,
-): Promise<Git> {
-  const options = ['--template=', '--initial-branch=main', `--object-format=${format}`];
-  await git.bytes(['init', '--quiet', '--bare', ...options, directory]);
-  await mkdir(join(directory, 'info'), { recursive: true });
-  await writeFile(
-    join(directory, 'info', 'attributes'),
-    '* -text !eol !filter -ident !working-tree-encoding !diff\n',
-  );
-  return git.with({ GIT_DIR: directory });
 }
 
 /** The variable that lets git read, and never write, another folder of objects. */

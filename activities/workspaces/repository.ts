@@ -113,7 +113,27 @@ export async function listRefs(
   repository: Repository,
   patterns: string[],
 ): Promise<Map<string, string>> {
-  const lines = (await listRemote(repository, [], patterns)).split('\n').slice(0, -1);
+  return refsIn(await listRemote(repository, [], patterns));
+}
+
+/** The same for that branch, or for all. It may hold others too. */
+export async function listBranches(
+  repository: Repository,
+  name?: string,
+): Promise<Map<string, string>> {
+  const { transport, path } = repository;
+  if (!path) return listRefs(repository, [`refs/heads/${name ?? '*'}`]);
+  const args = ['for-each-ref', '--format=%(objectname)\t%(refname)', `refs/heads/${name ?? ''}`];
+  const [result] = await together([
+    transport.in(path).attempt(args, { timeoutMs: listTimeoutMs }),
+    enterRepository(transport, path),
+  ]);
+  if (!result.ok) throw transferError(repository, result);
+  return refsIn(result.stdout.toString());
+}
+
+function refsIn(listing: string): Map<string, string> {
+  const lines = listing.split('\n').slice(0, -1);
   return new Map(
     lines.map((line) => {
       const [id = '', name = ''] = line.split('\t');
@@ -128,11 +148,11 @@ export async function listRemote(
   patterns: string[],
 ): Promise<string> {
   const { transport, fetchOptions, address, path } = repository;
-  const args = ['ls-remote', ...options, ...fetchOptions, '--', path ?? address, ...patterns];
-  const [result] = await together([
-    transport.attempt(args, { timeoutMs: listTimeoutMs }),
-    path && enterRepository(transport, path),
-  ]);
+  if (path) await enterRepository(transport, path);
+  const result = await transport.attempt(
+    ['ls-remote', ...options, ...fetchOptions, '--', path ?? address, ...patterns],
+    { timeoutMs: listTimeoutMs },
+  );
   if (!result.ok) throw transferError(repository, result);
   return result.stdout.toString();
 }

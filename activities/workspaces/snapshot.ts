@@ -6,15 +6,9 @@ import type { Secrets } from '../secrets/secrets';
 import { listChanges, showDiff, wholePatch } from './diff';
 import { withTemporaryFolder } from './folders';
 import { type Git, isolatedGit } from './git';
+import { initGitDirectory } from './git-directory';
 import type { Tree } from './objects';
-import {
-  borrowing,
-  differingPaths,
-  initGitDirectory,
-  modes,
-  readContents,
-  readTree,
-} from './objects';
+import { borrowing, differingPaths, modes, readContents, readTree } from './objects';
 import { storePreviews } from './previews';
 import { bytesOf, joinRecords, type RawPath } from './raw-path';
 import { readWork, refuseIfTooLarge, type Work } from './read-work';

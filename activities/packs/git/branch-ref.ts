@@ -1,7 +1,7 @@
 import { CountersignError } from '@countersign/workflows/protocol/errors';
 import { complaintOf, type GitResult } from '../../workspaces/git';
 import { fetchHistory, fetchRecent, type Mirror } from '../../workspaces/mirror';
-import { listRefs, type Repository, transferError } from '../../workspaces/repository';
+import { listBranches, type Repository, transferError } from '../../workspaces/repository';
 import { together } from '../../workspaces/together';
 import { shortId } from './repository-of';
 
@@ -13,7 +13,7 @@ export interface Branch {
 
 export async function readBranch({ repository, name }: Branch): Promise<string | null> {
   const ref = `refs/heads/${name}`;
-  return (await listRefs(repository, [ref])).get(ref) ?? null;
+  return (await listBranches(repository, name)).get(ref) ?? null;
 }
 
 export async function checkName({ repository, name }: Branch): Promise<void> {
@@ -32,7 +32,7 @@ export async function checkFree(branch: Branch, ours: string | null): Promise<vo
   const { repository, name } = branch;
   const ref = `refs/heads/${name}`;
   await checkName(branch);
-  const [refs, inUse] = await together([listRefs(repository, ['refs/heads/*']), isInUse(branch)]);
+  const [refs, inUse] = await together([listBranches(repository), isInUse(branch)]);
   if (refs.get(ref) === ours) return;
   const taken = [...refs.keys()].find(
     (other) => other === ref || other.startsWith(`${ref}/`) || ref.startsWith(`${other}/`),

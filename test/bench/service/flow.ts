@@ -6,7 +6,7 @@ const TURN_SLOTS = 4;
 const [VOTES, WARM_UPS] = [25, 45];
 
 export async function measureGoal({ timeGoal, bare }: Scene): Promise<Row[]> {
-  const [ours, theirs] = await compare({ runs: 15, warmUps: 15 }, timeGoal, bare.timeFlow);
+  const [ours, theirs] = await compare({ runs: 25, warmUps: 45 }, timeGoal, bare.timeFlow);
   return [
     { what: 'A one-agent Goal', unit: 'ms', ours, against: 'the bare flow', theirs, target: 5 },
   ];
