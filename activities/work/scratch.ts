@@ -10,16 +10,18 @@ const prefix = `work-${process.pid}-`;
 export async function withScratch<T>(
   { home, log }: Pick<Foundations, 'home' | 'log'>,
   use: (folder: string) => Promise<T>,
+  { waitsForRemoval = true } = {},
 ): Promise<T> {
   await mkdir(home.scratch, { recursive: true });
   const folder = await mkdtemp(join(home.scratch, prefix));
   try {
     return await use(folder);
   } finally {
-    // The work goes on meanwhile: a large checkout takes seconds to remove, and one may not go at all.
-    void removeFolder(folder).catch((err) =>
+    // What was made there is paid for, and must not be lost to a folder that will not go.
+    const removal = removeFolder(folder).catch((err) =>
       log.warn({ err, folder }, 'could not remove a checkout'),
     );
+    if (waitsForRemoval) await removal;
   }
 }
 

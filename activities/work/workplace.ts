@@ -37,14 +37,16 @@ export function withWorkplace<T>(
   use: (workplace: Workplace) => Promise<T>,
 ): Promise<T> {
   const { goal, artifact } = request;
-  return withScratch(dependencies, async (root) => {
+  const work = async (root: string): Promise<T> => {
     const folders = { checkout: join(root, 'checkout'), home: join(root, 'home') };
     await mkdir(folders.home);
     const revision = { goalId: goal.id, base: goal.base, artifact };
     const checkout = await dependencies.workspaces.checkout(revision, folders.checkout);
     const setup = await setUp(dependencies, request, folders, checkout);
     return use({ root, folders, checkout, setup });
-  });
+  };
+  // A large checkout takes seconds to remove.
+  return withScratch(dependencies, work, { waitsForRemoval: false });
 }
 
 async function setUp(

@@ -16,14 +16,13 @@ export async function initGitDirectory(
   directory: string,
   format: ObjectFormat,
 ): Promise<Git> {
-  await together(folders.map((name) => mkdir(join(directory, name), { recursive: true })));
+  const inside = (name: string): string => join(/* turbopackIgnore: true */ directory, name);
+  await together(folders.map((name) => mkdir(inside(name), { recursive: true })));
   const key = `${(await stat(directory)).dev} ${format}`;
   const config = configs.get(key) ?? (await configFor(git, directory, format));
   configs.set(key, config);
   const files = { config, HEAD: 'ref: refs/heads/main\n', 'info/attributes': attributes };
-  await together(
-    Object.entries(files).map(([name, text]) => writeFile(join(directory, name), text)),
-  );
+  await together(Object.entries(files).map(([name, text]) => writeFile(inside(name), text)));
   return git.with({ GIT_DIR: directory });
 }
 
