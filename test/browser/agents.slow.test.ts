@@ -1,3 +1,4 @@
+import { TRYOUTS } from '@countersign/workflows/rules/fit/order';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { brokenRepository, check, fix, type Goals, goalsOn } from '../harness/goals';
@@ -78,7 +79,8 @@ describe.skipIf(!browserPath)('Agents', () => {
     const id = await submit({});
     await goals.vote(id, 'approve');
     const { shortlist } = await goals.receipt(id);
-    for (const agent of ['bungler', 'bungler', 'mender']) {
+    // Until each has had its tryouts, a lot may put either first.
+    for (const agent of ['bungler', 'mender'].flatMap((name) => Array(TRYOUTS).fill(name))) {
       const other = await submit({ agent });
       if (agent === 'mender') await goals.vote(other, 'approve');
       await goals.receipt(other);
@@ -87,8 +89,8 @@ describe.skipIf(!browserPath)('Agents', () => {
     const page = await visit('/agents');
     const fit = region(page, 'Fit in bugfix');
     await see(fit.getByRole('listitem').first(), /^mender$/);
-    await see(fit.getByRole('listitem').first(), 'In bugfix: 2 of 2 (34–100%)');
-    await fit.getByLabel(/^Share of Goals solved\..*bungler, first: 0 of [23]/).waitFor();
+    await see(fit.getByRole('listitem').first(), 'In bugfix: 4 of 4 (51–100%)');
+    await fit.getByLabel(/^Share of Goals solved\..*bungler, first: 0 of [34]/).waitFor();
     await see(fit, 'Too little data to judge mender, bungler');
     await button(card(page, 'bungler'), 'Latest results').click();
     await see(card(page, 'bungler'), 'its work failed verification');
